@@ -1,0 +1,1 @@
+"""What a network and its evidence imply, beyond the bars."""

@@ -1,0 +1,25 @@
+"""The likelihood that brings a node to a wanted belief."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.inference import Engine
+from bayesgui.inference.triangulation import Progress
+from bayesgui.model import Evidence, Finding, Id
+from bayesgui.model.table import SUM_TOLERANCE
+
+
+def likelihood_for(engine: Engine, evidence: Evidence, key: Id, wanted: Sequence[float], progress: Progress) -> Finding:
+    """Holds under the other findings as they are now; later ones move the belief again."""
+    node, target = engine.nodes[key], np.array(wanted)
+    if abs(target.sum() - 1) > SUM_TOLERANCE:
+        raise BayesError(f"Beliefs must sum to 1, and these sum to {target.sum():.4g}.")
+    others = {other: finding for other, finding in evidence.items() if other != key}
+    belief = engine.infer(others, progress).of(key)
+    for state, wish, now in zip(node.states, target, belief, strict=True):
+        if wish and not now:
+            raise BayesError(f"{node.label} = {state} is impossible here, so its belief must stay 0.")
+    ratios = np.divide(target, belief, out=np.zeros_like(target), where=belief > 0)
+    return Finding.likelihood(node, ratios / ratios.max())

@@ -1,0 +1,119 @@
+"""The bayesgui command. Only opening the window imports Qt."""
+
+import argparse
+import io
+import json
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.formats import load, save
+from bayesgui.inference import Beliefs, Engine
+from bayesgui.model import Network
+from bayesgui.version import __version__
+from bayesgui.wording import from_logarithm
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See “{self.prog} --help”.\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        if words and words[0] in _COMMANDS:
+            with warnings.catch_warnings(record=True, action="always") as doubts:
+                _COMMANDS[words[0]](words[1:])
+            for doubt in doubts:
+                print(f"bayesgui: warning: {_printable(str(doubt.message))}", file=sys.stderr)
+            return 0
+        return _open_window(words)
+    except BayesError as error:
+        print(f"bayesgui: {_printable(str(error))}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _open_window(words: list[str]) -> int:
+    parser = _Parser(
+        "bayesgui",
+        usage="%(prog)s [FILE ...]\n       %(prog)s query FILE [-e NODE=STATE]... [--json]\n"
+        "       %(prog)s convert IN OUT",
+        description="Edit and query Bayesian networks. Each command has its own --help.",
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="networks to open in the editor")
+    parser.add_argument("--version", action="version", version=f"bayesgui {__version__}")
+    if words and not os.path.lexists(words[0]) and (hint := did_you_mean(words[0], _COMMANDS)):
+        raise BayesError(f"There is no command or file “{words[0]}”.{hint}")
+    files = parser.parse_args(words).files
+
+    from bayesgui.app.system_check import check_system
+
+    check_system()
+    from bayesgui.app.application import run
+
+    return run(files)
+
+
+def _query(words: list[str]) -> None:
+    parser = _Parser("bayesgui query", description="Print every node's posterior, given just this evidence.")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    options = parser.parse_args(words)
+    network = load(options.file)
+    evidence: dict[str, str] = {}
+    for text in options.evidence:
+        name, state = _finding(network, text)
+        if evidence.setdefault(name, state) != state:
+            raise BayesError(f"“{name}” cannot be both “{evidence[name]}” and “{state}”.")
+    beliefs = Engine(network).posteriors(evidence)
+    answer = {"posteriors": dict(beliefs), "log_evidence": beliefs.log_evidence, "exact": beliefs.exact}
+    print(json.dumps(answer) if options.json else _table(beliefs), flush=True)
+
+
+def _convert(words: list[str]) -> None:
+    parser = _Parser("bayesgui convert", description="Write a network in the format that OUT's extension names.")
+    parser.add_argument("source", metavar="IN")
+    parser.add_argument("target", metavar="OUT")
+    options = parser.parse_args(words)
+    save(load(options.source), options.target)
+
+
+def _finding(network: Network, text: str) -> tuple[str, str]:
+    """Names and states may hold = themselves, as in Age=>=65."""
+    splits = [(text[:i], text[i + 1 :]) for i, letter in enumerate(text) if letter == "="]
+    if not splits:
+        raise BayesError(f"Write the finding “{text}” as NODE=STATE.")
+    splits += [(name.strip(), state.strip()) for name, state in splits]
+    named = [(name, state) for name, state in splits if name in network.nodes.by_name]
+    return next(((name, state) for name, state in named if state in network.states(name)), (named or splits)[0])
+
+
+def _table(beliefs: Beliefs) -> str:
+    rows = [("Node", "State", "Probability")]
+    for name, belief in beliefs.items():
+        rows += [("" if i else name, state, f"{p:.6g}") for i, (state, p) in enumerate(belief.items())]
+    rows = [(_printable(name), _printable(state), p) for name, state, p in rows]
+    name_width, state_width = (max(len(row[column]) for row in rows) for column in (0, 1))
+    lines = [f"{name:{name_width}}  {state:{state_width}}  {p}" for name, state, p in rows]
+    return "\n".join([*lines, "", f"P(evidence) = {from_logarithm(beliefs.log_evidence)}"])
+
+
+def _printable(text: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
+_COMMANDS = {"query": _query, "convert": _convert}

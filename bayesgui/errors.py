@@ -1,0 +1,15 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BayesError(ValueError):
+    """A refusal whose message is one plain line that names the cause."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message about an unknown name, or nothing."""
+    spellings = {each.casefold(): each for each in known}
+    close = get_close_matches(str(name).casefold(), spellings, n=1)
+    return f" Did you mean “{spellings[close[0]]}”?" if close else ""

@@ -1,0 +1,198 @@
+"""The .bayesgui format: JSON with one table row a line. docs/formats.md describes it."""
+
+import json
+import math
+import re
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.model import Finding, FindingKind, Look, Network, Node, Nodes, Note, Table
+from bayesgui.model.limits import check_network_size, check_table_shape
+from bayesgui.model.node import new_id
+
+VERSION = 1
+SIGNATURE = re.compile(r"\A\s*\{")
+
+
+class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
+    """A mistyped key is refused rather than dropped."""
+
+
+class _Node(_Record, kw_only=True):
+    name: str
+    title: str = ""
+    notes: str = ""
+    states: list[str]
+    parents: list[str] = []
+    table: list[list[float]]
+    review: list[int] = []
+    position: tuple[float, float] | None = None
+    colour: str | None = None
+    compact: bool = False
+
+
+class _Note(_Record):
+    text: str
+    position: tuple[float, float]
+
+
+class _Finding(_Record):
+    node: str
+    observed: str | None = None
+    intervention: str | None = None
+    ruled_out: list[str] | None = None
+    likelihood: list[float] | None = None
+
+
+class _File(_Record, kw_only=True):
+    format: str
+    version: int
+    title: str = ""
+    description: str = ""
+    nodes: list[_Node]
+    notes: list[_Note] = []
+    evidence: list[_Finding] = []
+
+
+def write(network: Network) -> str:
+    file = _File(
+        format="bayesgui",
+        version=VERSION,
+        title=network.title,
+        description=network.description,
+        nodes=[_node_record(network, node) for node in network.nodes.values()],
+        notes=[_Note(note.text, note.position) for note in network.notes.values()],
+        evidence=[_finding_record(network.nodes[key], each) for key, each in network.evidence.items()],
+    )
+    return _indented(msgspec.to_builtins(file), "") + "\n"
+
+
+def read(text: str) -> Network:
+    file = _parse(text)
+    check_network_size(len(file.nodes))
+    ids = [new_id() for _ in file.nodes]
+    records = {record.name: (key, record) for key, record in zip(ids, file.nodes, strict=True)}
+    if len(records) < len(ids):
+        twice = next(each.name for each in file.nodes if records[each.name][1] is not each)
+        raise BayesError(f"Two nodes are named “{twice}”.")
+    nodes = Nodes(_node(key, record, records) for key, record in records.values())
+    notes = [Note(record.text, record.position) for record in file.notes]
+    evidence = {nodes.named(each.node).id: _finding(nodes.named(each.node), each) for each in file.evidence}
+    if len(evidence) < len(file.evidence):
+        raise BayesError("The evidence has two findings for one node.")
+    return Network(
+        nodes,
+        looks={key: Look(each.position, each.colour, each.compact) for key, each in records.values()},
+        notes={note.id: note for note in notes},
+        evidence=evidence,
+        title=file.title,
+        description=file.description,
+    )
+
+
+def _parse(text: str) -> _File:
+    try:
+        content = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise BayesError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise BayesError("Its brackets are nested far deeper than a network's.") from None
+    except ValueError as error:
+        raise BayesError(f"It is not valid JSON: {error}.") from None
+    if content.get("format") != "bayesgui":
+        raise BayesError('It is JSON, but not a network: "format": "bayesgui" is missing.')
+    if isinstance(version := content.get("version"), int) and version > VERSION:
+        raise BayesError(f"A newer bayesgui saved it (format {version}). Update bayesgui to open it.")
+    try:
+        return msgspec.convert(content, _File)
+    except msgspec.ValidationError as error:
+        raise BayesError(f"{error}.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content = dict(pairs)
+    if len(content) < len(pairs):
+        keys = [key for key, _ in pairs[:100]]
+        raise ValueError(f'the key "{max(keys, key=keys.count)}" stands twice in one object')
+    return content
+
+
+def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Node:
+    name, states = record.name, len(record.states)
+    for parent in record.parents:
+        if parent not in records:
+            raise BayesError(f"The parent “{parent}” of “{name}” is no node.{did_you_mean(parent, records)}")
+    parents = [records[parent] for parent in record.parents]
+    shape = [len(each.states) for _, each in parents]
+    check_table_shape(name, [*shape, states])
+    rows = math.prod(shape)
+    if len(record.table) != rows or any(len(row) != states for row in record.table):
+        raise BayesError(f"The table of “{name}” must have {rows} × {states} numbers.")
+    if not all(0 <= row < rows for row in record.review):
+        raise BayesError(f"“{name}” marks a row for review that its table does not have.")
+    review = np.zeros(rows, dtype=bool)
+    review[record.review] = True
+    try:
+        table = Table(np.reshape(record.table, [*shape, states]), review.reshape(shape))
+    except BayesError as error:
+        raise BayesError(f"“{name}”: {error}") from None
+    return Node(name, tuple(record.states), tuple(p for p, _ in parents), table, record.title, record.notes, key)
+
+
+def _finding(node: Node, record: _Finding) -> Finding:
+    match record.observed, record.intervention, record.ruled_out, record.likelihood:
+        case str(state), None, None, None:
+            return Finding.of_state(node, node.state_index(state))
+        case None, str(state), None, None:
+            return Finding.of_state(node, node.state_index(state), FindingKind.INTERVENTION)
+        case None, None, list(states), None:
+            return Finding.ruling_out(node, map(node.state_index, states))
+        case None, None, None, list(weights):
+            return Finding.likelihood(node, weights)
+    raise BayesError(f"The finding for “{node.name}” needs one of observed, intervention, ruled_out, likelihood.")
+
+
+def _node_record(network: Network, node: Node) -> _Node:
+    look = network.look(node.id)
+    return _Node(
+        name=node.name,
+        title=node.title,
+        notes=node.notes,
+        states=list(node.states),
+        parents=[network.nodes[parent].name for parent in node.parents],
+        table=node.table.rows.tolist(),
+        review=node.table.review_rows.tolist(),
+        position=look.position,
+        colour=look.colour,
+        compact=look.compact,
+    )
+
+
+def _finding_record(node: Node, finding: Finding) -> _Finding:
+    match finding.kind:
+        case FindingKind.OBSERVED:
+            return _Finding(node.name, observed=node.states[finding.state or 0])
+        case FindingKind.INTERVENTION:
+            return _Finding(node.name, intervention=node.states[finding.state or 0])
+        case FindingKind.RULED_OUT:
+            return _Finding(node.name, ruled_out=[node.states[i] for i in finding.excluded])
+        case FindingKind.LIKELIHOOD:
+            return _Finding(node.name, likelihood=list(finding.weights))
+
+
+_on_one_line = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _indented(value: Any, indent: str) -> str:
+    """Like json.dumps(indent=2), but a list of plain values stays on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict):
+        lines, brackets = [f'{inner}"{key}": {_indented(each, inner)}' for key, each in value.items()], "{}"
+    elif isinstance(value, list) and value and isinstance(value[0], list | dict):
+        lines, brackets = [inner + _indented(each, inner) for each in value], "[]"
+    else:
+        return _on_one_line(value)
+    return brackets[0] + "\n" + ",\n".join(lines) + "\n" + indent + brackets[1]

@@ -1,0 +1,162 @@
+"""Numbers as people type them, and tables as spreadsheets copy them."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from io import StringIO
+from itertools import product, zip_longest
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.model import Floats, Node, Nodes
+from bayesgui.model.limits import MAX_CELL_VALUE
+from bayesgui.wording import counted
+
+Grid = list[list[str]]
+
+_DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
+_NUMBER = re.compile(rf"\+?({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
+_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2},\d{3}")
+_FORMULA_START = ("=", "+", "-", "@", "'")
+
+
+def parse_number(text: str, decimal_comma: bool = False) -> float:
+    """Takes 0.25, 0,25, 25% and 1/4."""
+    text = text.strip()
+    if (found := _NUMBER.fullmatch(text)) is None:
+        raise BayesError(f"“{text[:40]}” is not a probability. Write it like 0.25, 25% or 1/4.")
+    if not decimal_comma and _THOUSANDS_OR_DECIMAL.fullmatch(text):
+        raise BayesError(f"“{text}” could mean {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those.")
+    number, divisor = (float(part.replace(",", ".")) for part in (found[1], found[3] or "1"))
+    if divisor == 0 or number / divisor > MAX_CELL_VALUE:
+        raise BayesError(f"“{text[:40]}” is too large for a probability.")
+    # Fifteen digits make 0.7% the same float as 0.007.
+    return float(f"{number / 100:.15g}") if found[2] else number / divisor
+
+
+def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> str:
+    """Tab-separated. Names that a spreadsheet would run as formulas get its mark for text."""
+
+    def cell(value: str | float) -> str:
+        if isinstance(value, str):
+            return f"'{value}" if value.lstrip().startswith(_FORMULA_START) else value
+        return repr(value).removesuffix(".0").replace(".", decimal_point)
+
+    text = StringIO()
+    csv.writer(text, dialect="excel-tab", lineterminator="\n").writerows(map(cell, row) for row in grid)
+    return text.getvalue()
+
+
+def labelled_grid(nodes: Nodes, node: Node) -> list[list[str | float]]:
+    parents = [nodes[key] for key in node.parents]
+    rows = zip(product(*(parent.states for parent in parents)), node.table.rows.tolist(), strict=True)
+    return [[*(parent.label for parent in parents), *node.states], *([*key, *row] for key, row in rows)]
+
+
+def pasted_rows(
+    text: str, nodes: Nodes, node: Node, corner: tuple[int, int], transposed: bool = False
+) -> tuple[list[int], Floats]:
+    """The table rows that a paste sets, and their new numbers.
+
+    Cells under headers go where their names say. Bare numbers start at `corner` (row, state),
+    or at the top where they fill the whole table.
+    """
+    grid = _grid(text)
+    decimal_comma = any(re.fullmatch(r"0,\d+", cell) for row in grid for cell in row)
+    for candidate in (grid, _transposed(grid)):
+        if (labelled := _by_labels(candidate, nodes, node)) is not None:
+            return list(labelled), _numbers(list(labelled.values()), decimal_comma)
+    block = _numbers(grid, decimal_comma)
+    block, table = block.T if transposed else block, node.table.rows
+    row, column = (0 if block.shape[axis] == table.shape[axis] else corner[axis] for axis in (0, 1))
+    if row + len(block) > len(table) or column + block.shape[1] > table.shape[1]:
+        size = f"{counted(len(grid), 'row')} of {counted(len(grid[0]), 'number')}"
+        raise BayesError(f"The copied block, {size}, does not fit in the table from this cell.")
+    rows = table[row : row + len(block)].copy()
+    rows[:, column : column + block.shape[1]] = block
+    return list(range(row, row + len(block))), rows
+
+
+def _grid(text: str) -> Grid:
+    if "\t" not in text:
+        # Typed or from a CSV file. A lone comma between digits is a decimal comma.
+        parting = ";" if ";" in text else r" *, +| *,(?=\S*\.)|(?<=\D),|,(?=\D)|(?<=[\d%]) +(?=[\d.])"
+        text = re.sub(parting, "\t", text)
+    try:
+        lines = list(csv.reader(StringIO(text, newline=None), dialect="excel-tab"))
+    except csv.Error:
+        raise BayesError("The clipboard holds no table.") from None
+    rows = [[cell.strip() for cell in row] for row in lines if "".join(row).strip()]
+    grid = _transposed([column for column in _transposed(rows) if any(column)])
+    if not grid:
+        raise BayesError("The clipboard holds no numbers.")
+    return grid
+
+
+def _transposed(grid: Grid) -> Grid:
+    return [list(column) for column in zip_longest(*grid, fillvalue="")]
+
+
+def _numbers(grid: Grid, decimal_comma: bool) -> Floats:
+    if not all(all(row) for row in grid):
+        raise BayesError("The copied block has an empty cell. Write 0 where you mean 0.")
+    return np.array([[parse_number(cell, decimal_comma) for cell in row] for row in grid])
+
+
+def _find(names: Sequence[str], cell: str) -> int | None:
+    """Spreadsheets change the case of names such as true, and may keep their mark for text."""
+    for fold in (str, str.casefold):
+        for wanted in (cell, cell.removeprefix("'")):
+            matches = [i for i, name in enumerate(names) if fold(name) == fold(wanted)]
+            if len(matches) == 1:
+                return matches[0]
+    return None
+
+
+def _by_labels(grid: Grid, nodes: Nodes, node: Node) -> dict[int, list[str]] | None:
+    """Each row's cells in state order, if one of the first lines names every state and parent."""
+    parents = [nodes[key] for key in node.parents]
+    for line, header in enumerate(grid[: min(5, len(grid) - 1)]):
+        columns = _header_columns(header, parents, node)
+        if columns is None:
+            continue
+        body = grid[line + 1 :]
+        # States named 0 and 1 look like a row of numbers, so those need parents' names beside them.
+        if all(_NUMBER.fullmatch(cell) for cell in header) and (parents or len(body) != 1):
+            return None
+        if len(columns) == len(node.states) and len(body) != len(node.table.rows):
+            raise BayesError(f"Copy the parents' columns too, or all {counted(len(node.table.rows), 'row')}.")
+        keys, states = columns[: -len(node.states)], columns[-len(node.states) :]
+        numbers = [_row_number(parents, [row[c] for c in keys]) for row in body] if keys else range(len(body))
+        if len(set(numbers)) < len(body):
+            raise BayesError("The copied table gives the same combination of parent states twice.")
+        return {number: [row[c] for c in states] for number, row in zip(numbers, body, strict=True)}
+    return None
+
+
+def _header_columns(header: list[str], parents: list[Node], node: Node) -> list[int] | None:
+    """The columns of the parents, where the header has them, then those of the states."""
+    if len(header) > len(parents) + len(node.states) + 10:
+        return None
+    states = {state: c for c, cell in enumerate(header) if (state := _find(node.states, cell)) is not None}
+    if len(states) < len(node.states):
+        return None
+    labels, names = [parent.label for parent in parents], [parent.name for parent in parents]
+    keys: dict[int, int] = {}
+    for column, cell in enumerate(header):
+        found = [i for i in (_find(labels, cell), _find(names, cell)) if i is not None]
+        if found and column not in states.values():
+            keys[found[0]] = column
+    if len(keys) < len(parents) and (keys or min(states.values()) > 0):
+        missing = next(label for i, label in enumerate(labels) if i not in keys)
+        raise BayesError(f"The copied table has no column headed “{missing}”.")
+    return [keys[i] for i in sorted(keys)] + [states[i] for i in sorted(states)]
+
+
+def _row_number(parents: list[Node], cells: list[str]) -> int:
+    number = 0
+    for parent, cell in zip(parents, cells, strict=True):
+        state = parent.states.index(cell) if cell in parent.states else _find(parent.states, cell)
+        number = number * len(parent.states) + (parent.state_index(cell) if state is None else state)
+    return number

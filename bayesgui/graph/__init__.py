@@ -1,0 +1,1 @@
+"""Directed acyclic graphs over integers. Nothing here knows of probabilities or names."""

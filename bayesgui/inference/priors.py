@@ -1,0 +1,10 @@
+"""One node's prior, without preparing the whole network."""
+
+from bayesgui.inference.engine import Engine
+from bayesgui.model import Floats, Id, Network, Nodes
+
+
+def prior_of(nodes: Nodes, key: Id) -> Floats:
+    """Only a node's ancestors bear on its prior."""
+    ancestors = nodes.dag.ancestors([key])
+    return Engine(Network(Nodes(node for node in nodes.values() if node.id in ancestors))).infer({}).of(key)

@@ -1,0 +1,68 @@
+"""Moving many things at once: automatic layout, align and distribute."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bayesgui.graph import layout
+from bayesgui.graph.layout import Point, Size
+from bayesgui.model import Floats, Id, Network
+from bayesgui.model.edits.appearance import place, position_of
+from bayesgui.model.looks import card_size
+
+X, Y = 0, 1
+
+
+def card_sizes(network: Network) -> dict[Id, Size]:
+    return {node.id: card_size(node, network.look(node.id)) for node in network.nodes.values()}
+
+
+def layered_positions(network: Network) -> dict[Id, Point]:
+    """A layered layout, with the notes in a column to its right."""
+    sizes = card_sizes(network)
+    positions = layout.layered(network.nodes.dag, sizes)
+    right = max((x + sizes[key][X] for key, (x, _) in positions.items()), default=0.0)
+    top = 0.0
+    for note in network.notes.values():
+        positions[note.id] = (right + 2 * layout.BOX_GAP, top)
+        top += 2 * layout.BOX_GAP + 20 * sum(len(line) // 30 + 1 for line in note.text.splitlines())
+    return positions
+
+
+def fully_placed(network: Network) -> Network:
+    """Lay out the nodes that have no position, beneath any that have one."""
+    sizes = card_sizes(network)
+    unplaced = {key for key in network.nodes if network.look(key).position is None}
+    if not unplaced:
+        return network
+    bottoms = [position_of(network, key)[Y] + sizes[key][Y] for key in sizes.keys() - unplaced]
+    top = max(bottoms, default=-layout.LAYER_GAP) + layout.LAYER_GAP
+    positions = layout.layered(network.nodes.dag, sizes)
+    return place(network, {key: (x, y + top) for key, (x, y) in positions.items() if key in unplaced})
+
+
+def align(network: Network, sizes: Mapping[Id, Size], axis: int, share: float) -> Network:
+    """Line up the left or top edges (share 0), the centres (0.5) or the far edges (1)."""
+    corners, extents = _boxes(network, sizes, axis)
+    low, high = corners[:, axis].min(), (corners[:, axis] + extents).max()
+    corners[:, axis] = low + share * (high - low - extents)
+    return _placed(network, sizes, corners)
+
+
+def distribute(network: Network, sizes: Mapping[Id, Size], axis: int) -> Network:
+    """Make the gaps equal, keeping the outermost two in place."""
+    corners, extents = _boxes(network, sizes, axis)
+    order = np.argsort(corners[:, axis] + extents / 2, kind="stable")
+    first, last = corners[order[0], axis], corners[order[-1], axis]
+    before = np.cumsum(extents[order]) - extents[order]
+    corners[order, axis] = first + before + np.linspace(0, last - first - before[-1], len(order))
+    return _placed(network, sizes, corners)
+
+
+def _boxes(network: Network, sizes: Mapping[Id, Size], axis: int) -> tuple[Floats, Floats]:
+    corners = np.array([position_of(network, key) for key in sizes], dtype=float)
+    return corners, np.array([size[axis] for size in sizes.values()])
+
+
+def _placed(network: Network, sizes: Mapping[Id, Size], corners: Floats) -> Network:
+    return place(network, {key: (x, y) for key, (x, y) in zip(sizes, corners.tolist(), strict=True)})

@@ -1,0 +1,29 @@
+"""Evidence."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bayesgui.model import Finding, FindingKind, Id, Network
+
+
+def set_finding(network: Network, key: Id, finding: Finding | None) -> Network:
+    if network.evidence.get(key) == finding:
+        return network
+    others = retract(network, [key])
+    return others if finding is None else replace(network, evidence={**others.evidence, key: finding})
+
+
+def retract(network: Network, keys: Collection[Id]) -> Network:
+    return replace(network, evidence={key: each for key, each in network.evidence.items() if key not in keys})
+
+
+def toggle_state(network: Network, key: Id, state: int, kind: FindingKind = FindingKind.OBSERVED) -> Network:
+    """Observe, force or rule out a state; if that is so already, take it back."""
+    node, present = network.nodes[key], network.evidence.get(key)
+    if kind is not FindingKind.RULED_OUT:
+        finding = Finding.of_state(node, state, kind)
+        return set_finding(network, key, None if finding == present else finding)
+    excluded = {state}
+    if present and present.kind in (FindingKind.RULED_OUT, FindingKind.OBSERVED) and present.state != state:
+        excluded ^= set(present.excluded)
+    return set_finding(network, key, Finding.ruling_out(node, excluded) if excluded else None)

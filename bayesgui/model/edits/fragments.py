@@ -1,0 +1,58 @@
+"""Copying part of a network and pasting it into any network."""
+
+from collections.abc import Set
+from dataclasses import dataclass, replace
+
+from bayesgui.model import Id, Network, Node, Nodes, Table
+from bayesgui.model.edits.structure import Priors, remove
+from bayesgui.model.node import new_id
+from bayesgui.wording import unused_name
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """Parents that were not copied come along as stand-ins: roots that hold their prior."""
+
+    network: Network
+    stand_ins: frozenset[str]
+
+
+def extract(network: Network, keys: Set[Id], prior: Priors) -> Fragment:
+    copied = [node for node in network.nodes.values() if node.id in keys]
+    outside = [network.nodes[key] for key in {parent for node in copied for parent in node.parents} - keys]
+    stand_ins = [Node(node.name, node.states, table=Table(prior(node.id)), id=node.id) for node in outside]
+    part = Network(
+        Nodes(stand_ins + copied),
+        looks={node.id: network.look(node.id) for node in copied},
+        notes={key: note for key, note in network.notes.items() if key in keys},
+    )
+    return Fragment(part, frozenset(node.name for node in outside))
+
+
+def unmatched(network: Network, fragment: Fragment) -> list[Node]:
+    """The stand-ins for which this network has no node of the same name and states."""
+    here = network.nodes.by_name
+    stand_ins = (fragment.network.nodes.named(name) for name in sorted(fragment.stand_ins))
+    return [node for node in stand_ins if node.name not in here or here[node.name].states != node.states]
+
+
+def insert(network: Network, fragment: Fragment) -> Network:
+    """Add copies. They hang on the matching nodes here; other stand-ins are averaged out."""
+    absent = {node.id: node.table.probabilities for node in unmatched(network, fragment)}
+    part = remove(fragment.network, absent, absent.__getitem__)
+    ids = {
+        node.id: network.nodes.named(node.name).id if node.name in fragment.stand_ins else new_id()
+        for node in part.nodes.values()
+    }
+    names = set(network.nodes.by_name)
+    labels = {node.label for node in network.nodes.values()}
+    copies, looks = [], dict(network.looks)
+    for node in part.nodes.values():
+        if node.name not in fragment.stand_ins:
+            name, title = unused_name(node.name, names), node.title and unused_name(node.title, labels)
+            names.add(name)
+            parents = tuple(ids[parent] for parent in node.parents)
+            copies.append(replace(node, id=ids[node.id], name=name, title=title, parents=parents))
+            looks[ids[node.id]] = part.look(node.id)
+    notes = [replace(note, id=new_id()) for note in part.notes.values()]
+    return replace(network.with_nodes(*copies), looks=looks, notes={**network.notes, **{n.id: n for n in notes}})

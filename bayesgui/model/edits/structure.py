@@ -1,0 +1,94 @@
+"""Nodes and arcs, and what becomes of the tables."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.model import Arc, Floats, Id, Look, Network, Node, Nodes, Table
+from bayesgui.model.limits import check_table_shape
+from bayesgui.model.table import rescaled
+
+# Removing a parent needs its prior, which takes inference, so the caller supplies it.
+Priors = Callable[[Id], Floats]
+
+
+def add_node(network: Network, node: Node, look: Look) -> Network:
+    return replace(network.with_nodes(node), looks={**network.looks, node.id: look})
+
+
+def describe(network: Network, key: Id, **texts: str) -> Network:
+    """Set a node's name, title or notes."""
+    node = network.nodes[key]
+    name, title = texts.get("name", node.name), texts.get("title", node.title)
+    return network.with_nodes(replace(node, name=name, title=title, notes=texts.get("notes", node.notes)))
+
+
+def add_arc(network: Network, arc: Arc) -> Network:
+    parent, child = (network.nodes[key] for key in arc)
+    if arc in network:
+        raise BayesError(f"The arc {network.nodes.path_text(arc)} is already there.")
+    if cycle := network.nodes.dag.cycle_closed_by(arc):
+        raise network.nodes.cycle_error(cycle)
+    old = child.table
+    shape = (*old.shape[:-1], len(parent.states), old.shape[-1])
+    check_table_shape(child.name, shape)
+    table = Table(np.broadcast_to(old.values[..., None, :], shape), old.review[..., None])
+    return network.with_nodes(replace(child, parents=(*child.parents, parent.id), table=table))
+
+
+def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Network:
+    """Remove nodes, notes and arcs."""
+    remaining = []
+    for node in network.nodes.values():
+        if node.id not in items:
+            for parent in node.parents:
+                if parent in items or (parent, node.id) in items:
+                    node = _without_parent(node, parent, prior)
+            remaining.append(node)
+    return replace(
+        network,
+        nodes=Nodes(remaining),
+        looks={key: look for key, look in network.looks.items() if key not in items},
+        notes={key: note for key, note in network.notes.items() if key not in items},
+        evidence={key: finding for key, finding in network.evidence.items() if key not in items},
+    )
+
+
+def reorder_parents(network: Network, key: Id, order: Sequence[int]) -> Network:
+    node = network.nodes[key]
+    table = Table(node.table.values.transpose(*order, len(order)), node.table.review.transpose(order))
+    return network.with_nodes(replace(node, parents=tuple(node.parents[i] for i in order), table=table))
+
+
+def reverse_arc(network: Network, arc: Arc) -> Network:
+    """Keep the joint distribution by Bayes' rule. Each end inherits the other's parents."""
+    cause, effect = (network.nodes[key] for key in arc)
+    if cycle := network.nodes.dag.without({arc}).cycle_closed_by((effect.id, cause.id)):
+        raise network.nodes.cycle_error(cycle)
+    shared = tuple(key for key in dict.fromkeys(effect.parents + cause.parents) if key != cause.id)
+    scope = [*shared, effect.id, cause.id]
+    check_table_shape(cause.name, [len(network.nodes[key].states) for key in scope])
+    joint = np.einsum(
+        cause.table.probabilities,
+        [scope.index(key) for key in (*cause.parents, cause.id)],
+        effect.table.probabilities,
+        [scope.index(key) for key in (*effect.parents, effect.id)],
+        list(range(len(scope))),
+    )
+    review = cause.table.review.any() or effect.table.review.any()
+    return network.with_nodes(
+        replace(effect, parents=shared, table=Table(joint.sum(axis=-1), review)),
+        replace(cause, parents=(*shared, effect.id), table=Table(rescaled(joint), review)),
+    )
+
+
+def _without_parent(node: Node, parent: Id, prior: Priors) -> Node:
+    axis, old = node.parents.index(parent), node.table
+    if axis in old.idle_axes:
+        values = old.values.take(0, axis)
+    else:
+        values = np.tensordot(prior(parent), old.probabilities, (0, axis))
+    parents = tuple(key for key in node.parents if key != parent)
+    return replace(node, parents=parents, table=Table(values, old.review.any(axis=axis)))

@@ -1,0 +1,77 @@
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+from bayesgui.errors import BayesError
+from bayesgui.model.node import Id, Node
+
+
+class FindingKind(Enum):
+    OBSERVED = "observed"
+    RULED_OUT = "ruled out"
+    LIKELIHOOD = "likelihood"
+    INTERVENTION = "intervention"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What is known of one node, as a weight for each of its states."""
+
+    kind: FindingKind
+    weights: tuple[float, ...]
+
+    @classmethod
+    def of_state(cls, node: Node, state: int, kind: FindingKind = FindingKind.OBSERVED) -> "Finding":
+        return cls(kind, tuple(float(i == state) for i in range(len(node.states))))
+
+    @classmethod
+    def ruling_out(cls, node: Node, states: Iterable[int]) -> "Finding":
+        """Ruling out all states but one observes that one."""
+        excluded = set(states)
+        weights = tuple(float(i not in excluded) for i in range(len(node.states)))
+        if not any(weights):
+            raise BayesError(f"One state of “{node.label}” must stay possible.")
+        return cls(FindingKind.OBSERVED if sum(weights) == 1 else FindingKind.RULED_OUT, weights)
+
+    @classmethod
+    def likelihood(cls, node: Node, weights: Iterable[float]) -> "Finding":
+        try:
+            numbers = tuple(float(weight) for weight in weights)
+        except (TypeError, ValueError):
+            numbers = ()
+        if len(numbers) != len(node.states):
+            raise BayesError(f"A likelihood for “{node.label}” is {len(node.states)} numbers, one a state.")
+        if not all(0 <= number < math.inf for number in numbers) or not any(numbers):
+            raise BayesError(f"A likelihood for “{node.label}” needs one number above 0, and none below.")
+        return cls(FindingKind.LIKELIHOOD, numbers)
+
+    @property
+    def state(self) -> int | None:
+        """The only state left possible, if there is just one."""
+        possible = [i for i, weight in enumerate(self.weights) if weight]
+        return possible[0] if len(possible) == 1 else None
+
+    @property
+    def excluded(self) -> list[int]:
+        return [i for i, weight in enumerate(self.weights) if not weight]
+
+    def describe(self, node: Node) -> str:
+        chosen = node.states[self.state or 0]
+        match self.kind:
+            case FindingKind.OBSERVED:
+                return f"{node.label} = {chosen}"
+            case FindingKind.INTERVENTION:
+                return f"do({node.label} = {chosen})"
+            case FindingKind.RULED_OUT:
+                return f"{node.label} ≠ {', '.join(node.states[i] for i in self.excluded)}"
+            case FindingKind.LIKELIHOOD:
+                return f"{node.label} ~ {' : '.join(f'{weight:.3g}' for weight in self.weights)}"
+
+
+# At most one finding a node, in the order of their arrival.
+Evidence = Mapping[Id, Finding]
+
+
+def intervened(evidence: Evidence) -> frozenset[Id]:
+    return frozenset(key for key, finding in evidence.items() if finding.kind is FindingKind.INTERVENTION)

@@ -1,0 +1,56 @@
+"""What a network looks like. None of it bears on a probability."""
+
+import re
+from dataclasses import dataclass, field
+
+from bayesgui.errors import BayesError
+from bayesgui.graph.layout import Point, Size
+from bayesgui.model.limits import MAX_COORDINATE
+from bayesgui.model.node import Id, Node, new_id
+
+CARD_HEADER = 32.0
+CARD_ROW = 23.0
+CARD_FOOT = 7.0
+
+
+@dataclass(frozen=True)
+class Look:
+    """A node without a position gets one when a window opens it."""
+
+    position: Point | None = None
+    colour: str | None = None
+    compact: bool = False
+
+    def __post_init__(self) -> None:
+        if self.colour is not None and not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+            raise BayesError(f"The colour “{self.colour}” is not of the form #rrggbb.")
+        _check_position(self.position or (0, 0))
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    position: Point
+    id: Id = field(default_factory=new_id)
+
+    def __post_init__(self) -> None:
+        _check_position(self.position)
+
+
+def card_size(node: Node, look: Look) -> Size:
+    """Sized by counting letters, not by the font, so that a layout holds on every computer."""
+    title_width = sum(10 if letter.isupper() else 8 if letter.isascii() else 11 for letter in node.label[:60])
+    if look.compact:
+        return float(min(max(title_width + 32, 96), 320)), 38.0
+    width = max(title_width + 40, state_column_width(node) + 160, 220)
+    return float(min(width, 340)), CARD_HEADER + CARD_ROW * len(node.states) + CARD_FOOT
+
+
+def state_column_width(node: Node) -> float:
+    longest = max(sum(8 if letter.islower() else 10 for letter in state[:20]) for state in node.states)
+    return float(min(max(longest + 8, 44), 140))
+
+
+def _check_position(position: Point) -> None:
+    if not all(abs(coordinate) <= MAX_COORDINATE for coordinate in position):
+        raise BayesError(f"The position {position} is off the canvas, which ends at {MAX_COORDINATE:g}.")

@@ -1,0 +1,112 @@
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
+from dataclasses import dataclass, field
+from graphlib import CycleError
+from itertools import count
+
+import numpy as np
+
+from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.graph.dag import Dag
+from bayesgui.model.limits import check_network_size, check_table_shape
+from bayesgui.model.table import Table
+from bayesgui.wording import listed
+
+# Nodes and notes keep their id through every edit, and no id is used twice. Files go by name.
+Id = int
+new_id = count(1).__next__
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    states: tuple[str, ...] = ("yes", "no")
+    parents: tuple[Id, ...] = ()
+    table: Table = field(default_factory=lambda: Table.uniform([2]))
+    title: str = ""
+    notes: str = ""
+    id: Id = field(default_factory=new_id)
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise BayesError("A node needs a name.")
+        if not self.states or not all(state.strip() for state in self.states):
+            raise BayesError(f"“{self.name}” needs states, each with a name.")
+        for text in (self.name, *self.states):
+            if text.splitlines() != [text]:
+                raise BayesError(f"The name {text!r} must fit on one line.")
+        if len(set(self.states)) < len(self.states):
+            raise BayesError(f"“{self.name}” cannot have two states named “{_commonest(self.states)}”.")
+        if len(set(self.parents)) < len(self.parents):
+            raise BayesError(f"“{self.name}” cannot have the same parent twice.")
+        check_table_shape(self.name, self.table.shape)
+
+    @property
+    def label(self) -> str:
+        """What the window calls the node."""
+        return self.title or self.name
+
+    def state_index(self, state: str) -> int:
+        if state not in self.states:
+            hint = did_you_mean(state, self.states) or f" Its states are {listed(self.states, 12)}."
+            raise BayesError(f"“{self.name}” has no state “{state}”.{hint}")
+        return self.states.index(state)
+
+
+class Nodes(Mapping[Id, Node]):
+    """The mathematics of a network: uniquely named, acyclic, with tables that fit."""
+
+    def __init__(self, nodes: Iterable[Node] = (), known_dag: Dag | None = None) -> None:
+        self._by_id = by_id = {node.id: node for node in nodes}
+        check_network_size(len(by_id), sum(node.table.values.size for node in by_id.values()))
+        self.by_name: Mapping[str, Node] = {node.name: node for node in by_id.values()}
+        if len(self.by_name) < len(by_id):
+            name = _commonest(node.name for node in by_id.values())
+            raise BayesError(f"There is already a node named “{name}”.")
+        for node in by_id.values():
+            if node.table.shape != (*(len(by_id[p].states) for p in node.parents), len(node.states)):
+                raise BayesError(f"The table of “{node.name}” does not fit its states and parents.")
+        parents = {node.id: node.parents for node in by_id.values()}
+        try:
+            self.dag: Dag = known_dag if known_dag and known_dag.parents == parents else Dag(parents)
+        except CycleError as error:
+            raise self.cycle_error(error.args[1]) from None
+
+    def __getitem__(self, key: Id) -> Node:
+        return self._by_id[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._by_id
+
+    def __iter__(self) -> Iterator[Id]:
+        return iter(self._by_id)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def values(self) -> ValuesView[Node]:
+        return self._by_id.values()
+
+    def updated(self, *nodes: Node) -> "Nodes":
+        """With these nodes added, or put in place of those with the same id."""
+        return Nodes([*self.values(), *nodes], self.dag)
+
+    def named(self, name: str) -> Node:
+        if name not in self.by_name:
+            raise BayesError(f"There is no node “{name}”.{did_you_mean(name, self.by_name)}")
+        return self.by_name[name]
+
+    def path_text(self, path: Iterable[Id]) -> str:
+        return " → ".join(self[key].label for key in path)
+
+    def cycle_error(self, cycle: Iterable[Id]) -> BayesError:
+        return BayesError(f"Arcs cannot form a cycle: {self.path_text(cycle)}")
+
+    def row_states(self, node: Node, row: int) -> list[str]:
+        """The parents' states in one row of a node's table."""
+        indices = np.unravel_index(row, node.table.shape[:-1])
+        return [self[parent].states[i] for parent, i in zip(node.parents, indices, strict=True)]
+
+
+def _commonest(names: Iterable[str]) -> str:
+    return Counter(names).most_common(1)[0][0]

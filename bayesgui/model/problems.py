@@ -1,0 +1,30 @@
+"""What is unfinished in a network."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bayesgui.model.node import Id, Node, Nodes
+from bayesgui.wording import counted
+
+
+@dataclass(frozen=True)
+class Problem:
+    node: Id
+    text: str
+    row: int = 0
+
+
+def doubtful_numbers(node: Node) -> Iterator[Problem]:
+    """Rows that inference does not use as they were typed, or that nobody typed."""
+    if len(rows := node.table.unbalanced_rows):
+        verb = "does" if len(rows) == 1 else "do"
+        yield Problem(node.id, f"{counted(len(rows), 'row')} {verb} not sum to 1", int(rows[0]))
+    if len(rows := node.table.review_rows):
+        yield Problem(node.id, f"{counted(len(rows), 'placeholder row')} to review", int(rows[0]))
+
+
+def problems(nodes: Nodes) -> Iterator[Problem]:
+    for node in nodes.values():
+        yield from doubtful_numbers(node)
+        for axis in sorted(node.table.idle_axes):
+            yield Problem(node.id, f"{nodes[node.parents[axis]].label} has no effect yet")

@@ -1,0 +1,53 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Container, Iterable, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from itertools import count
+
+_THREE_FIGURES = Context(prec=3, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+def percentages(distribution: Sequence[float]) -> list[str]:
+    """Only an impossible state reads 0%, and only a certain one 100%."""
+    certain = sum(p > 0 for p in distribution) == 1
+
+    def percent(p: float) -> str:
+        if p == 0:
+            return "0%"
+        if certain:
+            return "100%"
+        return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
+
+    return [percent(p) for p in distribution]
+
+
+def from_logarithm(logarithm: float) -> str:
+    """e to this power, also where a float would underflow."""
+    if abs(logarithm) < 9:
+        return f"{math.exp(logarithm):.4g}"
+    return f"{_THREE_FIGURES.exp(Decimal(logarithm)):.2e}"
+
+
+def large_number(number: int) -> str:
+    return f"{number:,}" if number < 10**9 else f"{_THREE_FIGURES.create_decimal(number):.1e}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}" if number else f"no {noun}s"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def unused_name(wish: str, taken: Container[str]) -> str:
+    """The wish itself, or else "wish 2", "wish 3"…"""
+    if wish not in taken:
+        return wish
+    stem, _, number = wish.rpartition(" ")
+    stem = stem if stem and number.isdigit() else wish
+    return next(name for n in count(2) if (name := f"{stem} {n}") not in taken)

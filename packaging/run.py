@@ -1,0 +1,44 @@
+"""Run bayesgui from a checkout, first installing the locked libraries into .venv.
+
+python3 packaging/run.py [ARGUMENTS]        the bayesgui command
+python3 packaging/run.py test [ARGUMENTS]   pytest
+python3 packaging/run.py setup              only install
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOCK = ROOT / "requirements.lock"
+
+
+def set_up() -> None:
+    stamp = ENVIRONMENT / "installed.txt"
+    wanted = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Installing bayesgui's libraries into .venv. This takes a minute, once.", file=sys.stderr)
+    install = [PYTHON, "-m", "pip", "install", "--quiet", "--requirement", LOCK, "--editable", ROOT]
+    for step in ([sys.executable, "-m", "venv", ENVIRONMENT], install):
+        if subprocess.call(step, stdout=sys.stderr):
+            sys.exit("The set-up failed: the lines above say why.")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - whatever Python the user has runs this file
+        sys.exit("bayesgui needs Python 3.11 or later.")
+    set_up()
+    if arguments == ["setup"]:
+        return 0
+    if arguments[:1] == ["test"]:
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "bayesgui", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

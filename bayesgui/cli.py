@@ -69,7 +69,9 @@ def _open_window(words: list[str]) -> int:
 def _query(words: list[str]) -> None:
     parser = _Parser("bayesgui query", description="Print every node's posterior, given just this evidence.")
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding")
+    parser.add_argument(
+        "-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     options = parser.parse_args(words)
     network = load(options.file)
@@ -84,7 +86,9 @@ def _query(words: list[str]) -> None:
 
 
 def _convert(words: list[str]) -> None:
-    parser = _Parser("bayesgui convert", description="Write a network in the format that OUT's extension names.")
+    parser = _Parser(
+        "bayesgui convert", description="Write a network in the format that OUT's extension names."
+    )
     parser.add_argument("source", metavar="IN")
     parser.add_argument("target", metavar="OUT")
     options = parser.parse_args(words)
@@ -98,7 +102,9 @@ def _finding(network: Network, text: str) -> tuple[str, str]:
         raise BayesError(f"Write the finding “{text}” as NODE=STATE.")
     splits += [(name.strip(), state.strip()) for name, state in splits]
     named = [(name, state) for name, state in splits if name in network.nodes.by_name]
-    return next(((name, state) for name, state in named if state in network.states(name)), (named or splits)[0])
+    return next(
+        ((name, state) for name, state in named if state in network.states(name)), (named or splits)[0]
+    )
 
 
 def _table(beliefs: Beliefs) -> str:

@@ -11,7 +11,9 @@ from bayesgui.model import Evidence, Finding, Id
 from bayesgui.model.table import SUM_TOLERANCE
 
 
-def likelihood_for(engine: Engine, evidence: Evidence, key: Id, wanted: Sequence[float], progress: Progress) -> Finding:
+def likelihood_for(
+    engine: Engine, evidence: Evidence, key: Id, wanted: Sequence[float], progress: Progress
+) -> Finding:
     """Holds under the other findings as they are now; later ones move the belief again."""
     node, target = engine.nodes[key], np.array(wanted)
     if abs(target.sum() - 1) > SUM_TOLERANCE:

@@ -46,7 +46,9 @@ def read(path: Path) -> tuple[Network, Format]:
 def load(path: str | os.PathLike[str]) -> Network:
     """Read a network. Warns if answers would rest on placeholder or rescaled rows."""
     network, _ = read(Path(path))
-    doubts = [f"{node.name}: {each.text}" for node in network.nodes.values() for each in doubtful_numbers(node)]
+    doubts = [
+        f"{node.name}: {each.text}" for node in network.nodes.values() for each in doubtful_numbers(node)
+    ]
     if doubts:
         warnings.warn(f"Some rows are used as uniform or rescaled ({listed(doubts, 4)}).", stacklevel=2)
     return network

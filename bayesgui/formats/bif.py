@@ -52,7 +52,9 @@ class _Reader:
                 node, self._at = self._nodes[variable.name], variable.at
                 # A miscount is harmless where the table has just confirmed the list.
                 if variable.declared != len(node.states) and not filled.get(node.name):
-                    raise BayesError(f"“{node.name}” declares {variable.declared} states but lists {len(node.states)}.")
+                    raise BayesError(
+                        f"“{node.name}” declares {variable.declared} states but lists {len(node.states)}."
+                    )
                 if state := variable.properties.get("observed"):
                     evidence[node.id] = Finding.of_state(node, node.state_index(state))
         title = "" if self._blocks.title.lower() == "unknown" else self._blocks.title
@@ -80,7 +82,9 @@ class _Reader:
             raise BayesError(f"“{node.name}” has two tables.")
         filled[node.name] = bool(block.rows)
         if (function := block.properties.get("function")) and len(parents) > 1:
-            raise BayesError(f"“{node.name}” is given as the function “{function}”; bayesgui reads full tables.")
+            raise BayesError(
+                f"“{node.name}” is given as the function “{function}”; bayesgui reads full tables."
+            )
         shape = [len(each.states) for each in (*parents, node)]
         check_table_shape(node.name, shape)
         self._cells += math.prod(shape)
@@ -91,7 +95,9 @@ class _Reader:
         values[unset] = 1 / len(node.states)
         if (values < 0).any():
             raise BayesError(f"The table of “{node.name}” holds the negative number {values.min():g}.")
-        self._nodes[node.name] = replace(node, parents=tuple(p.id for p in parents), table=Table(values, unset))
+        self._nodes[node.name] = replace(
+            node, parents=tuple(p.id for p in parents), table=Table(values, unset)
+        )
 
     def _family(self, text: str) -> list[Node]:
         names = words(text)
@@ -124,7 +130,10 @@ class _Reader:
         return values
 
     def _placed(self, network: Network) -> Network:
-        found = {each.name: _POSITION.search(each.properties.get("position", "")) for each in self._blocks.variables}
+        found = {
+            each.name: _POSITION.search(each.properties.get("position", ""))
+            for each in self._blocks.variables
+        }
         centres = {self._nodes[name].id: (float(at[1]), float(at[2])) for name, at in found.items() if at}
         return place(network, (spread(centres, card_sizes(network)) if centres else None) or {})
 
@@ -149,7 +158,9 @@ def _numbers(row: Row, node: Node, expected: int) -> list[float]:
     try:
         numbers = list(map(float, texts))
     except ValueError as error:
-        raise BayesError(f"The table of “{node.name}” holds {str(error).partition(': ')[2]}, no number.") from None
+        raise BayesError(
+            f"The table of “{node.name}” holds {str(error).partition(': ')[2]}, no number."
+        ) from None
     if not math.isfinite(sum(numbers)):
         raise BayesError(f"The table of “{node.name}” holds a number that is not finite.")
     return numbers

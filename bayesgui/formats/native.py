@@ -139,7 +139,9 @@ def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Nod
         table = Table(np.reshape(record.table, [*shape, states]), review.reshape(shape))
     except BayesError as error:
         raise BayesError(f"“{name}”: {error}") from None
-    return Node(name, tuple(record.states), tuple(p for p, _ in parents), table, record.title, record.notes, key)
+    return Node(
+        name, tuple(record.states), tuple(p for p, _ in parents), table, record.title, record.notes, key
+    )
 
 
 def _finding(node: Node, record: _Finding) -> Finding:
@@ -152,7 +154,9 @@ def _finding(node: Node, record: _Finding) -> Finding:
             return Finding.ruling_out(node, map(node.state_index, states))
         case None, None, None, list(weights):
             return Finding.likelihood(node, weights)
-    raise BayesError(f"The finding for “{node.name}” needs one of observed, intervention, ruled_out, likelihood.")
+    raise BayesError(
+        f"The finding for “{node.name}” needs one of observed, intervention, ruled_out, likelihood."
+    )
 
 
 def _node_record(network: Network, node: Node) -> _Node:

@@ -27,7 +27,9 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
     if (found := _NUMBER.fullmatch(text)) is None:
         raise BayesError(f"“{text[:40]}” is not a probability. Write it like 0.25, 25% or 1/4.")
     if not decimal_comma and _THOUSANDS_OR_DECIMAL.fullmatch(text):
-        raise BayesError(f"“{text}” could mean {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those.")
+        raise BayesError(
+            f"“{text}” could mean {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those."
+        )
     number, divisor = (float(part.replace(",", ".")) for part in (found[1], found[3] or "1"))
     if divisor == 0 or number / divisor > MAX_CELL_VALUE:
         raise BayesError(f"“{text[:40]}” is too large for a probability.")

@@ -41,7 +41,9 @@ class Dag:
     def without(self, arcs: Collection[Arc]) -> "Dag":
         if not arcs:
             return self
-        return Dag({v: tuple(p for p in parents if (p, v) not in arcs) for v, parents in self.parents.items()})
+        return Dag(
+            {v: tuple(p for p in parents if (p, v) not in arcs) for v, parents in self.parents.items()}
+        )
 
 
 def _search(starts: Iterable[int], steps: Mapping[int, Sequence[int]]) -> dict[int, int]:

@@ -87,7 +87,9 @@ def _backbone(dag: Dag) -> list[Arc]:
     depth: dict[int, int] = {}
     for vertex in dag.order:
         depth[vertex] = max((depth[parent] + 1 for parent in dag.parents[vertex]), default=0)
-    nearest = {child: max(parents, key=depth.__getitem__) for child, parents in dag.parents.items() if parents}
+    nearest = {
+        child: max(parents, key=depth.__getitem__) for child, parents in dag.parents.items() if parents
+    }
     kept, budget = [], _SPAN_BUDGET - len(nearest)
     fan: Counter[int] = Counter()
     for parent, child in sorted(dag.arcs(), key=lambda arc: depth[arc[1]] - depth[arc[0]]):
@@ -102,7 +104,9 @@ def _backbone(dag: Dag) -> list[Arc]:
     return kept
 
 
-def _stack(layers: list[list[tuple[float, int]]], sizes: Mapping[int, Size], squeeze: float) -> dict[int, Point]:
+def _stack(
+    layers: list[list[tuple[float, int]]], sizes: Mapping[int, Size], squeeze: float
+) -> dict[int, Point]:
     """Give each layer as many rows as its boxes need once their x is squeezed."""
     positions = {}
     top = 0.0

@@ -30,7 +30,9 @@ class CliqueCells:
     ports: list[tuple[Port, Index, int]]  # into a port's message, with that message's length
 
 
-def possible_cells(tree: JunctionTree, supports: Sequence[Mask], progress: Progress) -> dict[Clique, CliqueCells]:
+def possible_cells(
+    tree: JunctionTree, supports: Sequence[Mask], progress: Progress
+) -> dict[Clique, CliqueCells]:
     """`supports` marks the non-zero entries of each table."""
     masks = _allowed_from_below(tree, supports)
     allowed_from_above: dict[Clique, Mask] = {}
@@ -64,7 +66,7 @@ def _allowed_from_below(tree: JunctionTree, supports: Sequence[Mask]) -> dict[Cl
     for clique in reversed(tree.cliques):
         mask = np.ones(tree.shape(clique.variables), dtype=bool)
         limits = [(tree.families[variable], supports[variable]) for variable in clique.tables]
-        limits += [(child.separator, masks[child].any(axis=1)) for child in clique.children]
+        limits += [(child.separator, np.asarray(masks[child].any(axis=1))) for child in clique.children]
         for scope, allowed in limits:
             if not allowed.all():
                 axes = np.argsort([clique.variables.index(variable) for variable in scope])

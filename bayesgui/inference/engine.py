@@ -42,12 +42,19 @@ class Engine:
         self._sizes = [len(node.states) for node in nodes.values()]
         # A parent with a single state tells nothing, and would only widen the cliques.
         self._families = [
-            tuple(self._variables[key] for key in (*n.parents, n.id) if key == n.id or len(nodes[key].states) > 1)
+            tuple(
+                self._variables[key]
+                for key in (*n.parents, n.id)
+                if key == n.id or len(nodes[key].states) > 1
+            )
             for n in nodes.values()
         ]
         bounds = list(accumulate(self._sizes, initial=0))
         self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=True)}
-        self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(self._sizes, dtype=np.intp)
+        self._starts, self._counts = (
+            np.array(bounds[:-1], dtype=np.intp),
+            np.array(self._sizes, dtype=np.intp),
+        )
         self._tree: JunctionTree | None = None
         self._schedule: Schedule | None = None
         self._propagators: dict[frozenset[Id], Propagator] = {}
@@ -95,7 +102,9 @@ class Engine:
                 for node in self.nodes.values()
             ]
             schedule = self._schedule_for([table > 0 for table in tables], progress)
-            kept = {key: each for key, each in self._propagators.items() if not key and each.schedule is schedule}
+            kept = {
+                key: each for key, each in self._propagators.items() if not key and each.schedule is schedule
+            }
             propagator = Propagator(schedule, tables)
             self._propagators = {**kept, forced: propagator}
         return propagator
@@ -121,7 +130,9 @@ def _finding(node: Node, value: NamedFinding) -> Finding:
         weights = {node.state_index(state): weight for state, weight in value.items()}
         return Finding.likelihood(node, [weights[i] for i in sorted(weights)])
     if not isinstance(value, Iterable):
-        raise BayesError(f"Give the state of “{node.name}” as text, such as {node.states[0]!r}, not {value!r}.")
+        raise BayesError(
+            f"Give the state of “{node.name}” as text, such as {node.states[0]!r}, not {value!r}."
+        )
     return Finding.likelihood(node, value)
 
 

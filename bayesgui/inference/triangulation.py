@@ -53,7 +53,9 @@ def _moral_graph(families: Sequence[Scope]) -> _Graph:
     return graph
 
 
-def _eliminate(graph: _Graph, sizes: Sequence[int], cost: _Cost, limit: int) -> tuple[Elimination, int] | None:
+def _eliminate(
+    graph: _Graph, sizes: Sequence[int], cost: _Cost, limit: int
+) -> tuple[Elimination, int] | None:
     """Always take the cheapest variable. Give up once the cliques pass `limit` cells."""
 
     def entry(v: int) -> tuple[tuple[float, float], int]:

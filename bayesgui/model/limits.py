@@ -22,7 +22,7 @@ def check_table_shape(name: str, shape: Sequence[int]) -> None:
         raise BayesError(f"“{name}” would have {shape[-1]:,} states; the limit is {MAX_STATES:,}.")
     if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
         raise BayesError(
-            f"The table of “{name}” would hold {large_number(cells)} numbers; the limit is {MAX_TABLE_CELLS:,}."
+            f"“{name}” would need {large_number(cells)} numbers; a table's limit is {MAX_TABLE_CELLS:,}."
         )
 
 
@@ -30,4 +30,6 @@ def check_network_size(nodes: int, cells: int = 0) -> None:
     if nodes > MAX_NODES:
         raise BayesError(f"The network would have more than {MAX_NODES:,} nodes, which is the limit.")
     if cells > MAX_NETWORK_CELLS:
-        raise BayesError(f"The tables would hold more than {MAX_NETWORK_CELLS:,} numbers, which is the limit.")
+        raise BayesError(
+            f"The tables would hold more than {MAX_NETWORK_CELLS:,} numbers, which is the limit."
+        )

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from graphlib import CycleError
 from itertools import count
 
-import numpy as np
-
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.graph.dag import Dag
 from bayesgui.model.limits import check_network_size, check_table_shape
@@ -101,11 +99,6 @@ class Nodes(Mapping[Id, Node]):
 
     def cycle_error(self, cycle: Iterable[Id]) -> BayesError:
         return BayesError(f"Arcs cannot form a cycle: {self.path_text(cycle)}")
-
-    def row_states(self, node: Node, row: int) -> list[str]:
-        """The parents' states in one row of a node's table."""
-        indices = np.unravel_index(row, node.table.shape[:-1])
-        return [self[parent].states[i] for parent, i in zip(node.parents, indices, strict=True)]
 
 
 def _commonest(names: Iterable[str]) -> str:

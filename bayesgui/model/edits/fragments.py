@@ -55,4 +55,6 @@ def insert(network: Network, fragment: Fragment) -> Network:
             copies.append(replace(node, id=ids[node.id], name=name, title=title, parents=parents))
             looks[ids[node.id]] = part.look(node.id)
     notes = [replace(note, id=new_id()) for note in part.notes.values()]
-    return replace(network.with_nodes(*copies), looks=looks, notes={**network.notes, **{n.id: n for n in notes}})
+    return replace(
+        network.with_nodes(*copies), looks=looks, notes={**network.notes, **{n.id: n for n in notes}}
+    )

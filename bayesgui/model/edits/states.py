@@ -29,7 +29,9 @@ def add_state(network: Network, key: Id, name: str) -> Network:
         return network
     names_one_state = finding.kind in (FindingKind.OBSERVED, FindingKind.INTERVENTION)
     weight = 0.0 if names_one_state else max(finding.weights)
-    return replace(network, evidence={**network.evidence, key: Finding(finding.kind, (*finding.weights, weight))})
+    return replace(
+        network, evidence={**network.evidence, key: Finding(finding.kind, (*finding.weights, weight))}
+    )
 
 
 def remove_state(network: Network, key: Id, state: int) -> Network:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from string import ascii_letters
 
 import numpy as np
 
@@ -70,13 +71,10 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
     shared = tuple(key for key in dict.fromkeys(effect.parents + cause.parents) if key != cause.id)
     scope = [*shared, effect.id, cause.id]
     check_table_shape(cause.name, [len(network.nodes[key].states) for key in scope])
-    joint = np.einsum(
-        cause.table.probabilities,
-        [scope.index(key) for key in (*cause.parents, cause.id)],
-        effect.table.probabilities,
-        [scope.index(key) for key in (*effect.parents, effect.id)],
-        list(range(len(scope))),
-    )
+    axes = dict(zip(scope, ascii_letters, strict=False))
+    first, second = ("".join(axes[key] for key in (*node.parents, node.id)) for node in (cause, effect))
+    formula = f"{first},{second}->{''.join(axes.values())}"
+    joint = np.einsum(formula, cause.table.probabilities, effect.table.probabilities)
     review = cause.table.review.any() or effect.table.review.any()
     return network.with_nodes(
         replace(effect, parents=shared, table=Table(joint.sum(axis=-1), review)),
@@ -87,7 +85,7 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
 def _without_parent(node: Node, parent: Id, prior: Priors) -> Node:
     axis, old = node.parents.index(parent), node.table
     if axis in old.idle_axes:
-        values = old.values.take(0, axis)
+        values = np.asarray(old.values.take(0, axis))
     else:
         values = np.tensordot(prior(parent), old.probabilities, (0, axis))
     parents = tuple(key for key in node.parents if key != parent)

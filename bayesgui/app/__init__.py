@@ -1,0 +1,1 @@
+"""The program: its windows, their actions, files and settings."""

@@ -1,0 +1,303 @@
+"""Everything that a user can ask for, as data. Menus, toolbar, shortcuts and the finder read this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QDockWidget
+
+from bayesgui.analysis.highlights import Mode
+from bayesgui.app import dialogs, help_page
+from bayesgui.app.settings import Appearance
+from bayesgui.document import clipboard, commands
+from bayesgui.model.edits.arrangement import X, Y
+from bayesgui.panels.evidence import EvidenceSection, Way
+from bayesgui.panels.problems import ProblemsSection
+from bayesgui.panels.structure import StatesSection
+from bayesgui.panels.table.section import TableSection
+from bayesgui.widgets.theme import NODE_COLOURS
+
+if TYPE_CHECKING:
+    from bayesgui.app.window import Window
+
+Standard = QKeySequence.StandardKey
+Condition = Callable[["Window"], object]
+
+
+def always(window: "Window") -> bool:
+    return True
+
+
+def editing(window: "Window") -> bool:
+    return not window.at_start
+
+
+def one_node(window: "Window") -> bool:
+    return window.document.node is not None
+
+
+def nodes(window: "Window") -> bool:
+    return bool(window.document.selected_nodes)
+
+
+def any_node(window: "Window") -> bool:
+    return bool(window.document.network.nodes)
+
+
+def boxes(least: int) -> Condition:
+    return lambda window: len(window.document.selected_boxes) >= least
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    text: str
+    run: Callable[["Window"], object]
+    keys: tuple[str | Standard, ...] = ()
+    enabled: Condition = editing
+    checked: Condition | None = None
+    on_canvas: bool = False  # the keys work only there, since they mean something else in a field
+
+
+@dataclass(frozen=True)
+class Menu:
+    """None is a separator. `listing` names entries that are found anew each time the menu opens."""
+
+    text: str
+    entries: "tuple[Action | Menu | None, ...]" = ()
+    listing: str = ""
+
+
+def _in_field_or(method: str, otherwise: Callable[["Window"], object]) -> Callable[["Window"], object]:
+    """Cut, copy, paste and select all belong to the field or table that has the focus, if one has."""
+
+    def run(window: "Window") -> None:
+        field = QApplication.focusWidget()
+        if field is None or field in (window.canvas, window.outline) or not hasattr(field, "selectAll"):
+            otherwise(window)
+        elif hasattr(field, method):
+            getattr(field, method)()
+
+    return run
+
+
+def _align(text: str, axis: int, share: float) -> Action:
+    return Action(text, lambda w: w.canvas.align(axis, share), enabled=boxes(2))
+
+
+def _colour(name: str, colour: str | None) -> Action:
+    return Action(name, lambda w: commands.set_colour(w.document, colour), enabled=nodes)
+
+
+def _highlight(mode: Mode, key: str) -> Action:
+    return Action(
+        mode.value, lambda w: w.document.set_mode(mode), (key,), checked=lambda w: w.document.mode is mode
+    )
+
+
+def _appearance(name: Appearance) -> Action:
+    return Action(
+        name, lambda w: w.workspace.set_appearance(name), (), always, lambda w: w.workspace.appearance == name
+    )
+
+
+def _dock(text: str, key: str, dock: Callable[["Window"], QDockWidget]) -> Action:
+    def toggle(window: "Window") -> None:
+        dock(window).setVisible(dock(window).isHidden())
+        (window.canvas if dock(window).isHidden() else dock(window).widget() or window).setFocus()
+
+    return Action(text, toggle, (key,), checked=lambda w: not dock(w).isHidden())
+
+
+def _evidence(text: str, way: Way) -> Action:
+    return Action(text, lambda w: w.panel.reveal(EvidenceSection).choose(way), enabled=one_node)
+
+
+def _show_problems(window: "Window") -> None:
+    window.document.select([])
+    window.panel.reveal(ProblemsSection).list.setFocus()
+
+
+NEW = Action("New", lambda w: w.workspace.new(w), (Standard.New,), always)
+OPEN = Action("Open…", lambda w: w.workspace.choose_and_open(w), (Standard.Open,), always)
+SAVE = Action("Save", lambda w: w.save(), (Standard.Save,))
+UNDO = Action("Undo", lambda w: w.document.undo(), (Standard.Undo,), lambda w: w.document.history.done)
+REDO = Action(
+    "Redo", lambda w: w.document.redo(), (Standard.Redo, "Ctrl+Y"), lambda w: w.document.history.undone
+)
+CUT = Action("Cut", _in_field_or("cut", lambda w: clipboard.cut(w.document)), (Standard.Cut,))
+COPY = Action("Copy", _in_field_or("copy", lambda w: clipboard.copy(w.document)), (Standard.Copy,))
+PASTE = Action("Paste", _in_field_or("paste", lambda w: w.canvas.paste()), (Standard.Paste,))
+DUPLICATE = Action(
+    "Duplicate", lambda w: clipboard.duplicate(w.document), ("Ctrl+D",), boxes(1), on_canvas=True
+)
+DELETE = Action(
+    "Delete",
+    lambda w: commands.remove(w.document, w.document.selection),
+    ("Del", "Backspace"),
+    lambda w: w.document.selection,
+    on_canvas=True,
+)
+SELECT_ALL = Action(
+    "Select all",
+    _in_field_or("selectAll", lambda w: w.document.select(w.canvas.scene.keys)),
+    (Standard.SelectAll,),
+)
+RENAME = Action(
+    "Rename",
+    lambda w: w.canvas.rename(min(w.document.selected_boxes)),
+    ("F2",),
+    lambda w: len(w.document.selected_boxes) == 1,
+    on_canvas=True,
+)
+ADD_NODE = Action("Add node", lambda w: w.canvas.add_node(), ("N",), on_canvas=True)
+ADD_CHILD = Action(
+    "Add child",
+    lambda w: w.canvas.add_node(parents=sorted(w.document.selected_nodes)),
+    ("C",),
+    nodes,
+    on_canvas=True,
+)
+ADD_ARC = Action("Add arc to…", lambda w: w.finder.pick_child(), ("A",), one_node, on_canvas=True)
+ADD_NOTE = Action("Add note", lambda w: w.canvas.add_note(), ("Shift+N",), on_canvas=True)
+EDIT_STATES = Action(
+    "Edit states",
+    lambda w: w.panel.reveal(StatesSection).list.start_editing(0),
+    ("S",),
+    one_node,
+    on_canvas=True,
+)
+EDIT_TABLE = Action(
+    "Edit table", lambda w: w.panel.reveal(TableSection).focus_row(0), ("T",), one_node, on_canvas=True
+)
+REVERSE = Action(
+    "Reverse arc",
+    lambda w: commands.reverse_arc(w.document),
+    (),
+    lambda w: w.document.arc,
+)
+PROBLEMS = Action("List problems", _show_problems, enabled=any_node)
+ARRANGE = Action("Arrange", lambda w: commands.arrange(w.document, w.canvas.fit), ("Ctrl+L",), any_node)
+FIT = Action("Fit", lambda w: w.canvas.fit(), ("Ctrl+0",))
+AS_BARS = Action("Show as bars", lambda w: commands.set_compact(w.document, False), enabled=any_node)
+AS_NAMES = Action("Show as names", lambda w: commands.set_compact(w.document, True), enabled=any_node)
+LIKELIHOOD = _evidence("Enter a likelihood…", Way.LIKELIHOOD)
+SET_BELIEF = _evidence("Set the belief to…", Way.BELIEF)
+RETRACT = Action(
+    "Retract",
+    lambda w: commands.retract(w.document, w.document.selected_nodes),
+    ("0",),
+    lambda w: w.document.selected_nodes & w.document.network.evidence.keys(),
+    on_canvas=True,
+)
+CLEAR_EVIDENCE = Action(
+    "Clear evidence",
+    lambda w: commands.retract(w.document, w.document.network.evidence),
+    ("Ctrl+R",),
+    lambda w: w.document.network.evidence,
+)
+FINDINGS = (
+    Menu("Observe", listing="observe"),
+    Menu("Rule out", listing="rule out"),
+    Menu("Intervene", listing="intervene"),
+    LIKELIHOOD,
+    SET_BELIEF,
+    RETRACT,
+)
+COLOUR = Menu(
+    "Colour", (_colour("None", None), *(_colour(name, colour) for name, colour in NODE_COLOURS.items()))
+)
+ALIGN = Menu(
+    "Align",
+    (
+        _align("Left edges", X, 0),
+        _align("Centres", X, 0.5),
+        _align("Right edges", X, 1),
+        None,
+        _align("Top edges", Y, 0),
+        _align("Middles", Y, 0.5),
+        _align("Bottom edges", Y, 1),
+    ),
+)
+DISTRIBUTE = Menu(
+    "Distribute",
+    (
+        Action("Horizontally", lambda w: w.canvas.distribute(X), enabled=boxes(3)),
+        Action("Vertically", lambda w: w.canvas.distribute(Y), enabled=boxes(3)),
+    ),
+)
+
+MENU_BAR = (
+    Menu(
+        "&File",
+        (
+            NEW,
+            OPEN,
+            Menu("Open recent", listing="recent"),
+            Menu("Open example", listing="examples"),
+            None,
+            SAVE,
+            Action("Save as…", lambda w: w.save(choose=True), ("Ctrl+Shift+S",)),
+            None,
+            Action("Close window", lambda w: w.close(), ("Ctrl+W", Standard.Close), always),
+            Action("Quit", lambda w: w.workspace.quit(), ("Ctrl+Q",), always),
+        ),
+    ),
+    Menu(
+        "&Edit",
+        (
+            *(UNDO, REDO, None, CUT, COPY, PASTE, DUPLICATE, DELETE, None, SELECT_ALL),
+            Action("Find a node or command", lambda w: w.finder.begin(), (Standard.Find, "Ctrl+K")),
+        ),
+    ),
+    Menu(
+        "&Network",
+        (
+            ADD_NODE,
+            ADD_CHILD,
+            ADD_ARC,
+            ADD_NOTE,
+            None,
+            RENAME,
+            EDIT_STATES,
+            EDIT_TABLE,
+            REVERSE,
+            None,
+            PROBLEMS,
+        ),
+    ),
+    Menu("Ev&idence", (*FINDINGS, None, CLEAR_EVIDENCE)),
+    Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_BARS, AS_NAMES, COLOUR)),
+    Menu(
+        "&View",
+        (
+            FIT,
+            Action("Zoom in", lambda w: w.canvas.zoom(1.25), (Standard.ZoomIn, "Ctrl+=")),
+            Action("Zoom out", lambda w: w.canvas.zoom(0.8), (Standard.ZoomOut,)),
+            Action("Actual size", lambda w: w.canvas.zoom(1 / w.canvas.camera.scale)),
+            None,
+            Menu("Highlight", tuple(_highlight(mode, f"Ctrl+{i}") for i, mode in enumerate(Mode, 1))),
+            Menu("Appearance", (_appearance("System"), _appearance("Light"), _appearance("Dark"))),
+            None,
+            _dock("Side panel", "F9", lambda w: w.panel_dock),
+            _dock("Outline", "F8", lambda w: w.outline_dock),
+            Action("Go to the canvas", lambda w: w.canvas.setFocus(), ("F6",)),
+        ),
+    ),
+    Menu(
+        "&Help",
+        (
+            Action("Mouse and keys", lambda w: help_page.show(w, w.menus.shortcuts()), ("F1",), always),
+            Action("About bayesgui", dialogs.about, enabled=always),
+        ),
+    ),
+)
+TOOLBAR = (NEW, OPEN, SAVE, None, UNDO, REDO, None, ADD_NODE, ARRANGE, FIT, None, CLEAR_EVIDENCE)
+
+# Context menus, by what was clicked.
+ON_CANVAS = (ADD_NODE, ADD_NOTE, PASTE, None, SELECT_ALL, ARRANGE, FIT, None, AS_BARS, AS_NAMES)
+ON_ARC = (REVERSE, DELETE)
+ON_SELECTION = (
+    *(*FINDINGS, None, RENAME, ADD_CHILD, ADD_ARC, None, ALIGN, DISTRIBUTE, COLOUR, AS_BARS, AS_NAMES),
+    *(None, CUT, COPY, DUPLICATE, DELETE),
+)

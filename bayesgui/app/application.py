@@ -1,0 +1,54 @@
+"""Starting the program."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.app import dialogs
+from bayesgui.app.settings import Settings
+from bayesgui.app.workspace import Workspace
+from bayesgui.resources import resource
+from bayesgui.version import __version__
+
+
+def run(files: Sequence[Path]) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    sys.excepthook = lambda _, error, __: dialogs.unexpected(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    collect_garbage_on_this_thread(application)
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
+    workspace.start(files)
+    return application.exec()
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("bayesgui")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(resource("icons", "bayesgui.svg"))))
+    application.setStyle("Fusion")
+    font = application.font()
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    application.setFont(font)
+
+
+def collect_garbage_on_this_thread(owner: QObject) -> None:
+    """Left to itself, Python's cycle collector may run on a worker and destroy Qt objects there."""
+
+    def collect() -> None:
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
+            gc.collect(due[-1])
+
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(owner, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

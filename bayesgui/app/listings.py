@@ -1,0 +1,56 @@
+"""Menu entries that depend on the moment: recent files, examples and a node's states."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayesgui import formats
+from bayesgui.document import commands
+from bayesgui.model import FindingKind, Network
+from bayesgui.resources import resource
+from bayesgui.widgets.lists import Entry
+
+if TYPE_CHECKING:
+    from bayesgui.app.window import Window
+
+
+def recent_files(window: "Window") -> list[Entry]:
+    workspace = window.workspace
+    paths = workspace.settings.recent_files()
+    return [Entry(path.name, partial(workspace.open, window, path), str(path.parent)) for path in paths]
+
+
+@cache
+def _examples() -> dict[Path, Network]:
+    return {path: formats.read(path)[0] for path in sorted(resource("examples").glob("*.bayesgui"))}
+
+
+def examples(window: "Window") -> list[Entry]:
+    return [
+        Entry(
+            network.title,
+            partial(window.workspace.open_example, window, path),
+            network.description.split("\n")[0],
+        )
+        for path, network in _examples().items()
+    ]
+
+
+def _states(kind: FindingKind, window: "Window") -> list[Entry]:
+    document, node = window.document, window.document.node
+    if node is None:
+        return []
+    return [
+        Entry(name, partial(commands.toggle_state, document, node.id, i, kind))
+        for i, name in enumerate(node.states)
+    ]
+
+
+LISTINGS: dict[str, Callable[["Window"], list[Entry]]] = {
+    "recent": recent_files,
+    "examples": examples,
+    "observe": partial(_states, FindingKind.OBSERVED),
+    "rule out": partial(_states, FindingKind.RULED_OUT),
+    "intervene": partial(_states, FindingKind.INTERVENTION),
+}

@@ -1,0 +1,48 @@
+"""What the program remembers between runs."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from bayesgui.errors import BayesError
+from bayesgui.formats import disk
+
+Appearance = Literal["System", "Light", "Dark"]
+_MOST_RECENT = 10
+
+
+class Preferences(msgspec.Struct, frozen=True):
+    recent: list[str] = []
+    appearance: Appearance = "System"
+    geometry: bytes = b""
+    docks: bytes = b""
+    sections: dict[str, bool] = {}
+
+
+class Settings:
+    """Read afresh each time, since another copy of the program may have changed them."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def get(self) -> Preferences:
+        try:
+            return msgspec.json.decode(self._file.read_bytes(), type=Preferences)
+        except (OSError, ValueError):  # absent or damaged: nothing here is worth an interruption
+            return Preferences()
+
+    def update(self, **changes: Any) -> None:
+        with suppress(OSError, BayesError):
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            text = msgspec.json.encode(msgspec.structs.replace(self.get(), **changes)).decode()
+            disk.write_text(self._file, text)
+
+    def recent_files(self) -> list[Path]:
+        return [Path(each) for each in self.get().recent]
+
+    def note_file(self, path: Path, keep: bool = True) -> None:
+        others = [each for each in self.get().recent if each != str(path)]
+        with suppress(UnicodeEncodeError):  # a file name that is not text
+            self.update(recent=([str(path)] * keep + others)[:_MOST_RECENT])

@@ -1,0 +1,71 @@
+"""What a window shows before it has a network, and the offer of work that a crash left behind."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QScrollArea
+
+from bayesgui.app import listings
+from bayesgui.widgets.basics import STRETCH, button, column, empty, holding, label, row, styled
+from bayesgui.widgets.lists import LinkList
+
+if TYPE_CHECKING:
+    from bayesgui.app.window import Window
+
+
+class StartPage(QScrollArea):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        workspace = window.workspace
+        icon = QLabel(pixmap=QApplication.windowIcon().pixmap(64, 64))
+        name = column(
+            label("bayesgui", "display", wrap=False),
+            label("Draw a Bayesian network, click what you know, and watch the beliefs move.", wrap=False),
+            spacing=0,
+        )
+        new = button("New network", partial(workspace.new, window), "primary")
+        choose = button("Open a file…", partial(workspace.choose_and_open, window))
+        hint = label("or drop a .bayesgui or .bif file here", "muted", wrap=False)
+        page = column(
+            row(icon, name, STRETCH, spacing=16), row(new, choose, hint, STRETCH, spacing=10), spacing=26
+        )
+        self.examples, self.recent = LinkList("Examples", most_rows=12), LinkList("Recent files", most_rows=5)
+        for entries, found in (
+            (self.recent, listings.recent_files(window)),
+            (self.examples, listings.examples(window)),
+        ):
+            entries.set_entries(found)
+            heading = label(entries.accessibleName().upper(), "heading")
+            page.addWidget(part := holding(column(heading, entries)))
+            part.setVisible(bool(found))
+        sheet = holding(page)
+        sheet.setFixedWidth(700)
+        self.setWidget(
+            holding(column(STRETCH, row(STRETCH, sheet, STRETCH), STRETCH, STRETCH, margins=(16, 24)))
+        )
+        new.setAutoDefault(True)
+        new.setFocus()
+
+
+class RecoveryBar(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._offers = window, column(margins=(12, 8))
+        self.setLayout(self._offers)
+        window.workspace.orphans_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        window, workspace = self._window, self._window.workspace
+        empty(self._offers)
+        for orphan in workspace.orphans[:4]:
+            text = label(f"Unsaved work on “{orphan.name}” was kept from {orphan.written:%d %B at %H:%M}.")
+            recover = button("Recover", partial(workspace.recover, window, orphan), "primary")
+            offer = row(
+                text, recover, button("Discard", partial(workspace.discard, window, orphan)), margins=(12, 6)
+            )
+            offer.setStretch(0, 1)
+            self._offers.addWidget(styled(holding(offer), "alert"))
+        self.setVisible(bool(workspace.orphans))

@@ -1,0 +1,152 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QWidget
+
+from bayesgui import formats
+from bayesgui.app import dialogs
+from bayesgui.app.finder import Finder
+from bayesgui.app.menus import Menus
+from bayesgui.app.start_page import RecoveryBar, StartPage
+from bayesgui.app.status_bar import StatusBar
+from bayesgui.app.toolbar import Toolbar
+from bayesgui.canvas import Canvas
+from bayesgui.document import Document
+from bayesgui.document.recovery import DraftKeeper
+from bayesgui.errors import BayesError
+from bayesgui.model import Network
+from bayesgui.panels.outline import Outline
+from bayesgui.panels.side_panel import SidePanel
+from bayesgui.widgets.basics import column, holding
+
+if TYPE_CHECKING:
+    from bayesgui.app.workspace import Workspace
+
+
+class Window(QMainWindow):
+    """One document, with its canvas and panels. It begins on the start page."""
+
+    workspace: "Workspace"
+    document: Document
+    canvas: Canvas
+    panel: SidePanel
+    outline: Outline
+    panel_dock: QDockWidget
+    outline_dock: QDockWidget
+    menus: Menus
+    finder: Finder
+
+    def __init__(self, workspace: "Workspace") -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
+        self.workspace, self._preferences = workspace, workspace.settings.get()
+        self.at_start = True
+        self.document = document = Document(self)
+        self.drafts = DraftKeeper(document, workspace.drafts)
+        self.canvas, self.start_page = Canvas(document), StartPage(self)
+        self.panel, self.outline = SidePanel(document, self._preferences.sections), Outline(document)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.canvas)
+        self.setCentralWidget(holding(column(RecoveryBar(self), self._pages, spacing=0)))
+        self.panel_dock = self._dock("Side panel", self.panel, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.outline_dock = self._dock("Outline", self.outline, Qt.DockWidgetArea.LeftDockWidgetArea)
+        self.menus = Menus(self)
+        self.finder = Finder(self)
+        self.toolbar, self.status = Toolbar(self), StatusBar(self)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
+        self.outline.shown.connect(lambda key: self.canvas.reveal(self.canvas.scene.rect(key)))
+        document.changed.connect(self._show_title)
+        self._show_title()
+        if not self.restoreGeometry(self._preferences.geometry):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+
+    @property
+    def is_blank(self) -> bool:
+        return self.at_start or (self.document.network == Network() and not self.document.history.done)
+
+    def edit(
+        self, network: Network, name: str = "Untitled", path: Path | None = None, saved: bool = True
+    ) -> None:
+        if self.at_start:
+            self.at_start = False
+            self._pages.setCurrentWidget(self.canvas)
+            self.toolbar.show()
+            self.panel_dock.show()
+            self.restoreState(self._preferences.docks)
+        self.document.reset(network, name, path, saved)
+        self.canvas.fit()
+        self.canvas.setFocus()
+
+    def save(self, choose: bool = False) -> bool:
+        self._take_typed_text()
+        document = self.document
+        name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in document.name)
+        suggestion = document.path or self.workspace.last_folder() / f"{name}{formats.NATIVE.extensions[0]}"
+        path = dialogs.file_to_save(self, suggestion) if choose or document.path is None else document.path
+        if path is None:
+            return False
+        try:
+            formats.save(document.network, path)
+        except BayesError as error:
+            dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try Save As."))
+            return False
+        document.mark_saved(path.resolve())
+        self.workspace.settings.note_file(path.resolve())
+        document.tell(f"Saved {path.name}.")
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._take_typed_text()
+        if self.document.modified:
+            answer = dialogs.ask_to_save(self, self.document.name)
+            if not (answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())):
+                event.ignore()
+                return
+        self.drafts.discard()
+        self.document.jobs.close()
+        if not self.at_start:
+            geometry, docks = (bytes(each.data()) for each in (self.saveGeometry(), self.saveState()))
+            self.workspace.settings.update(geometry=geometry, docks=docks, sections=self.panel.opened())
+        if self in self.workspace.windows:
+            self.workspace.windows.remove(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_files(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the file manager delete the file
+        event.accept()
+        for path in _local_files(event.mimeData()):
+            self.workspace.open(self, path)
+
+    def _take_typed_text(self) -> None:
+        """Fields keep their text when they lose the focus."""
+        self.canvas.editor.finish()
+        if (field := QApplication.focusWidget()) and self.panel.isAncestorOf(field):
+            field.clearFocus()
+            (field if field.isVisible() else self.canvas).setFocus()
+
+    def _dock(self, name: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(name, features=QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        dock.setObjectName(name)
+        dock.setTitleBarWidget(QWidget())
+        dock.setWidget(contents)
+        self.addDockWidget(area, dock)
+        dock.hide()
+        return dock
+
+    def _show_title(self) -> None:
+        name = self.document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle("bayesgui[*]" if self.at_start else f"{name}[*] – bayesgui")
+        self.setWindowModified(self.document.modified)
+
+
+def _local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

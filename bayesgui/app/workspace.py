@@ -1,0 +1,124 @@
+"""All the windows, and the ways in which a network gets into one."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication
+
+from bayesgui import formats
+from bayesgui.app import dialogs
+from bayesgui.app.settings import Appearance, Settings
+from bayesgui.app.window import Window
+from bayesgui.document.jobs import Cancelled
+from bayesgui.document.recovery import Orphan, orphans
+from bayesgui.errors import BayesError
+from bayesgui.model import Network
+from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.widgets.theme import DARK, LIGHT, apply_theme
+
+
+class Workspace(QObject):
+    orphans_changed = Signal()
+
+    def __init__(self, settings: Settings, drafts: Path) -> None:
+        super().__init__()
+        self.settings, self.drafts = settings, drafts
+        self.windows: list[Window] = []
+        self.orphans = orphans(drafts)
+        self.appearance = settings.get().appearance
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
+        self._apply_appearance()
+
+    def start(self, files: Sequence[Path] = ()) -> Window:
+        window = self._new_window()
+        for path in files:
+            self.open(window, path)
+        return window
+
+    def new(self, asking: Window) -> None:
+        (asking if asking.at_start else self._new_window()).edit(Network())
+
+    def choose_and_open(self, asking: Window) -> None:
+        for path in dialogs.files_to_open(asking, self.last_folder()):
+            self.open(asking, path)
+
+    def last_folder(self) -> Path:
+        return next((path.parent for path in self.settings.recent_files()), Path.home())
+
+    def open(self, asking: Window, path: Path) -> None:
+        path = path.resolve()
+        if already := next((window for window in self.windows if window.document.path == path), None):
+            already.raise_()
+            already.activateWindow()
+            return
+
+        def show(network: Network, native: bool) -> None:
+            self.settings.note_file(path)
+            name = Path(path.name.removesuffix(".gz")).stem
+            self._window_for(asking).edit(network, name, path if native else None)
+
+        self._read(asking, path, show)
+
+    def open_example(self, asking: Window, path: Path) -> None:
+        self._read(asking, path, lambda network, _: self._window_for(asking).edit(network, network.title))
+
+    def recover(self, asking: Window, orphan: Orphan) -> None:
+        def show(network: Network, _: bool) -> None:
+            if orphan in self.orphans:
+                self._settle(orphan)
+                window = self._window_for(asking)
+                window.edit(network, orphan.name, orphan.path, saved=False)
+                window.drafts.adopt(orphan.draft)
+
+        self._read(asking, orphan.draft.file, show)
+
+    def discard(self, asking: Window, orphan: Orphan) -> None:
+        if dialogs.confirm(asking, f"Discard the unsaved work on “{orphan.name}” for good?"):
+            orphan.draft.discard()
+            self._settle(orphan)
+
+    def set_appearance(self, appearance: Appearance) -> None:
+        self.appearance = appearance
+        self.settings.update(appearance=appearance)
+        self._apply_appearance()
+
+    def quit(self) -> None:
+        all(window.close() for window in list(self.windows))
+
+    def _settle(self, orphan: Orphan) -> None:
+        self.orphans.remove(orphan)
+        self.orphans_changed.emit()
+
+    def _read(self, asking: Window, path: Path, show: Callable[[Network, bool], None]) -> None:
+        def work(_: object) -> tuple[Network, bool]:
+            network, kind = formats.read(path)
+            return fully_placed(network), kind is formats.NATIVE
+
+        def failed(error: BayesError) -> None:
+            if not path.exists():
+                self.settings.note_file(path, keep=False)
+            if not isinstance(error, Cancelled):
+                dialogs.complain(asking, error)
+
+        asking.document.jobs.submit(
+            f"open {path}", work, lambda result: show(*result), failed, f"Opening {path.name}"
+        )
+
+    def _window_for(self, asking: Window) -> Window:
+        return asking if asking.is_blank else self._new_window()
+
+    def _new_window(self) -> Window:
+        window = Window(self)
+        if self.windows:
+            window.move(self.windows[-1].pos().x() + 28, self.windows[-1].pos().y() + 28)
+        self.windows.append(window)
+        window.show()
+        return window
+
+    def _apply_appearance(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self.appearance == "System" else self.appearance == "Dark"
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        apply_theme(application, DARK if dark else LIGHT)

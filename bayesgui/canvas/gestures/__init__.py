@@ -1,0 +1,1 @@
+"""One object a gesture, from the press to the release or to Escape."""

@@ -1,0 +1,31 @@
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from bayesgui.canvas.gestures.gesture import Gesture
+from bayesgui.canvas.stage import Stage
+from bayesgui.widgets.theme import theme
+
+
+class RubberBand(Gesture):
+    def __init__(self, stage: Stage, start: QPointF, extend: bool) -> None:
+        super().__init__(stage, start)
+        self._before = self.document.selection
+        self._kept = self._before if extend else frozenset()
+        self._area = QRectF()
+
+    def drag(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self._area = QRectF(self.start, point).normalized()
+        self.document.select(self._kept.union(self.stage.scene.keys_in(self._area)))
+
+    def click(self) -> None:
+        self.document.select(self._kept)
+
+    def cancel(self) -> None:
+        self.document.select(self._before)
+
+    def paint(self, painter: QPainter) -> None:
+        colour = QColor(theme().accent)
+        painter.setPen(QPen(colour, 0))
+        colour.setAlpha(28)
+        painter.setBrush(colour)
+        painter.drawRect(self._area)

@@ -1,0 +1,12 @@
+from PySide6.QtCore import QPointF, Qt
+
+from bayesgui.canvas.gestures.gesture import Gesture
+
+
+class Pan(Gesture):
+    cursor = Qt.CursorShape.ClosedHandCursor
+    scrolls_at_edges = False
+
+    def drag(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        camera = self.stage.camera
+        self.stage.look_through(camera.panned((point - self.start) * camera.scale))

@@ -1,0 +1,31 @@
+"""Bars on their way from one answer to the next."""
+
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation
+
+from bayesgui.document.answers import Answer
+from bayesgui.model import Floats, Network, Node
+
+
+class BarMotion(QVariantAnimation):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._before = self._answer = Answer(Network())
+        self.setStartValue(0.0)
+        self.setEndValue(1.0)
+        self.setDuration(150)
+        self.setEasingCurve(QEasingCurve.Type.OutCubic)
+
+    def follow(self, answer: Answer) -> None:
+        """Only evidence animates: under a slider, the bars must keep up with the hand."""
+        if answer is not self._answer:
+            self._before, self._answer = self._answer, answer
+            self.stop()
+            if self._before.network.nodes is answer.network.nodes:
+                self.start()
+
+    def lengths(self, node: Node) -> Floats | None:
+        target = self._answer.posterior(node)
+        if target is None or self.state() != QVariantAnimation.State.Running:
+            return target
+        start = self._before.posterior(node)
+        return target if start is None else start + (target - start) * float(self.currentValue())

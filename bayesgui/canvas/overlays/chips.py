@@ -1,0 +1,72 @@
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from bayesgui.document import Document, commands
+from bayesgui.inference import ImpossibleEvidence
+from bayesgui.model import Id
+from bayesgui.widgets.basics import empty, label, link, literal, row, styled, transient_menu
+from bayesgui.wording import from_logarithm
+
+
+class EvidenceChips(QFrame):
+    """One removable chip a finding, and P(evidence). The oldest fold into a menu when room runs out."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        styled(self, "float")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._document = document
+        self._shown: tuple[list[tuple[Id, str]], int] = ([], 0)
+        self._folded: list[tuple[Id, str]] = []
+        self._chips = row(spacing=4)
+        self._more = link("", self._show_folded, "Earlier findings", "chip")
+        self.probability = label(kind="muted", wrap=False)
+        self.probability.setToolTip("The probability of all these findings together")
+        self.setLayout(
+            row(label("Evidence", "muted", False), self._more, self._chips, self.probability, margins=(12, 4))
+        )
+        self.hide()
+
+    def refresh(self, room: int) -> None:
+        network, answer = self._document.network, self._document.answer
+        findings = [(key, finding.describe(network.nodes[key])) for key, finding in network.evidence.items()]
+        if (findings, room) != self._shown:
+            self._shown = findings, room
+            self._fill(list(findings), room - 290)
+        if self._document.stale:
+            figure = "…"
+        elif answer.posteriors is not None:
+            figure = from_logarithm(answer.posteriors.log_evidence)
+        else:
+            figure = "0" if isinstance(answer.error, ImpossibleEvidence) else "unknown"
+        self.probability.setText(f"P(e) = {figure}")
+        self.setVisible(bool(findings))
+        self.adjustSize()
+
+    def _fill(self, findings: list[tuple[Id, str]], room: int) -> None:
+        empty(self._chips)
+        while findings:
+            key, text = findings[-1]
+            short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
+            chip = link(
+                f"{short}  ×", partial(commands.retract, self._document, [key]), f"Retract {text}", "chip"
+            )
+            chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            if (room := room - chip.sizeHint().width() - 4) < 0:
+                break
+            self._chips.insertWidget(0, chip)
+            chip.show()
+            findings.pop()
+        self._folded = findings
+        self._more.setText(f"{len(findings):,} more")
+        self._more.setVisible(bool(findings))
+
+    def _show_folded(self) -> None:
+        menu = transient_menu(self)
+        menu.setStyleSheet("menu-scrollable: 1")
+        for key, text in self._folded:
+            menu.addAction(literal(f"Retract {text[:80]}"), partial(commands.retract, self._document, [key]))
+        menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))

@@ -1,0 +1,77 @@
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from bayesgui.document import Document, commands
+from bayesgui.document.jobs import Cancelled
+from bayesgui.inference import ImpossibleEvidence
+from bayesgui.widgets.basics import button, label, link, literal, row, styled
+
+
+class _Message(QFrame):
+    def __init__(self, parent: QWidget, control: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.text, self._control = label(), control
+        self._layout = row(self.text, control, spacing=10, margins=(14, 8))
+        self._layout.setStretch(0, 1)
+        self.setLayout(self._layout)
+        self.hide()
+
+    def fit(self, room: int) -> None:
+        if not self.isHidden():
+            line = self.text.fontMetrics().horizontalAdvance(self.text.text())
+            width = min(line + self._control.sizeHint().width() + 48, room)
+            self.resize(width, self._layout.totalHeightForWidth(width))
+
+
+class Notice(_Message):
+    """Says what an edit did, or why it was refused. It goes with the next change, or after a while."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        dismiss = link("×", lambda: self.hide(), "Dismiss", "")
+        dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        super().__init__(parent, dismiss)
+        self._document, self._about = document, document.network
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        document.told.connect(self._say)
+        document.changed.connect(self._follow)
+
+    def _say(self, text: str, refusal: bool) -> None:
+        self._about = self._document.network
+        self.text.setText(text[:600])
+        styled(self, "alert" if refusal else "message")
+        self.show()
+        self._timer.start(6000 + 50 * len(self.text.text()))
+
+    def _follow(self) -> None:
+        if self._about is not self._document.network:
+            self.hide()
+
+
+class Banner(_Message):
+    """Stays for as long as there are no beliefs, and offers the way out."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        self.remedy = button("", lambda: self._mend())
+        super().__init__(parent, self.remedy)
+        styled(self, "alert")
+        self._document = document
+
+    def refresh(self) -> None:
+        document = self._document
+        error = None if document.stale else document.answer.error
+        self.setVisible(error is not None)
+        self.text.setText(f"No beliefs can be shown. {error}"[:600])
+        self.remedy.setVisible(isinstance(error, ImpossibleEvidence | Cancelled))
+        if isinstance(error, ImpossibleEvidence):
+            self.remedy.setText(literal(f"Retract {document.network.nodes[error.clash[-1]].label[:24]}"))
+        else:
+            self.remedy.setText("Compute")
+
+    def _mend(self) -> None:
+        if isinstance(error := self._document.answer.error, ImpossibleEvidence):
+            commands.retract(self._document, error.clash[-1:])
+        else:
+            self._document.recompute()

@@ -1,0 +1,1 @@
+"""Drawing, in scene coordinates. Nothing here changes anything."""

@@ -1,0 +1,47 @@
+"""Arcs, a batch at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from bayesgui.canvas import curves
+from bayesgui.model import Floats
+
+# Wide antialiased lines are slow, so a crowd of arcs is drawn with hairlines.
+_CROWD = 120
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str
+    width: float = 1.6
+    dashed: bool = False
+
+
+def paint_arcs(painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, heads: bool = True) -> None:
+    colour, head_length = QColor(stroke.colour), max(12.0, min(6 / scale, 26))
+    pen = QPen(colour, max(stroke.width * min(scale, 2), stroke.width / 1.6))
+    pen.setCosmetic(True)
+    if len(shapes) > _CROWD or pen.widthF() < 1.2:
+        pen.setWidthF(0)
+    if stroke.dashed:
+        pen.setDashPattern([4, 3])
+    arrows = curves.arrowheads(shapes, head_length)
+    shafts = shapes.copy()
+    if heads:
+        shafts[:, 2] = arrows[:, 1:].mean(axis=1)
+    straight = np.abs(shapes[:, 0] + shapes[:, 2] - 2 * shapes[:, 1]).max(axis=1) < 1e-3
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawLines([QLineF(*line) for line in shafts[straight][:, ::2].reshape(-1, 4).tolist()])
+    for start, control, end in shafts[~straight].tolist():
+        path = QPainterPath(QPointF(*start))
+        path.quadTo(*control, *end)
+        painter.drawPath(path)
+    if heads:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        for corners in arrows.tolist():
+            painter.drawConvexPolygon([QPointF(*corner) for corner in corners])

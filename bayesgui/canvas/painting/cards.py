@@ -1,0 +1,184 @@
+"""One node, at any level of detail."""
+
+import re
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.painting.tools import (
+    CENTRE,
+    RIGHT,
+    font,
+    pill,
+    pill_at,
+    pill_rect,
+    rounded,
+    text_width,
+    write,
+)
+from bayesgui.model import Finding, FindingKind
+from bayesgui.model.looks import CARD_HEADER, CARD_ROW
+from bayesgui.widgets.theme import mix, theme
+from bayesgui.wording import percentages
+
+_BADGES = {
+    FindingKind.OBSERVED: "observed",
+    FindingKind.RULED_OUT: "ruled out",
+    FindingKind.LIKELIHOOD: "likelihood",
+    FindingKind.INTERVENTION: "forced",
+}
+# A smaller change would not show in the figures.
+_VISIBLE_CHANGE = 0.0005
+_INSET = 12.0
+_BREAKS = re.compile(r"(?<=_)|(?<=[a-z])(?=[A-Z])")
+
+
+@dataclass(frozen=True)
+class Card:
+    """All that decides how a node looks. The tuples of numbers are empty while there is no answer."""
+
+    label: str
+    states: tuple[str, ...]
+    width: float
+    height: float
+    state_width: float
+    compact: bool
+    colour: str | None
+    finding: Finding | None
+    beliefs: tuple[float, ...]
+    lengths: tuple[float, ...]
+    priors: tuple[float, ...]
+    stale: bool
+    flagged: bool
+    rim: str | None
+    hovered: int | None
+
+
+def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> None:
+    """Paints with the card's corner at the origin."""
+    colours, box = theme(), QRectF(0, 0, card.width, card.height)
+    fill = mix(card.colour, colours.surface, 0.22) if card.colour else colours.surface
+    rim = QPen(
+        QColor(card.rim or card.colour or colours.rim), max(2, 1.8 / scale) if card.rim else max(1, 1 / scale)
+    )
+    rounded(painter, box, 9, fill, rim)
+    if detail <= Detail.NAMES:
+        _name_only(painter, card, box, scale)
+        return
+    pixels = 14 if detail is Detail.FULL else 19
+    title = QRectF(_INSET, 2, card.width - 2 * _INSET, card.height - 4 if card.compact else CARD_HEADER - 2)
+    if card.compact:
+        write(painter, title, card.label, colours.text, pixels, CENTRE, bold=True)
+    else:
+        write(painter, title, card.label, colours.text, pixels, bold=True)
+        texts = percentages(card.beliefs) or ["–"] * len(card.states)
+        for state, text in enumerate(texts):
+            line = QRectF(4, CARD_HEADER + state * CARD_ROW, card.width - 8, CARD_ROW)
+            (_row if detail is Detail.FULL else _large_row)(painter, card, state, text, line)
+    if card.finding:
+        _badge(painter, card, card.finding, 11 if detail is Detail.FULL else 16)
+    if card.flagged:
+        pill_at(painter, box.bottomRight() - QPointF(3, 3), "!", colours.orange, pixels - 2, hollow=False)
+
+
+def _row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> None:
+    colours, middle = theme(), line.center().y()
+    if card.hovered == state:
+        rounded(painter, line, 5, mix(colours.accent, colours.surface, 0.12))
+    _state_name(painter, card, state, QRectF(_INSET, line.top(), card.state_width - 4, CARD_ROW), 13)
+    left = _INSET + card.state_width
+    track = QRectF(left, middle - 6, card.width - left - 74, 12)
+    rounded(painter, track, 3, colours.raised)
+    figure = QRectF(track.right() + 2, line.top(), 53, CARD_ROW)
+    write(painter, figure, text, colours.muted if card.stale else colours.text, 13, RIGHT)
+    if not card.beliefs:
+        return
+    if length := card.lengths[state]:
+        colour = colours.rim if card.stale else colours.text if _known(card) else colours.accent
+        rounded(painter, QRectF(left, track.top(), max(track.width() * length, 1), 12), 3, colour)
+    if card.priors and not _known(card):
+        x = left + track.width() * card.priors[state]
+        painter.setPen(QPen(QColor(colours.text), 1.5))
+        painter.drawLine(QLineF(x, middle - 9, x, middle + 9))
+        _change_arrow(painter, QPointF(card.width - 11, middle), card.beliefs[state] - card.priors[state])
+
+
+def _large_row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> None:
+    """The text grows to fill the row, and the bar goes behind it."""
+    colours, track = theme(), line.adjusted(2, 1.5, -2, -1.5)
+    rounded(painter, track, 3, colours.wash if card.hovered == state else colours.canvas)
+    if card.lengths and card.lengths[state]:
+        colour = colours.rim if card.stale else colours.text if _known(card) else colours.accent
+        bar = QRectF(track.left(), track.top(), max(track.width() * card.lengths[state], 1), track.height())
+        rounded(painter, bar, 3, mix(colour, colours.surface, 0.36))
+    figure = text_width(text, 18) + 2
+    _state_name(painter, card, state, line.adjusted(8, 0, -figure - 12, 0), 18)
+    write(painter, line.adjusted(8, 0, -6, 0), text, colours.muted if card.stale else colours.text, 18, RIGHT)
+
+
+def _known(card: Card) -> bool:
+    return card.finding is not None and card.finding.state is not None
+
+
+def _state_name(painter: QPainter, card: Card, state: int, box: QRectF, pixels: int) -> None:
+    colours, name, finding = theme(), card.states[state], card.finding
+    excluded = finding is not None and not finding.weights[state]
+    write(
+        painter,
+        box,
+        name,
+        colours.muted if excluded else colours.text,
+        pixels,
+        bold=_known(card) and not excluded,
+    )
+    if excluded and not _known(card):
+        y = box.center().y() + 0.5
+        painter.drawLine(QLineF(box.left(), y, box.left() + min(text_width(name, pixels), box.width()), y))
+
+
+def _change_arrow(painter: QPainter, at: QPointF, change: float) -> None:
+    if abs(change) >= _VISIBLE_CHANGE:
+        up = 3.5 if change > 0 else -3.5
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme().muted))
+        painter.drawConvexPolygon([at + QPointF(0, -up), at + QPointF(3.5, up), at + QPointF(-3.5, up)])
+
+
+def _badge(painter: QPainter, card: Card, finding: Finding, pixels: int) -> None:
+    """Beside the title where there is room, else on the rim."""
+    text = (
+        card.states[finding.state][:24]
+        if card.compact and finding.state is not None
+        else _BADGES[finding.kind]
+    )
+    box = pill_rect(text, pixels)
+    room = card.width - text_width(card.label[:200], pixels + 3, True) - 2 * _INSET
+    if room >= box.width() and not card.compact:
+        box.moveCenter(QPointF(card.width - 8 - box.width() / 2, CARD_HEADER / 2 + 1))
+    else:
+        box.moveBottomRight(QPointF(card.width - 8, 5))
+    pill(
+        painter,
+        box,
+        text,
+        theme().purple if finding.kind is FindingKind.INTERVENTION else theme().text,
+        pixels,
+    )
+
+
+def _name_only(painter: QPainter, card: Card, box: QRectF, scale: float) -> None:
+    colours = theme()
+    if card.finding:
+        rounded(painter, box.adjusted(4, 4, -4, -4), 7, colours.text)
+    ink = colours.surface if card.finding else colours.text
+    pixels, box = int(min(11 / scale, 44, card.height * 0.7)), box.adjusted(6, 0, -6, 0)
+    if text_width(card.label[:200], pixels) * 0.85 <= box.width() or card.height < 2.2 * pixels:
+        write(painter, box, card.label, ink, pixels, CENTRE)
+        return
+    parts = _BREAKS.split(card.label[:200])
+    longest = max(text_width(word, pixels) for part in parts for word in part.split(" "))
+    painter.setFont(font(int(pixels * max(min(box.width() / (longest + 1), 1), 0.6))))
+    painter.setPen(QColor(ink))
+    painter.drawText(box, CENTRE | Qt.TextFlag.TextWordWrap, "\N{ZERO WIDTH SPACE}".join(parts))

@@ -1,0 +1,52 @@
+"""The beliefs that belong to one version of a network."""
+
+from dataclasses import dataclass
+
+from bayesgui.errors import BayesError
+from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
+from bayesgui.inference.triangulation import Progress
+from bayesgui.model import Floats, Network, Node
+
+
+@dataclass(frozen=True)
+class Answer:
+    network: Network
+    engine: Engine | None = None
+    priors: Beliefs | None = None
+    posteriors: Beliefs | None = None
+    error: BayesError | None = None
+
+    def is_for(self, network: Network) -> bool:
+        return self.network.nodes is network.nodes and self.network.evidence is network.evidence
+
+    def prior(self, node: Node) -> Floats | None:
+        return _belief(self.priors, node)
+
+    def posterior(self, node: Node) -> Floats | None:
+        return _belief(self.posteriors, node)
+
+
+def _belief(beliefs: Beliefs | None, node: Node) -> Floats | None:
+    """An earlier answer may stand in while the next is computed, but never under other state names."""
+    if beliefs is None or node.id not in beliefs.nodes or beliefs.nodes[node.id].states != node.states:
+        return None
+    return beliefs.of(node.id)
+
+
+class Solver:
+    """Runs on a worker, carrying the engine and the priors from one answer to the next."""
+
+    def __init__(self) -> None:
+        self._engine: Engine | None = None
+        self._priors: Beliefs | None = None
+
+    def solve(self, network: Network, progress: Progress) -> Answer:
+        if self._engine is None or self._engine.nodes is not network.nodes:
+            self._engine, self._priors = Engine(network, self._engine), None
+        if self._priors is None:
+            self._priors = self._engine.infer({}, progress)
+        try:
+            posteriors = self._engine.infer(network.evidence, progress) if network.evidence else self._priors
+        except ImpossibleEvidence as error:
+            return Answer(network, self._engine, self._priors, error=error.with_traceback(None))
+        return Answer(network, self._engine, self._priors, posteriors)

@@ -1,0 +1,128 @@
+"""Edits as the user asks for them, from the canvas, a panel or a menu: with their name and message."""
+
+from collections.abc import Callable, Collection, Hashable
+from functools import partial
+
+import numpy as np
+
+from bayesgui.document.document import Document, Item
+from bayesgui.graph.layout import Point
+from bayesgui.inference import TooComplex
+from bayesgui.inference.priors import prior_of
+from bayesgui.model import Arc, FindingKind, Floats, Id, Look, Network, Node
+from bayesgui.model.edits import appearance, arrangement, findings, structure
+from bayesgui.wording import listed, unused_name
+
+
+class Priors:
+    """The priors that removing a parent needs. Remembers which were used, to say so."""
+
+    def __init__(self, document: Document) -> None:
+        self._nodes, self._answer = document.network.nodes, document.answer
+        self._used: dict[Id, Floats] = {}
+        self._evenly = False
+
+    def __call__(self, key: Id) -> Floats:
+        if key not in self._used:
+            node = self._nodes[key]
+            known = self._answer.prior(node) if self._answer.network.nodes is self._nodes else None
+            try:
+                self._used[key] = prior_of(self._nodes, key) if known is None else known
+            except TooComplex:  # removing arcs is the way out of this, so it must not fail
+                self._used[key], self._evenly = np.full(len(node.states), 1 / len(node.states)), True
+        return self._used[key]
+
+    def explain(self, document: Document) -> None:
+        if self._used:
+            names = listed(self._nodes[key].label for key in self._used)
+            how = "evenly over the states" if self._evenly else "over the prior"
+            document.tell(f"The tables that lost a parent were averaged {how} of {names}.")
+
+
+def add_node(document: Document, position: Point, parents: Collection[Id] = ()) -> Id:
+    """The node's id is also its gesture, so that naming it joins the same undo step."""
+    node = Node(unused_name("Node", document.network.nodes.by_name))
+
+    def edit(network: Network) -> Network:
+        network = structure.add_node(network, node, Look(position))
+        for parent in parents:
+            network = structure.add_arc(network, (parent, node.id))
+        return network
+
+    document.apply("Add node", edit, gesture=node.id, select=[node.id])
+    return node.id
+
+
+def add_arc(document: Document, arc: Arc) -> None:
+    document.apply("Add arc", partial(structure.add_arc, arc=arc), select=[arc[1]])
+
+
+def move_arc(document: Document, old: Arc, new: Arc) -> None:
+    priors = Priors(document)
+    if document.apply(
+        "Move arc", lambda n: structure.add_arc(structure.remove(n, {old}, priors), new), select=[new]
+    ):
+        priors.explain(document)
+
+
+def reverse_arc(document: Document) -> None:
+    arc = document.arc
+    assert arc
+    before = set(document.network.nodes.dag.arcs())
+    if document.apply("Reverse arc", partial(structure.reverse_arc, arc=arc), select=[arc[::-1]]):
+        nodes = document.network.nodes
+        added = [
+            nodes.path_text(each) for each in nodes.dag.arcs() if each not in before and each != arc[::-1]
+        ]
+        document.tell(
+            "The joint distribution is unchanged." + (f" That took adding {listed(added)}." if added else "")
+        )
+
+
+def remove(document: Document, items: Collection[Item], label: str = "Delete") -> None:
+    priors = Priors(document)
+    if document.apply(label, lambda network: structure.remove(network, items, priors)):
+        priors.explain(document)
+
+
+def toggle_state(
+    document: Document,
+    key: Id,
+    state: int,
+    kind: FindingKind = FindingKind.OBSERVED,
+    gesture: Hashable = None,
+) -> None:
+    document.apply(
+        "Change evidence", lambda network: findings.toggle_state(network, key, state, kind), gesture
+    )
+
+
+def retract(document: Document, keys: Collection[Id]) -> None:
+    document.apply("Retract evidence", partial(findings.retract, keys=set(keys)))
+
+
+def set_colour(document: Document, colour: str | None) -> None:
+    document.apply(
+        "Change colour", lambda network: appearance.set_colour(network, document.selected_nodes, colour)
+    )
+
+
+def set_compact(document: Document, compact: bool) -> None:
+    """For the selected nodes, or with none selected for all."""
+    keys = document.selected_nodes or document.network.nodes
+    document.apply(
+        "Show names" if compact else "Show bars", lambda n: appearance.set_compact(n, keys, compact)
+    )
+
+
+def arrange(document: Document, then: Callable[[], object]) -> None:
+    network = document.network
+
+    def done(positions: dict[Id, Point]) -> None:
+        document.apply("Arrange", partial(appearance.place, positions=positions))
+        then()
+
+    document.jobs.submit(
+        "layout", lambda _: arrangement.layered_positions(network), done, document.refuse, "Arranging"
+    )
+    document.jobs.await_briefly("layout", 0.03)

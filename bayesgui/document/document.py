@@ -1,0 +1,176 @@
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.analysis.highlights import Highlight, Mode, highlight
+from bayesgui.document.answers import Answer, Solver
+from bayesgui.document.history import History
+from bayesgui.document.jobs import Jobs
+from bayesgui.errors import BayesError
+from bayesgui.inference import ImpossibleEvidence
+from bayesgui.model import Arc, Id, Network, Node
+
+Item = Id | Arc
+
+# An answer that takes less than this many seconds is shown together with the edit that caused it.
+_INSTANT = 0.008
+
+
+class Document(QObject):
+    """The hub. Edits go in through `apply`; views follow `changed` and compare by identity."""
+
+    changed = Signal()
+    told = Signal(str, bool)  # a message, and whether it is a refusal
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.mode = Mode.BLANKET
+        self.network = Network()
+        self.reset(self.network)
+
+    def reset(
+        self, network: Network, name: str = "Untitled", path: Path | None = None, saved: bool = True
+    ) -> None:
+        """Start on a network. `path` is set only for a native file, which Save may overwrite."""
+        self.name, self.path = name, path
+        self.history = History()
+        self.selection: frozenset[Item] = frozenset()
+        self.answer = Answer(Network())
+        self._saved = network if saved else None
+        self._solver = Solver()
+        self._asked: Network | None = None
+        self._untested: Network | None = None
+        self._show(network)
+
+    @property
+    def modified(self) -> bool:
+        """Evidence does not count: exploring a network is no reason to ask about saving it."""
+        return self._saved is None or replace(self._saved, evidence=self.network.evidence) != self.network
+
+    def mark_saved(self, path: Path) -> None:
+        self.name, self.path, self._saved = path.stem, path, self.network
+        self.changed.emit()
+
+    @property
+    def stale(self) -> bool:
+        return not self.answer.is_for(self.network)
+
+    def apply(
+        self,
+        label: str,
+        edit: Callable[[Network], Network],
+        gesture: Hashable = None,
+        select: Iterable[Item] | None = None,
+        report: Callable[[BayesError], object] | None = None,
+    ) -> bool:
+        """Make an edit one undo step, or part of its gesture's. A refusal goes to `report`, or is told."""
+        try:
+            network = edit(self.network)
+        except BayesError as error:
+            (report or self.refuse)(error)
+            return False
+        if network != self.network:
+            self.history.record(label, self.network, network, gesture)
+            self.selection = self.selection if select is None else frozenset(select)
+            self._untested = network if network.nodes is self.network.nodes else None
+            self._show(network)
+        return True
+
+    def abandon(self, gesture: Hashable) -> None:
+        if self.history.continues(gesture):
+            self._show(self.history.strike())
+
+    def undo(self) -> None:
+        if self.history.done:
+            self._untested = None
+            self._show(self.history.undo())
+
+    def redo(self) -> None:
+        if self.history.undone:
+            self._untested = None
+            self._show(self.history.redo())
+
+    def tell(self, message: str) -> None:
+        self.told.emit(message, False)
+
+    def refuse(self, error: BayesError) -> None:
+        self.told.emit(str(error), True)
+
+    def select(self, items: Iterable[Item]) -> None:
+        if (selection := frozenset(items)) != self.selection:
+            self.selection = selection
+            self._show(self.network)
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self._show(self.network)
+
+    @property
+    def selected_nodes(self) -> frozenset[Id]:
+        return frozenset(
+            item for item in self.selection if isinstance(item, Id) and item in self.network.nodes
+        )
+
+    @property
+    def selected_boxes(self) -> frozenset[Id]:
+        """Nodes and notes."""
+        return frozenset(item for item in self.selection if isinstance(item, Id))
+
+    @property
+    def node(self) -> Node | None:
+        """The selected node, if there is just one."""
+        keys = self.selected_nodes
+        return self.network.nodes[min(keys)] if len(keys) == 1 else None
+
+    @property
+    def arc(self) -> Arc | None:
+        """The selected arc, if nothing else is selected."""
+        only = next(iter(self.selection)) if len(self.selection) == 1 else None
+        return only if isinstance(only, tuple) else None
+
+    def recompute(self) -> None:
+        network, asked = self.network, self._asked
+        self._asked = network
+        self.jobs.submit(
+            "beliefs",
+            partial(self._solver.solve, network),
+            self._answered,
+            lambda error: self._answered(Answer(network, error=error)),
+            label="Computing beliefs",
+            # While only numbers change, as under a slider, each answer is still worth showing.
+            interrupt=asked is None or asked.nodes.dag is not network.nodes.dag,
+        )
+        self.jobs.await_briefly("beliefs", _INSTANT)
+
+    def _show(self, network: Network) -> None:
+        self.network = network
+        self.selection = frozenset(item for item in self.selection if item in network)
+        self.highlight: Highlight = highlight(network, self.selected_nodes, self.mode)
+        answer, asked = self.answer, self._asked
+        if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
+            self.recompute()
+        if self.answer is answer:  # an instant answer has announced the change already
+            self.changed.emit()
+
+    def _answered(self, answer: Answer) -> None:
+        if answer.error and not answer.is_for(self.network):
+            return
+        if isinstance(answer.error, ImpossibleEvidence) and self._last_step_entered(answer.error):
+            self._untested = None
+            self._show(self.history.strike())
+            self.refuse(BayesError(f"{answer.error} The finding was not entered."))
+        else:
+            self.answer = answer
+            self.changed.emit()
+
+    def _last_step_entered(self, impossible: ImpossibleEvidence) -> bool:
+        """Whether a finding that was just entered, and not an edit, made the evidence impossible."""
+        if self._untested is not self.network or not self.history.done:
+            return False
+        step = self.history.done[-1]
+        entered = any(step.before.evidence.get(key) != self.network.evidence[key] for key in impossible.clash)
+        return entered and step.after is self.network and step.before.nodes is self.network.nodes

@@ -1,0 +1,67 @@
+"""Undo and redo. Networks are immutable, so a step is just the two values to swap."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from bayesgui.model import Network
+
+MAX_STEPS = 1000
+# Each edit of a huge table keeps a copy of it, so old steps also go when their copies pass this.
+_MAX_BYTES = 500 * 10**6
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    before: Network
+    after: Network
+    gesture: Hashable
+    table_bytes: int
+
+
+class History:
+    def __init__(self) -> None:
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._displaced: list[Step] = []
+
+    def record(self, label: str, before: Network, after: Network, gesture: Hashable) -> None:
+        """Changes in a row that share a gesture become one step."""
+        if self.continues(gesture):
+            first = self.done.pop()
+            label, before = first.label, first.before
+        else:
+            self._displaced, self.undone = self.undone, []
+        if before == after:
+            self.undone = self._displaced
+            return
+        self.done.append(Step(label, before, after, gesture, _table_bytes(before, after)))
+        del self.done[:-MAX_STEPS]
+        while len(self.done) > 1 and sum(step.table_bytes for step in self.done) > _MAX_BYTES:
+            del self.done[0]
+
+    def continues(self, gesture: Hashable) -> bool:
+        return (
+            gesture is not None and bool(self.done) and not self.undone and self.done[-1].gesture == gesture
+        )
+
+    def strike(self) -> Network:
+        """Take back the last step as though it had never been made."""
+        self.undone, self._displaced = self.undone or self._displaced, []
+        return self.done.pop().before
+
+    def undo(self) -> Network:
+        self.undone.append(self.done.pop())
+        return self.undone[-1].before
+
+    def redo(self) -> Network:
+        self._displaced = []
+        self.done.append(self.undone.pop())
+        return self.done[-1].after
+
+
+def _table_bytes(before: Network, after: Network) -> int:
+    if before.nodes is after.nodes:
+        return 0
+    kept = {id(node.table) for node in after.nodes.values()}
+    return sum(2 * node.table.values.nbytes for node in before.nodes.values() if id(node.table) not in kept)

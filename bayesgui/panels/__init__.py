@@ -1,0 +1,1 @@
+"""The side panel's sections, and the outline."""

@@ -1,0 +1,192 @@
+"""Every kind of finding for the selected node."""
+
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.analysis.target_belief import likelihood_for
+from bayesgui.document import Document, commands
+from bayesgui.errors import BayesError
+from bayesgui.formats.spreadsheet import parse_number
+from bayesgui.model import Finding, FindingKind, Id
+from bayesgui.model.edits import findings, numbers
+from bayesgui.panels.section import Section
+from bayesgui.widgets.basics import STRETCH, Segmented, button, label, row
+from bayesgui.widgets.grid import Cell, GridModel, GridView
+from bayesgui.widgets.lists import ENTER_KEYS
+from bayesgui.wording import percentages
+
+
+class Way(Enum):
+    OBSERVE = "Observe", "Click a state to observe it, or Shift+click to rule it out."
+    LIKELIHOOD = (
+        "Likelihood",
+        "For each state, how likely is what you saw? A likelihood is not the resulting belief: "
+        "it is weighed against everything else that is known.",
+    )
+    BELIEF = (
+        "Set belief",
+        "Set the belief to these numbers. This enters the likelihood that gives them now; "
+        "later findings can still move the belief.",
+    )
+    INTERVENE = (
+        "Intervene",
+        "Click a state to force it. The arcs into this node are cut, so only its effects change.",
+    )
+
+    @property
+    def takes_numbers(self) -> bool:
+        return self in (Way.LIKELIHOOD, Way.BELIEF)
+
+
+class _States(GridModel):
+    """State, belief, and either the finding or the numbers being typed."""
+
+    def __init__(self, section: "EvidenceSection") -> None:
+        super().__init__()
+        self._section = section
+        self._names: tuple[str, ...] = ()
+        self._beliefs: list[float] = []
+        self._texts: list[str] = []
+        self._finding: Finding | None = None
+        self._touched: set[int] = set()
+        self.draft = np.empty(0)
+
+    def load(self, new_draft: bool) -> None:
+        node, document = self._section.node, self._section.document
+        belief = document.answer.posterior(node)
+        self._names, self._finding = node.states, document.network.evidence.get(node.id)
+        self._beliefs = [0.0] * len(node.states) if belief is None else belief.tolist()
+        self._texts = ["–"] * len(node.states) if belief is None else percentages(self._beliefs)
+        if new_draft or not self._touched:
+            weights = self._finding.weights if self._finding else [1.0] * len(node.states)
+            self.draft, self._touched = (
+                np.array(self._beliefs if self._section.way is Way.BELIEF else weights),
+                set(),
+            )
+        self.announce((len(node.states), 3))
+
+    def heading(self, section: int, horizontal: bool) -> Cell:
+        last = {Way.LIKELIHOOD: "Likelihood", Way.BELIEF: "Set to"}.get(self._section.way, "Finding")
+        return Cell(("State", "Belief", last)[section] if horizontal else "", tone="muted", left=section == 0)
+
+    def cell(self, row: int, column: int) -> Cell:
+        if column == 0:
+            return Cell(self._names[row], left=True)
+        if column == 1:
+            return Cell(
+                self._texts[row], self._beliefs[row], "muted" if self._section.document.stale else "text"
+            )
+        if self._section.way.takes_numbers:
+            return Cell(f"{self.draft[row]:.4g}", editable=f"{self.draft[row]:.15g}", tone="accent")
+        return Cell(self._finding_text(row), tone="muted")
+
+    def accepts(self, text: str) -> bool:
+        try:
+            if parse_number(text) > 1:
+                raise BayesError(f"“{text}” is more than 1. Write it like 0.25, 25% or 1/4.")
+        except BayesError as error:
+            self._section.refuse(error)
+            return False
+        self._section.refusal.hide()
+        return True
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        self.draft[row] = parse_number(text)
+        self._touched.add(row)
+        if self._section.way is Way.BELIEF:
+            self.draft = numbers.with_remainder(self.draft, self._touched)
+        self.announce(self.shape)
+
+    def _finding_text(self, state: int) -> str:
+        match self._finding:
+            case Finding(FindingKind.LIKELIHOOD, weights):
+                return f"× {weights[state]:.4g}"
+            case Finding(FindingKind.RULED_OUT, weights) if not weights[state]:
+                return "ruled out"
+            case Finding(FindingKind.OBSERVED | FindingKind.INTERVENTION as kind, weights) if weights[state]:
+                return "observed" if kind is FindingKind.OBSERVED else "forced"
+        return ""
+
+
+class EvidenceSection(Section):
+    title = "Evidence"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._retract = self.add_link("Retract", lambda: commands.retract(document, [self.node.id]))
+        self._ways = Segmented(way.value[0] for way in Way)
+        self._ways.chosen.connect(lambda index: self.choose(list(Way)[index]))
+        self._states = _States(self)
+        self.view = GridView(self._states, "Evidence", most_rows=8)
+        self.view.setSelectionMode(GridView.SelectionMode.SingleSelection)
+        self.view.clicked.connect(self._clicked)
+        self.view.installEventFilter(self)
+        self.meaning, self._enter = label(kind="muted"), button("Apply", self._enter_numbers, "primary")
+        self._drafted_for: object = None
+        self.add(self._ways, self.view, self.meaning, row(STRETCH, self._enter))
+
+    @property
+    def way(self) -> Way:
+        return list(Way)[self._ways.index]
+
+    def choose(self, way: Way) -> None:
+        self._ways.set_index(list(Way).index(way))
+        self.refusal.hide()
+        self.refresh()
+        self.view.setCurrentIndex(self._states.index(0, 2 if way.takes_numbers else 0))
+        self.view.setFocus()
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.document.answer, self.document.network.evidence
+
+    def refresh(self) -> None:
+        node, finding = self.node, self.document.network.evidence.get(self.node.id)
+        subject = node.id, node.states, finding, self.way
+        self._states.load(new_draft=subject != self._drafted_for)
+        self._drafted_for = subject
+        self.view.fit()
+        self.meaning.setText(self.way.value[1])
+        self._enter.setVisible(self.way.takes_numbers)
+        self._retract.setEnabled(finding is not None)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
+        if pressed in (*ENTER_KEYS, Qt.Key.Key_Space) and not self.way.takes_numbers:
+            self._clicked(self.view.currentIndex())
+            return True
+        return False
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if self.way.takes_numbers:
+            self.view.setCurrentIndex(index.siblingAtColumn(2))
+        elif index.isValid():
+            shift = QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+            kind = FindingKind.RULED_OUT if shift else FindingKind.OBSERVED
+            kind = FindingKind.INTERVENTION if self.way is Way.INTERVENE else kind
+            commands.toggle_state(self.document, self.node.id, index.row(), kind)
+
+    def _enter_numbers(self) -> None:
+        document, node, draft = self.document, self.node, self._states.draft.tolist()
+        network, engine = document.network, document.answer.engine
+        if self.way is Way.LIKELIHOOD:
+            self.apply(
+                "Enter likelihood",
+                lambda n: findings.set_finding(n, node.id, Finding.likelihood(node, draft)),
+            )
+        elif engine is None or engine.nodes is not network.nodes:
+            self.refuse(BayesError("The present beliefs are needed for this, and they are not ready."))
+        else:
+            document.jobs.submit(
+                "target belief",
+                lambda progress: likelihood_for(engine, network.evidence, node.id, draft, progress),
+                lambda finding: self._set_belief(node.id, finding, network.nodes is document.network.nodes),
+                self.refuse,
+            )
+
+    def _set_belief(self, key: Id, finding: Finding, still_valid: bool) -> None:
+        if still_valid:
+            self.apply("Set belief", lambda network: findings.set_finding(network, key, finding))

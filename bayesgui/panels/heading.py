@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from bayesgui.document import Document
+from bayesgui.model import Id
+from bayesgui.model.edits import structure
+from bayesgui.panels.section import Section
+from bayesgui.widgets.basics import label, show_text, styled
+from bayesgui.wording import counted
+
+
+class HeadingSection(Section):
+    """What is selected. A node's name, or with nothing selected the network's title, is edited here."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name = styled(QLineEdit(placeholderText="Untitled network"), "title")
+        self.name.setAccessibleName("Name")
+        self._fixed, self.summary = label(kind="title"), label(kind="muted")
+        self._subject: Id | None = None
+        self.add(self.name, self._fixed, self.summary)
+        self.name.editingFinished.connect(self._rename)
+
+    def applies(self) -> bool:
+        return True
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.document.network.title, self.document.name
+
+    def refresh(self) -> None:
+        document, network, node = self.document, self.document.network, self.document.node
+        fixed, name = "", network.title
+        if node:
+            counts = (
+                (len(node.states), "state"),
+                (len(node.parents), "parent"),
+                (node.table.parameter_count, "parameter"),
+            )
+            name, summary = node.name, " · ".join(counted(*each) for each in counts)
+        elif document.arc:
+            fixed, summary = (
+                network.nodes.path_text(document.arc),
+                "Drag either end of the arc to another node.",
+            )
+        elif document.selected_nodes:
+            fixed = counted(len(document.selected_nodes), "node")
+            summary = "Drag one to move them all. Right-click to align or distribute them."
+        elif document.selected_boxes:
+            fixed, summary = counted(len(document.selected_boxes), "note"), "Double-click a note to edit it."
+        elif document.selection:
+            fixed, summary = counted(len(document.selection), "arc"), "Press Delete to remove them."
+        else:
+            summary = (
+                "Click a node's name to edit its states and table." if network.nodes else "No nodes yet."
+            )
+        self._subject = node.id if node else None
+        show_text(self._fixed, fixed)
+        self.name.setVisible(not fixed)
+        self.name.setPlaceholderText("Name" if node else document.name)
+        self.name.setText(name)
+        self.name.setCursorPosition(0)
+        self.summary.setText(summary)
+
+    def _rename(self) -> None:
+        text, key = self.name.text().strip(), self._subject
+        if not self.name.isModified():
+            return
+        self.name.setModified(False)
+        if key is None:
+            self.apply("Change title", lambda network: replace(network, title=text))
+        elif key in self.document.network and not self.apply(
+            "Rename", lambda n: structure.describe(n, key, name=text)
+        ):
+            self.name.setText(self.document.network.nodes[key].name)

@@ -1,0 +1,57 @@
+from collections import Counter
+from functools import partial
+
+from bayesgui.analysis.highlights import Mode, Role
+from bayesgui.document import Document
+from bayesgui.panels.section import Section
+from bayesgui.widgets.basics import label
+from bayesgui.widgets.lists import Entry, LinkList
+from bayesgui.wording import counted, listed
+
+_MOST = 200
+
+
+class HighlightSection(Section):
+    """The highlight in words, with a way to each node in it."""
+
+    title = "Highlight"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.meaning, self.list = label(), LinkList("Highlighted nodes", most_rows=6)
+        self.add(self.meaning, self.list)
+
+    def applies(self) -> bool:
+        return self.document.mode is not Mode.OFF and bool(self.document.selected_nodes)
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.document.mode, self.document.network.evidence
+
+    def refresh(self) -> None:
+        nodes, roles = self.document.network.nodes, self.document.highlight.roles
+        subject = listed((nodes[key].label for key in sorted(self.document.selected_nodes)), most=3)
+        if self.document.mode is Mode.SEPARATION:
+            counts = Counter(each[0] for each in roles.values())
+            connected, separated = (
+                counted(counts[Role.CONNECTED], "node"),
+                counted(counts[Role.SEPARATED], "node"),
+            )
+            text = f"Under the present evidence, news of {subject} can reach {connected} (d-connected)"
+            text += f" and cannot reach {separated} (d-separated)." if counts[Role.SEPARATED] else "."
+        elif roles:
+            text = (
+                f"Once the Markov blanket of {subject} is known, no other node tells anything more about it."
+            )
+        else:
+            text = f"The Markov blanket of {subject} is empty: no other node tells anything about it."
+        self.meaning.setText(text)
+        order = list(Role)
+        members = sorted(roles, key=lambda key: (order.index(roles[key][0]), nodes[key].label))[:_MOST]
+        self.list.set_entries(
+            Entry(
+                nodes[key].label,
+                partial(self.go_to.emit, key, -1),
+                ", ".join(role.value for role in roles[key]),
+            )
+            for key in members
+        )

@@ -1,0 +1,127 @@
+"""The canvas as a tree of text, for screen readers and the keyboard."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from bayesgui.document import Document, commands
+from bayesgui.model import FindingKind, Id, Node
+from bayesgui.widgets.lists import ENTER_KEYS
+from bayesgui.wording import percentages
+
+
+class _Line(QTreeWidgetItem):
+    """Stands for a node, a note or an arc; under a node, it may be one of its states."""
+
+    item: Id | tuple[Id, Id] = 0
+    state: int | None = None
+
+
+class Outline(QTreeWidget):
+    shown = Signal(object)  # the id of a node or note to bring into view
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setAccessibleName("Outline")
+        self.setUniformRowHeights(True)
+        self._document = document
+        self._lines: dict[Id, _Line] = {}
+        self._followed: tuple[object, ...] = ()
+        self.setHeaderLabels(["Node", "Belief"])
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.itemExpanded.connect(self._fill)
+        self.itemSelectionChanged.connect(self._select)
+        self.itemDoubleClicked.connect(lambda line: self._toggle(line, FindingKind.OBSERVED))
+        document.changed.connect(self._follow)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 400)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Space):
+            shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._toggle(self.currentItem(), FindingKind.RULED_OUT if shift else FindingKind.OBSERVED)
+        else:
+            super().keyPressEvent(event)
+
+    def _follow(self) -> None:
+        document, network = self._document, self._document.network
+        inputs = (
+            network.nodes,
+            network.notes,
+            network.evidence,
+            document.answer,
+            document.selection,
+            document.mode,
+        )
+        if not self.isVisible() or list(map(id, inputs)) == list(map(id, self._followed)):
+            return
+        self._followed = inputs
+        with QSignalBlocker(self):
+            keys = [*network.nodes, *network.notes]
+            if keys != list(self._lines):
+                self.clear()
+                self._lines = {key: _Line(self) for key in keys}
+            if self._selected_items() != document.selection:
+                self.clearSelection()
+                for key in document.selected_boxes:
+                    self._lines[key].setSelected(True)
+            for key, line in self._lines.items():
+                line.item = key
+                if key in network.notes:
+                    line.setText(0, f"Note: {' '.join(network.notes[key].text.split())}")
+                else:
+                    self._describe(line, network.nodes[key])
+
+    def _describe(self, line: _Line, node: Node) -> None:
+        roles = ", ".join(role.value for role in self._document.highlight.roles.get(node.id, ()))
+        line.setText(0, f"{node.label} ({roles})" if roles else node.label)
+        line.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+        belief, finding = self._document.answer.posterior(node), self._document.network.evidence.get(node.id)
+        likeliest = 0 if belief is None else int(belief.argmax())
+        text = f"{node.states[likeliest]} {self._figures(node)[likeliest]}"
+        line.setText(1, f"{text}, {finding.kind.value}" if finding else text)
+        if line.isExpanded():
+            self._fill(line)
+
+    def _figures(self, node: Node) -> list[str]:
+        belief = self._document.answer.posterior(node)
+        return ["–"] * len(node.states) if belief is None else percentages(belief.tolist())
+
+    def _fill(self, line: _Line) -> None:
+        """A node's states and arcs are listed only once it is expanded."""
+        nodes = self._document.network.nodes
+        assert isinstance(line.item, Id)
+        node = nodes[line.item]
+        rows: list[tuple[str, str, Id | tuple[Id, Id]]] = [
+            *(
+                (state, figure, node.id)
+                for state, figure in zip(node.states, self._figures(node), strict=True)
+            ),
+            *((f"arc from {nodes[key].label}", "", (key, node.id)) for key in node.parents),
+            *((f"arc to {nodes[key].label}", "", (node.id, key)) for key in nodes.dag.children[node.id]),
+        ]
+        while line.childCount() > len(rows):
+            line.takeChild(len(rows))
+        for i, (text, figure, item) in enumerate(rows):
+            child = line.child(i) or _Line(line)
+            assert isinstance(child, _Line)
+            child.item, child.state = item, i if i < len(node.states) else None
+            child.setText(0, text)
+            child.setText(1, figure)
+
+    def _selected_items(self) -> set[Id | tuple[Id, Id]]:
+        return {line.item for line in self.selectedItems() if isinstance(line, _Line)}
+
+    def _select(self) -> None:
+        self._document.select(self._selected_items())
+        if len(boxes := self._document.selected_boxes) == 1:
+            self.shown.emit(min(boxes))
+
+    def _toggle(self, line: QTreeWidgetItem | None, kind: FindingKind) -> None:
+        if isinstance(line, _Line) and isinstance(line.item, Id) and line.state is not None:
+            commands.toggle_state(self._document, line.item, line.state, kind)

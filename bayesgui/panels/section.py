@@ -1,0 +1,83 @@
+from collections.abc import Callable, Hashable
+from operator import is_
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from bayesgui.document import Document
+from bayesgui.errors import BayesError
+from bayesgui.model import Network, Node
+from bayesgui.widgets.basics import STRETCH, Part, column, holding, label, link, literal, row, show_text
+
+
+class Section(QWidget):
+    """One part of the side panel. It shows when it `applies`, and refreshes when its `inputs` change."""
+
+    title = ""
+    starts_open = True
+
+    go_to = Signal(object, int)  # a node's id, and a row of its table or -1
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.is_open = self.starts_open
+        self._inputs: tuple[object, ...] | None = None
+        self._heading = link("", lambda: self.set_open(not self.is_open), kind="heading")
+        self._heading.setAccessibleName(self.title)
+        self._heading.setVisible(bool(self.title))
+        self._links, self._contents = row(spacing=2), column()
+        self._tools, self._body = holding(self._links), holding(self._contents)
+        self.refusal = label(kind="refusal")
+        self.refusal.hide()
+        self.setLayout(column(row(self._heading, STRETCH, self._tools), self._body, self.refusal, spacing=4))
+
+    def applies(self) -> bool:
+        return self.document.node is not None
+
+    def inputs(self) -> tuple[object, ...]:
+        """Compared by identity."""
+        return self.document.selection, self.document.network.nodes
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        applies = self.applies()
+        self.setVisible(applies)
+        if not (applies and self.is_open):
+            self._inputs = None
+            return
+        inputs = self.inputs()
+        if self._inputs is None or not all(map(is_, inputs, self._inputs)):
+            self._inputs = inputs
+            self.refusal.hide()
+            self.refresh()
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self._heading.setText(literal(f"{'▾' if is_open else '▸'} {self.title.upper()}"))
+        self._body.setVisible(is_open)
+        self._tools.setVisible(is_open and not self._links.isEmpty())
+        self.follow()
+
+    def add(self, *parts: Part) -> None:
+        self._contents.addLayout(column(*parts))
+
+    def add_link(self, text: str, run: Callable[[], object], tip: str = "") -> QToolButton:
+        self._links.addWidget(made := link(text, run, tip))
+        return made
+
+    @property
+    def node(self) -> Node:
+        node = self.document.node
+        assert node is not None
+        return node
+
+    def apply(self, name: str, edit: Callable[[Network], Network], gesture: Hashable = None) -> bool:
+        """Edit the document. A refusal appears here, beside its cause."""
+        self.refusal.hide()
+        return self.document.apply(name, edit, gesture, report=self.refuse)
+
+    def refuse(self, error: BayesError) -> None:
+        show_text(self.refusal, str(error))

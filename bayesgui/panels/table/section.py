@@ -1,0 +1,159 @@
+from collections.abc import Hashable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QGuiApplication
+
+from bayesgui.document import Document
+from bayesgui.errors import BayesError
+from bayesgui.formats import spreadsheet
+from bayesgui.model import Floats, Table
+from bayesgui.model.edits import numbers
+from bayesgui.model.problems import doubtful_numbers
+from bayesgui.panels.section import Section
+from bayesgui.panels.table.model import TableModel
+from bayesgui.panels.table.view import TableView, put_on_clipboard
+from bayesgui.widgets.basics import ElidedLabel, Slider, label, show_text, tooltip, transient_menu
+
+_SLIDER_STEPS = 1000
+
+
+class TableSection(Section):
+    title = "Table"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.add_link("Normalise", self._normalise, "Rescale every row to sum to 1")
+        self.add_link("Paste", self._paste, "Paste numbers from a spreadsheet")
+        more = self.add_link("More", lambda: self._show_menu(more.mapToGlobal(more.rect().bottomLeft())))
+        self.model = TableModel(self.refuse)
+        self.view = TableView(self.model, self._paste)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.slider = Slider("The current cell", _SLIDER_STEPS)
+        self.formula, self.warning = ElidedLabel(), label(kind="warning")
+        self.add(self.view, self.warning, self.formula, self.slider)
+        # The states typed in the current row so far, and the table that this typing left.
+        self._touched: tuple[Table | None, int, set[int]] = (None, 0, set())
+        # A slide works from the row as it was, so that passing through 1 does not erase its proportions.
+        self._slide: tuple[Hashable, Table | None, Floats] = (None, None, np.empty(0))
+        self.model.typed.connect(self._type)
+        self.view.selectionModel().currentChanged.connect(self._show_current)
+        self.view.customContextMenuRequested.connect(
+            lambda at: self._show_menu(self.view.viewport().mapToGlobal(at))
+        )
+        self.slider.valueChanged.connect(self._slide_to)
+        self.slider.sliderPressed.connect(self._end_slide)
+
+    def refresh(self) -> None:
+        node, nodes = self.node, self.document.network.nodes
+        another = node.id != self.model.node.id
+        if another:
+            self.view.reset()
+        self.model.load(node, [nodes[key] for key in node.parents])
+        self.view.show_headings(across=not self.model.transposed)
+        if not self.slider.isSliderDown():
+            self.view.fit()
+        if another or not self.view.currentIndex().isValid():
+            self.view.go_to(0, 0)
+        doubts = [f"{each.text[0].upper()}{each.text[1:]}." for each in doubtful_numbers(node)]
+        if len(node.table.unbalanced_rows):
+            doubts.insert(1, "The bars use the numbers rescaled; Normalise makes that permanent.")
+        show_text(self.warning, " ".join(doubts))
+        self._show_current()
+
+    def focus_row(self, table_row: int) -> None:
+        self.view.go_to(table_row, 0)
+        self.view.setFocus()
+
+    def _show_current(self) -> None:
+        table_row, state = self.view.current()
+        table = self.model.node.table
+        if table_row != self._touched[1]:
+            self._touched = None, table_row, set()
+        self.formula.setText(self.model.formula(table_row, state))
+        self.formula.setToolTip(tooltip(self.formula.text()))
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(min(table.rows[table_row, state], 1) * _SLIDER_STEPS))
+
+    def _set(self, name: str, rows: ArrayLike, values: ArrayLike, gesture: Hashable = None) -> None:
+        self.apply(name, lambda network: numbers.set_rows(network, self.node.id, rows, values), gesture)
+
+    def _type(self, table_row: int, state: int, number: float) -> None:
+        table, row, touched = self._touched
+        touched = {state} | (touched if table is self.node.table and row == table_row else set())
+        values = self.node.table.rows[table_row].copy()
+        values[state] = number
+        self._set("Edit table", table_row, numbers.with_remainder(values, touched))
+        self._touched = self.node.table, table_row, touched
+
+    def _slide_to(self, position: int) -> None:
+        cell = table_row, state = self.view.current()
+        gesture, table, start = self._slide
+        if table is not self.node.table or not isinstance(gesture, tuple) or gesture[1] != cell:
+            gesture, start = (object(), cell), self.node.table.rows[table_row]
+        values = start.copy()
+        values[state] = position / _SLIDER_STEPS
+        self._set("Slide probability", table_row, numbers.with_remainder(values, {state}), gesture)
+        self._slide = gesture, self.node.table, start
+
+    def _end_slide(self) -> None:
+        self._slide = None, None, np.empty(0)
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu, table = transient_menu(self), self.node.table
+        menu.addAction("Copy", self.view.copy)
+        menu.addAction("Copy whole table with headers", self._copy_all)
+        menu.addAction("Paste", self._paste)
+        menu.addSeparator()
+        menu.addAction("Fill selection from its first row", self._fill).setEnabled(
+            len(self.view.block()[0]) > 1
+        )
+        menu.addAction("Fill all rows from this row", self._fill_all).setEnabled(len(table.rows) > 1)
+        menu.addAction("Make selected rows uniform", lambda: self._make_uniform(self.view.block()[0]))
+        menu.addAction("Make all rows uniform", lambda: self._make_uniform(range(len(table.rows))))
+        menu.addAction("Mark all rows as reviewed", self._accept).setEnabled(bool(len(table.review_rows)))
+        menu.addSeparator()
+        menu.addAction("Transpose", self._transpose)
+        menu.popup(at)
+
+    def _normalise(self) -> None:
+        self.apply("Normalise", lambda network: numbers.normalise(network, self.node.id))
+
+    def _fill(self) -> None:
+        rows, states = self.view.block()
+        values = self.node.table.rows[rows.start : rows.stop].copy()
+        values[:, states] = values[0, states]
+        self._set("Fill", rows[1:], numbers.with_remainder(values[1:], states))
+
+    def _fill_all(self) -> None:
+        rows = self.node.table.rows
+        self._set("Fill", range(len(rows)), rows[self.view.current()[0]])
+
+    def _make_uniform(self, rows: range) -> None:
+        self._set("Make uniform", rows, 1 / len(self.node.states))
+
+    def _accept(self) -> None:
+        table = self.node.table
+        self._set("Mark as reviewed", table.review_rows, table.rows[table.review_rows])
+
+    def _transpose(self) -> None:
+        current = self.view.current()
+        self.view.reset()
+        self.model.transposed = not self.model.transposed
+        self.refresh()
+        self.view.go_to(*current)
+
+    def _copy_all(self) -> None:
+        put_on_clipboard(spreadsheet.labelled_grid(self.document.network.nodes, self.node))
+
+    def _paste(self) -> None:
+        text, nodes = QGuiApplication.clipboard().text(), self.document.network.nodes
+        rows, states = self.view.block()
+        try:
+            self._set(
+                "Paste",
+                *spreadsheet.pasted_rows(text, nodes, self.node, (rows[0], states[0]), self.model.transposed),
+            )
+        except BayesError as error:
+            self.refuse(error)

@@ -1,0 +1,53 @@
+from collections.abc import Callable
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+
+from bayesgui.formats import spreadsheet
+from bayesgui.panels.table.model import TableModel
+from bayesgui.widgets.grid import GridView
+
+
+class TableView(GridView):
+    """The grid with its selection read as table rows and states."""
+
+    def __init__(self, table: TableModel, paste: Callable[[], None]) -> None:
+        super().__init__(table, "Probability table")
+        self.table, self.paste = table, paste
+
+    def current(self) -> tuple[int, int]:
+        return self.table.locate(self.currentIndex().row(), self.currentIndex().column())
+
+    def go_to(self, table_row: int, state: int) -> None:
+        self.setCurrentIndex(self.table.index(*self.table.position(table_row, state)))
+
+    def block(self) -> tuple[range, range]:
+        """The selected table rows and states, read from the ranges: there may be a million cells."""
+        selection = self.selectionModel().selection()
+        first = last = self.current()
+        if not selection.isEmpty():
+            span = selection.first()
+            first, last = (
+                self.table.locate(span.top(), span.left()),
+                self.table.locate(span.bottom(), span.right()),
+            )
+        return range(first[0], last[0] + 1), range(first[1], last[1] + 1)
+
+    def copy(self) -> None:
+        rows, states = self.block()
+        numbers = self.table.node.table.rows[rows.start : rows.stop, states.start : states.stop]
+        put_on_clipboard((numbers.T if self.table.transposed else numbers).tolist())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        else:
+            super().keyPressEvent(event)
+
+
+def put_on_clipboard(grid: list[list[str | float]]) -> None:
+    """With the decimal point that this computer's spreadsheets expect."""
+    point = "," if QLocale().decimalPoint() == "," else "."
+    QGuiApplication.clipboard().setText(spreadsheet.to_text(grid, point))

@@ -1,0 +1,184 @@
+"""Labels, buttons and layouts. Users' text is never read as markup or as a mnemonic."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bayesgui.widgets.theme import theme
+
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def styled(widget: AnyWidget, kind: str) -> AnyWidget:
+    """Give a widget one of the kinds in style.qss."""
+    if widget.property("kind") != kind:
+        widget.setProperty("kind", kind)
+        widget.style().polish(widget)
+    return widget
+
+
+def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if wrap:
+        made.setMinimumWidth(40)  # one very long name must not widen a panel
+    return styled(made, kind)
+
+
+def show_text(target: QLabel, text: str) -> None:
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, where & marks a mnemonic and a tab a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def tooltip(text: str) -> str:
+    return f'<p style="white-space: pre-wrap">{html.escape(text[:2000])}</p>' if text else ""
+
+
+def link(text: str, run: Callable[[], object], tip: str = "", kind: str = "link") -> QToolButton:
+    made = styled(QToolButton(), kind)
+    made.setText(literal(text))
+    made.setToolTip(tooltip(tip))
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def button(text: str, run: Callable[[], object], kind: str = "") -> QPushButton:
+    made = styled(QPushButton(literal(text)), kind)
+    made.clicked.connect(lambda: run())
+    return made
+
+
+def transient_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
+def swatch(colour: str | None) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme().muted))
+        painter.setBrush(QColor(colour or "transparent"))
+        painter.drawEllipse(3, 3, 58, 58)
+        if colour is None:
+            painter.drawLine(12, 52, 52, 12)
+    return QIcon(pixmap)
+
+
+def row(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def holding(layout: QLayout, kind: str = "") -> QFrame:
+    frame = styled(QFrame(), kind)
+    frame.setLayout(layout)
+    return frame
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margins: tuple[int, int]) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class ElidedLabel(QLabel):
+    """One muted line that gives way when there is no room."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        styled(self, "muted")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Slider(QSlider):
+    """Ignores the wheel, so that scrolling a panel never changes a number."""
+
+    def __init__(self, name: str, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(steps)
+        self.setSingleStep(steps // 100)
+        self.setPageStep(steps // 10)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Segmented(QFrame):
+    """A choice among a few, all in view."""
+
+    chosen = Signal(int)
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        super().__init__()
+        self._group = QButtonGroup(self)
+        self.setLayout(layout := row(spacing=0, margins=(2, 2)))
+        for index, text in enumerate(texts):
+            segment = QToolButton()
+            segment.setText(literal(text))
+            segment.setCheckable(True)
+            segment.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            self._group.addButton(segment, index)
+            layout.addWidget(segment)
+        self.set_index(0)
+        self._group.idClicked.connect(self.chosen)
+
+    @property
+    def index(self) -> int:
+        return self._group.checkedId()
+
+    def set_index(self, index: int) -> None:
+        self._group.button(index).setChecked(True)

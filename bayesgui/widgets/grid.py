@@ -1,0 +1,218 @@
+"""A table of numbers with a bar behind each. It asks only for the cells in view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+)
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
+
+from bayesgui.widgets.basics import tooltip
+from bayesgui.widgets.lists import EnterDelegate
+from bayesgui.widgets.theme import mix, theme
+
+AnyIndex = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 28
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    bar: float = 0.0
+    tone: str = "text"  # a field of Theme
+    left: bool = False
+    bold: bool = False
+    editable: str | None = None  # the text to edit, which may be more exact than the one shown
+    tip: str = ""
+
+
+class GridModel(QAbstractTableModel):
+    """Subclasses give `cell` and `heading`, and `enter` if they can be edited."""
+
+    shape = (0, 0)
+
+    def cell(self, row: int, column: int) -> Cell:
+        raise NotImplementedError
+
+    def heading(self, section: int, horizontal: bool) -> Cell:
+        raise NotImplementedError
+
+    def accepts(self, text: str) -> bool:
+        return True
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        raise NotImplementedError
+
+    def following(self, row: int, column: int) -> tuple[int, int]:
+        """Where Enter leads."""
+        return row + 1, column
+
+    def announce(self, shape: tuple[int, int]) -> None:
+        """Call after the cells have changed."""
+        if shape != self.shape:
+            self.beginResetModel()
+            self.shape = shape
+            self.endResetModel()
+        elif all(shape):
+            self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
+
+    def rowCount(self, parent: AnyIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else self.shape[0]
+
+    def columnCount(self, parent: AnyIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else self.shape[1]
+
+    def flags(self, index: AnyIndex) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        editable = index.isValid() and self.cell(index.row(), index.column()).editable is not None
+        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
+
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return _role(self.cell(index.row(), index.column()), role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        horizontal = orientation == Qt.Orientation.Horizontal
+        return (
+            _role(self.heading(section, horizontal), role) if 0 <= section < self.shape[horizontal] else None
+        )
+
+    def setData(self, index: AnyIndex, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if accepted := self.accepts(value):
+            self.enter(index.row(), index.column(), value)
+        return accepted
+
+
+def _font(cell: Cell) -> QFont:
+    font = QFont()
+    font.setWeight(QFont.Weight.DemiBold if cell.bold else QFont.Weight.Normal)
+    return font
+
+
+_ROLES: dict[int, Callable[[Cell], object]] = {
+    Qt.ItemDataRole.DisplayRole: lambda cell: cell.text,
+    Qt.ItemDataRole.EditRole: lambda cell: cell.editable,
+    Qt.ItemDataRole.ToolTipRole: lambda cell: tooltip(cell.tip or cell.editable or cell.text),
+    Qt.ItemDataRole.TextAlignmentRole: lambda cell: _LEFT if cell.left else _RIGHT,
+    Qt.ItemDataRole.ForegroundRole: lambda cell: QColor(getattr(theme(), cell.tone)),
+    Qt.ItemDataRole.FontRole: _font,
+}
+
+
+def _role(cell: Cell, role: int) -> object:
+    return _ROLES[role](cell) if role in _ROLES else None
+
+
+class _Delegate(EnterDelegate):
+    def __init__(self, view: "GridView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def accepts(self, text: str) -> bool:
+        return self._view.grid.accepts(text)
+
+    def following(self, index: QModelIndex) -> QModelIndex:
+        return index.sibling(*self._view.grid.following(index.row(), index.column()))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        cell, colours, box = self._view.grid.cell(index.row(), index.column()), theme(), QRectF(option.rect)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_Selected and self._view.hasFocus():
+            painter.fillRect(box, mix(colours.accent, colours.surface, 0.1))
+        if cell.bar > 0:
+            bar = box.adjusted(3, 4, -3, -4)
+            bar.setWidth(max(bar.width() * min(cell.bar, 1), 1))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.wash))
+            painter.drawRoundedRect(bar, 3, 3)
+        if index == self._view.currentIndex() and (cell.editable is not None or self._view.hasFocus()):
+            painter.setPen(QPen(QColor(colours.accent if self._view.hasFocus() else colours.rim), 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 4, 4)
+        painter.setFont(_font(cell))
+        painter.setPen(QColor(getattr(colours, cell.tone)))
+        box.adjust(8, 0, -8, 0)
+        text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.drawText(box, _LEFT if cell.left else _RIGHT, text)
+        painter.restore()
+
+
+class GridView(QTableView):
+    """As tall as its rows, up to a limit. The columns with bars share any spare width."""
+
+    def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
+        super().__init__()
+        self.grid, self._most_rows = grid, most_rows
+        grid.setParent(self)
+        self.setModel(grid)
+        self.setAccessibleName(name)
+        self.setItemDelegate(_Delegate(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setSectionsClickable(False)
+            # A header that shares the selection asks every row's flags each time that it paints.
+            header.setSelectionModel(QItemSelectionModel(grid, header))
+        self.horizontalHeader().setFixedHeight(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.show_headings(across=True)
+
+    def show_headings(self, across: bool) -> None:
+        self.horizontalHeader().setVisible(across)
+        self.verticalHeader().setVisible(not across)
+
+    def fit(self) -> None:
+        """Size the columns by a sample of the cells."""
+        rows, columns = self.grid.shape
+        across, metrics = not self.horizontalHeader().isHidden(), QFontMetrics(_font(Cell("", bold=True)))
+
+        def width(cells: list[Cell]) -> int:
+            widest = max((metrics.horizontalAdvance(cell.text) for cell in cells), default=0)
+            return min(max(widest + 18, 62 if any(cell.editable for cell in cells) else 40), 170)
+
+        sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 12 + 1)})
+        down = 0 if across else width([self.grid.heading(row, False) for row in sample])
+        self.verticalHeader().setFixedWidth(down)
+        widths, stretching = [], []
+        for column in range(min(columns, 120)):
+            cells = [self.grid.cell(row, column) for row in sample]
+            widths.append(width([*cells, self.grid.heading(column, True)] if across else cells))
+            if any(cell.editable or cell.bar for cell in cells):
+                stretching.append(column)
+        scroll_bar = self.verticalScrollBar().sizeHint().width()
+        spare = (
+            self.width() - 2 * self.frameWidth() - down - sum(widths) - scroll_bar * (rows > self._most_rows)
+        )
+        self.horizontalHeader().setDefaultSectionSize(max(widths, default=60))
+        stretching = stretching or [0]
+        for column, each in enumerate(widths):
+            self.setColumnWidth(
+                column, each + (max(spare, 0) // len(stretching) if column in stretching else 0)
+            )
+        visible = min(rows, self._most_rows) + across
+        self.setFixedHeight(visible * ROW_HEIGHT + 2 * self.frameWidth() + scroll_bar * (spare < 0))
+        self.horizontalHeader().viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.fit()

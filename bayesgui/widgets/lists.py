@@ -1,0 +1,189 @@
+"""Lists that are as tall as their entries, up to a limit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from bayesgui.widgets.basics import styled, tooltip
+from bayesgui.widgets.theme import theme
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    run: Callable[[], object]
+    detail: str = ""
+
+
+class EnterDelegate(QStyledItemDelegate):
+    """Enter takes the text at once and moves on, so that a row of entries is typed in one go."""
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
+        if pressed not in (*ENTER_KEYS, Qt.Key.Key_Tab) or not isinstance(editor, QLineEdit):
+            return super().eventFilter(editor, event)
+        view = self.parent()
+        assert isinstance(view, QAbstractItemView)
+        if self.accepts(editor.text()):
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)
+            if (following := self.following(view.currentIndex())).isValid():
+                view.setCurrentIndex(following)
+        return True
+
+    def accepts(self, text: str) -> bool:
+        return True
+
+    def following(self, index: QModelIndex) -> QModelIndex:
+        return index.siblingAtRow(index.row() + 1)
+
+
+class FittedList(QListWidget):
+    def __init__(self, name: str, most_rows: int = 8) -> None:
+        super().__init__()
+        self._most_rows = most_rows
+        self._subject: object = None
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def texts(self) -> list[str]:
+        return [self.item(i).text() for i in range(self.count())]
+
+    def set_texts(self, texts: Sequence[str], subject: object = None) -> None:
+        """A new subject also drops the selection, and any edit in progress."""
+        if subject != self._subject:
+            self._subject = subject
+            self.reset()
+        # Items are kept, since one of them may be in the middle of reporting a click or an edit.
+        with QSignalBlocker(self):
+            while self.count() > len(texts):
+                self.takeItem(self.count() - 1)
+            for i, text in enumerate(texts):
+                if i == self.count():
+                    self.addItem(text)
+                    self.item(i).setFlags(self.item(i).flags() | Qt.ItemFlag.ItemIsEditable)
+                self.item(i).setText(text)
+        self.ensurePolished()
+        self.setFixedHeight(
+            min(len(texts), self._most_rows) * max(self.sizeHintForRow(0), 0) + 2 * self.frameWidth()
+        )
+
+
+class _DetailDelegate(QStyledItemDelegate):
+    """Writes an entry's detail after its text, in a quieter colour."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        box = option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data()) + 24, 0, -8, 0)
+        detail = index.data(_DETAIL) or ""
+        painter.setPen(QColor(theme().muted))
+        elided = option.fontMetrics.elidedText(detail, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided)
+
+
+class LinkList(FittedList):
+    """Each entry does something on a click or Enter."""
+
+    def __init__(self, name: str, most_rows: int = 8) -> None:
+        super().__init__(name, most_rows)
+        styled(self, "plain")
+        self.setItemDelegate(_DetailDelegate(self))
+        self._entries: list[Entry] = []
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.itemClicked.connect(self.run_current)
+
+    def set_entries(self, entries: Iterable[Entry]) -> None:
+        self._entries = list(entries)
+        self.set_texts([each.text for each in self._entries])
+        for i, each in enumerate(self._entries):
+            self.item(i).setData(_DETAIL, each.detail)
+            self.item(i).setToolTip(tooltip(f"{each.text}\n{each.detail}".strip()))
+
+    def run_current(self) -> None:
+        if (current := self.currentRow()) >= 0:
+            self.clearSelection()
+            self._entries[current].run()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.run_current()
+        else:
+            super().keyPressEvent(event)
+
+
+class OrderList(FittedList):
+    """Reports what the user wants; its owner makes the edit and sets the texts again."""
+
+    reordered = Signal(list)  # the old positions, in their new order
+    renamed = Signal(int, str)
+    removed = Signal(int)
+
+    def __init__(self, name: str, editable: bool = False) -> None:
+        super().__init__(name)
+        self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        if editable:
+            trigger = QAbstractItemView.EditTrigger
+            self.setEditTriggers(
+                trigger.DoubleClicked
+                | trigger.SelectedClicked
+                | trigger.EditKeyPressed
+                | trigger.AnyKeyPressed
+            )
+            self.setItemDelegate(EnterDelegate(self))
+        self.setTabKeyNavigation(False)
+        self.itemChanged.connect(self._edited)
+
+    def move_current(self, steps: int) -> None:
+        self._move(self.currentRow(), self.currentRow() + steps)
+
+    def remove_current(self) -> None:
+        if self.currentRow() >= 0:
+            self.removed.emit(self.currentRow())
+
+    def start_editing(self, position: int) -> None:
+        self.setFocus()
+        self.setCurrentRow(position)
+        self.editItem(self.item(position))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if steps and event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self.move_current(steps)
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.remove_current()
+        else:
+            super().keyPressEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        old = self.currentRow()
+        gap = round((event.position().y() - self.visualItemRect(self.item(0)).top()) / self.sizeHintForRow(0))
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.setState(QAbstractItemView.State.NoState)
+        self._move(old, min(max(gap - (gap > old), 0), self.count() - 1))
+
+    def _move(self, old: int, new: int) -> None:
+        if old >= 0 and 0 <= new < self.count():
+            order = list(range(self.count()))
+            order.insert(new, order.pop(old))
+            self.reordered.emit(order)
+            self.setCurrentRow(new)
+
+    def _edited(self, item: QListWidgetItem) -> None:
+        self.renamed.emit(self.row(item), item.text().strip())

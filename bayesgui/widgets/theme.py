@@ -1,0 +1,111 @@
+"""Colours, light and dark. Blue, orange and green stay apart for colour-blind eyes."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.resources import resource
+
+
+@dataclass(frozen=True)
+class Theme:
+    canvas: str
+    surface: str
+    raised: str
+    line: str
+    rim: str
+    text: str
+    muted: str
+    arc: str
+    accent: str
+    wash: str
+    orange: str
+    green: str
+    purple: str
+    danger: str
+    note: str
+
+
+LIGHT = Theme(
+    canvas="#f5f6f8",
+    surface="#ffffff",
+    raised="#edf0f4",
+    line="#dde1e8",
+    rim="#c3c9d4",
+    text="#1d2433",
+    muted="#626c80",
+    arc="#4a5568",
+    accent="#2b6be0",
+    wash="#d8e5fb",
+    orange="#b86a00",
+    green="#00875f",
+    purple="#9a4fb0",
+    danger="#c5372c",
+    note="#fff6cf",
+)
+DARK = Theme(
+    canvas="#15181e",
+    surface="#1f232b",
+    raised="#2d333f",
+    line="#363d4a",
+    rim="#4c5567",
+    text="#e7eaf0",
+    muted="#9ba5b7",
+    arc="#a3adbf",
+    accent="#6aa1ff",
+    wash="#2a4068",
+    orange="#f0a73c",
+    green="#3ccf9f",
+    purple="#d293e6",
+    danger="#ff8277",
+    note="#3d3820",
+)
+
+# After Okabe and Ito.
+NODE_COLOURS = {
+    "Blue": "#56b4e9",
+    "Green": "#009e73",
+    "Yellow": "#f0e442",
+    "Orange": "#e69f00",
+    "Red": "#d55e00",
+    "Pink": "#cc79a7",
+    "Grey": "#999999",
+}
+
+_current = LIGHT
+
+
+def theme() -> Theme:
+    return _current
+
+
+def mix(colour: str, ground: str, share: float) -> QColor:
+    """This share of a colour over a ground."""
+    a, b = QColor(colour), QColor(ground)
+    channels = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
+    red, green, blue = (round(x * share + y * (1 - share)) for x, y in channels)
+    return QColor(red, green, blue)
+
+
+def apply_theme(application: QApplication, chosen: Theme) -> None:
+    global _current
+    if chosen is _current and application.styleSheet():
+        return
+    _current = chosen
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.raised), QColor(chosen.surface))
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), chosen.surface),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), chosen.text),
+        ((role.Highlight, role.Link, role.Accent), chosen.accent),
+        ((role.HighlightedText,), chosen.surface),
+        ((role.PlaceholderText,), chosen.muted),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.rim))
+    application.setPalette(palette)
+    application.setStyleSheet(Template(resource("style.qss").read_text("utf-8")).substitute(asdict(chosen)))

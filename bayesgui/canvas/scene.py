@@ -26,8 +26,7 @@ class Scene:
         self.boxes: Floats = np.hstack([corners, corners + np.reshape(list(self.sizes.values()), (-1, 2))])
         self.arcs: list[Arc] = list(network.nodes.dag.arcs())
         ends = np.array([self.places[key] for arc in self.arcs for key in arc], dtype=np.intp).reshape(-1, 2)
-        self.bends = curves.clearing_bends(self.boxes, ends)
-        self.curves = curves.curves(self.boxes[ends[:, 0]], self.boxes[ends[:, 1]], self.bends)
+        self.curves = curves.routed(self.boxes, ends)
         self._arc_bounds = np.hstack([self.curves.min(axis=1), self.curves.max(axis=1)])
 
     def draws(self, network: Network) -> bool:
@@ -59,7 +58,7 @@ class Scene:
         ]
 
     def arc_ends(self, arc: Arc) -> tuple[QPointF, QPointF]:
-        start, _, end = self.curves[self.arcs.index(arc)].tolist()
+        start, _, _, end = self.curves[self.arcs.index(arc)].tolist()
         return QPointF(*start), QPointF(*end)
 
     def keys_in(self, area: QRectF) -> list[Id]:

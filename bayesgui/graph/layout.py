@@ -11,6 +11,7 @@ from bayesgui.graph.dag import Arc, Dag
 
 Point = tuple[float, float]
 Size = tuple[float, float]
+Row = list[tuple[float, int]]  # each vertex after its x, from left to right
 
 BOX_GAP = 32.0
 LAYER_GAP = 56.0
@@ -19,7 +20,9 @@ _HUB_ARCS = 40
 _SPAN_BUDGET = 5000
 # A drawing is folded when it is much wider than a screen, in size and in shape.
 _WIDE = 3000.0
-_WIDEST_SHAPE = 2.2
+_WIDEST_SHAPE = 2.0
+_TALL = 140.0
+_STRIP = 8.0
 
 
 def layered(dag: Dag, sizes: Mapping[int, Size]) -> dict[int, Point]:
@@ -29,7 +32,7 @@ def layered(dag: Dag, sizes: Mapping[int, Size]) -> dict[int, Point]:
     layers = _layers(dag, sizes)
     squeeze = 1.0
     while True:
-        positions = _stack(layers, sizes, squeeze)
+        positions = _stack(dag, [row for layer in layers for row in _rows(layer, sizes, squeeze)], sizes)
         corners = np.array(list(positions.values()))
         width, height = np.ptp(corners, axis=0)
         if width <= max(_WIDE, _WIDEST_SHAPE * height):
@@ -40,21 +43,22 @@ def layered(dag: Dag, sizes: Mapping[int, Size]) -> dict[int, Point]:
 
 def spread(centres: Mapping[int, Point], sizes: Mapping[int, Size]) -> dict[int, Point] | None:
     """Stretch a drawing made for smaller boxes until ours are apart; None if that would scatter it."""
-    points = np.array(list(centres.values())) * (1.8, 1.0)  # our boxes are wide
-    boxes = np.array([sizes[vertex] for vertex in centres])
-    stretch = 0.5
+    points, boxes = np.array(list(centres.values())), np.array([sizes[vertex] for vertex in centres])
+    shapes = np.array([(0.7, 1.0), (1.0, 1.0), (1.4, 1.0), (2.0, 1.0), (2.8, 1.0)])
+    stretches = np.full(len(shapes), 0.5)
     for i in range(1, len(points)):
-        needed = (boxes[:i] + boxes[i]) / 2 + BOX_GAP
-        apart = np.maximum(abs(points[:i] - points[i]), 1e-6)
-        stretch = max(stretch, (needed / apart).min(axis=1).max())
-        if stretch > 8:
+        needed = ((boxes[:i] + boxes[i]) / 2 + BOX_GAP) / np.maximum(abs(points[:i] - points[i]), 1e-6)
+        stretches = np.maximum(stretches, np.minimum(needed[:, 0] / shapes[:, :1], needed[:, 1]).max(axis=1))
+        if stretches.min() > 8:
             return None
-    corners = points * stretch - boxes / 2
+    factors = shapes * stretches[:, None]
+    screens = (factors * np.ptp(points, axis=0) / (1.4, 1.0)).max(axis=1)
+    corners = points * factors[screens.argmin()] - boxes / 2
     corners = (corners - corners.min(axis=0)).round()
     return {vertex: (x, y) for vertex, (x, y) in zip(centres, corners.tolist(), strict=True)}
 
 
-def _layers(dag: Dag, sizes: Mapping[int, Size]) -> list[list[tuple[float, int]]]:
+def _layers(dag: Dag, sizes: Mapping[int, Size]) -> list[Row]:
     """Each layer's vertices from left to right, with the x of their centres."""
     graph = graphlay.Graph()
     for vertex, (width, height) in sizes.items():
@@ -64,6 +68,7 @@ def _layers(dag: Dag, sizes: Mapping[int, Size]) -> list[list[tuple[float, int]]
     options = {
         "direction": "topbottom",
         "effort": "balanced" if len(sizes) < 300 else "fast",
+        "coords": {"branch_style": "symmetric", "branch_bands": False},
         "spacing": {
             "node_gap": BOX_GAP + 2,
             "isolated_gap": BOX_GAP + 2,
@@ -104,21 +109,33 @@ def _backbone(dag: Dag) -> list[Arc]:
     return kept
 
 
-def _stack(
-    layers: list[list[tuple[float, int]]], sizes: Mapping[int, Size], squeeze: float
-) -> dict[int, Point]:
-    """Give each layer as many rows as its boxes need once their x is squeezed."""
-    positions = {}
-    top = 0.0
-    for layer in layers:
-        rows: list[list[tuple[float, int]]] = []
-        for centre, vertex in layer:
-            left = float(round(centre * squeeze - sizes[vertex][0] / 2))
-            row = next((row for row in rows if row[-1][0] + sizes[row[-1][1]][0] + BOX_GAP / 2 <= left), [])
-            if not row:
-                rows.append(row)
-            row.append((left, vertex))
-        for row in rows:
-            positions.update({vertex: (left, top) for left, vertex in row})
-            top += max(sizes[vertex][1] for _, vertex in row) + LAYER_GAP
+def _rows(layer: Row, sizes: Mapping[int, Size], squeeze: float) -> list[Row]:
+    """As many rows as a layer's boxes need once their x is squeezed, now with their left edges."""
+    rows: list[Row] = []
+    for centre, vertex in layer:
+        left = float(round(centre * squeeze - sizes[vertex][0] / 2))
+        row = next((row for row in rows if row[-1][0] + sizes[row[-1][1]][0] + BOX_GAP / 2 <= left), [])
+        if not row:
+            rows.append(row)
+        row.append((left, vertex))
+    return rows
+
+
+def _stack(dag: Dag, rows: list[Row], sizes: Mapping[int, Size]) -> dict[int, Point]:
+    """Row under row. A very tall box pushes down only what is beneath it, and its children."""
+    positions, floors = {}, {}
+    skyline: dict[int, float] = {}
+    row_top = 0.0
+    for row in rows:
+        for left, vertex in row:
+            width, height = sizes[vertex]
+            strips = range(int(left // _STRIP), int((left + width) // _STRIP) + 1)
+            above = [
+                *(skyline.get(strip, 0.0) for strip in strips),
+                *(floors[p] for p in dag.parents[vertex]),
+            ]
+            positions[vertex] = left, max(row_top, *above)
+            floors[vertex] = positions[vertex][1] + height + LAYER_GAP
+            skyline.update(dict.fromkeys(strips, floors[vertex]))
+        row_top += min(max(sizes[vertex][1] for _, vertex in row), _TALL) + LAYER_GAP
     return positions

@@ -114,6 +114,7 @@ class _States(GridModel):
 
 class EvidenceSection(Section):
     title = "Evidence"
+    starts_open = False
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -167,7 +167,7 @@ class GridView(QTableView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setSectionsClickable(False)
             # A header that shares the selection asks every row's flags each time that it paints.
             header.setSelectionModel(QItemSelectionModel(grid, header))
@@ -191,12 +191,15 @@ class GridView(QTableView):
         sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 12 + 1)})
         down = 0 if across else width([self.grid.heading(row, False) for row in sample])
         self.verticalHeader().setFixedWidth(down)
-        widths, stretching = [], []
+        widths, tight, stretching = [], [], []
         for column in range(min(columns, 120)):
             cells = [self.grid.cell(row, column) for row in sample]
             widths.append(width([*cells, self.grid.heading(column, True)] if across else cells))
             if any(cell.editable or cell.bar for cell in cells):
                 stretching.append(column)
+            tight.append(widths[-1] if column in stretching else min(max(width(cells), 104), widths[-1]))
+        if sum(widths) + down > self.width() - 12:  # headings give way before numbers scroll out of sight
+            widths = tight
         scroll_bar = self.verticalScrollBar().sizeHint().width()
         spare = (
             self.width() - 2 * self.frameWidth() - down - sum(widths) - scroll_bar * (rows > self._most_rows)

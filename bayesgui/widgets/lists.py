@@ -95,7 +95,7 @@ class _DetailDelegate(QStyledItemDelegate):
         detail = index.data(_DETAIL) or ""
         painter.setPen(QColor(theme().muted))
         elided = option.fontMetrics.elidedText(detail, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, elided)
+        painter.drawText(box.adjusted(0, 0, 0, -1), Qt.AlignmentFlag.AlignVCenter, elided)
 
 
 class LinkList(FittedList):
@@ -136,7 +136,7 @@ class OrderList(FittedList):
     removed = Signal(int)
 
     def __init__(self, name: str, editable: bool = False) -> None:
-        super().__init__(name)
+        super().__init__(name, most_rows=5)
         self.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         if editable:
             trigger = QAbstractItemView.EditTrigger

@@ -81,7 +81,8 @@ class Connect(Gesture):
         ends = [scene.boxes[[scene.places[self._anchor]]], free[None]]
         tails, heads = ends if self._head_is_free else ends[::-1]
         stroke = Stroke(theme().danger if refusal else theme().accent, 2.2, dashed=bool(refusal))
-        paint_arcs(painter, curves.curves(tails, heads, 0.15 if refusal else 0.0), stroke, camera.scale)
+        shape = curves.bowed(0.12, 0.12, tails, heads) if refusal else curves.straight(tails, heads)
+        paint_arcs(painter, shape, stroke, camera.scale)
         if refusal:
             view, box = self.stage.viewport().rect(), pill_rect(refusal, 13)
             box.setWidth(min(box.width(), view.width() - 16))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
@@ -31,14 +30,14 @@ def paint_arcs(painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, 
     arrows = curves.arrowheads(shapes, head_length)
     shafts = shapes.copy()
     if heads:
-        shafts[:, 2] = arrows[:, 1:].mean(axis=1)
-    straight = np.abs(shapes[:, 0] + shapes[:, 2] - 2 * shapes[:, 1]).max(axis=1) < 1e-3
+        shafts[:, 3] = arrows[:, 1:].mean(axis=1)
+    straight = curves.is_straight(shapes)
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawLines([QLineF(*line) for line in shafts[straight][:, ::2].reshape(-1, 4).tolist()])
-    for start, control, end in shafts[~straight].tolist():
+    painter.drawLines([QLineF(*line) for line in shafts[straight][:, ::3].reshape(-1, 4).tolist()])
+    for start, near, far, end in shafts[~straight].tolist():
         path = QPainterPath(QPointF(*start))
-        path.quadTo(*control, *end)
+        path.cubicTo(*near, *far, *end)
         painter.drawPath(path)
     if heads:
         painter.setPen(Qt.PenStyle.NoPen)

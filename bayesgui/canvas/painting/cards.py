@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.painting.tools import (
@@ -32,6 +33,7 @@ _BADGES = {
 # A smaller change would not show in the figures.
 _VISIBLE_CHANGE = 0.0005
 _INSET = 12.0
+_WRAPPED = CENTRE | Qt.TextFlag.TextWordWrap
 _BREAKS = re.compile(r"(?<=_)|(?<=[a-z])(?=[A-Z])")
 
 
@@ -169,16 +171,32 @@ def _badge(painter: QPainter, card: Card, finding: Finding, pixels: int) -> None
 
 
 def _name_only(painter: QPainter, card: Card, box: QRectF, scale: float) -> None:
+    """The name as large as it will go, over a hint of the bars."""
     colours = theme()
     if card.finding:
         rounded(painter, box.adjusted(4, 4, -4, -4), 7, colours.text)
-    ink = colours.surface if card.finding else colours.text
-    pixels, box = int(min(11 / scale, 44, card.height * 0.7)), box.adjusted(6, 0, -6, 0)
-    if text_width(card.label[:200], pixels) * 0.85 <= box.width() or card.height < 2.2 * pixels:
-        write(painter, box, card.label, ink, pixels, CENTRE)
-        return
-    parts = _BREAKS.split(card.label[:200])
-    longest = max(text_width(word, pixels) for part in parts for word in part.split(" "))
-    painter.setFont(font(int(pixels * max(min(box.width() / (longest + 1), 1), 0.6))))
-    painter.setPen(QColor(ink))
-    painter.drawText(box, CENTRE | Qt.TextFlag.TextWordWrap, "\N{ZERO WIDTH SPACE}".join(parts))
+    elif card.lengths and not card.compact:
+        step = (card.height - 16) / len(card.lengths)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours.raised if card.stale else colours.wash))
+        bars = [
+            QRectF(8, 8 + i * step, (card.width - 16) * p, step * 0.85)
+            for i, p in enumerate(card.lengths)
+            if p > 0.01
+        ]
+        painter.drawRects(bars)
+    text, pixels = _wrapped(card.label[:60], card.width - 12, card.height - 4, int(min(11 / scale, 44)))
+    painter.setFont(font(pixels))
+    painter.setPen(QColor(colours.surface if card.finding else colours.text))
+    painter.drawText(box.adjusted(6, 0, -6, 0), _WRAPPED, text)
+
+
+@lru_cache(maxsize=20_000)
+def _wrapped(label: str, width: float, height: float, pixels: int) -> tuple[str, int]:
+    text = "\N{ZERO WIDTH SPACE}".join(_BREAKS.split(label))
+    while pixels > 12:
+        needed = QFontMetricsF(font(pixels)).boundingRect(QRectF(0, 0, width, height), _WRAPPED, text)
+        if needed.width() <= width and needed.height() <= height:
+            break
+        pixels -= 3
+    return text, pixels

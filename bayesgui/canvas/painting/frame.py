@@ -163,8 +163,8 @@ class Frame:
         painter.restore()
 
     def _tags(self, painter: QPainter, keys: list[Id]) -> None:
-        pixels = round(min(max(11, 8 / self.camera.scale), 30))
-        for key in keys:
+        pixels = round(max(11, 8 / self.camera.scale))
+        for key in keys if pixels <= 36 else ():
             if key in self.emphasis.tags:
                 text, colour = self.emphasis.tags[key]
                 box = pill_rect(text, pixels)

@@ -150,6 +150,8 @@ def _header_columns(header: list[str], parents: list[Node], node: Node) -> list[
         found = [i for i in (_find(labels, cell), _find(names, cell)) if i is not None]
         if found and column not in states.values():
             keys[found[0]] = column
+    if len(parents) == 1 and min(states.values()) == 1 and not header[0]:
+        keys[0] = 0
     if len(keys) < len(parents) and (keys or min(states.values()) > 0):
         missing = next(label for i, label in enumerate(labels) if i not in keys)
         raise BayesError(f"The copied table has no column headed “{missing}”.")

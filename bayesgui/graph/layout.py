@@ -123,7 +123,8 @@ def _rows(layer: Row, sizes: Mapping[int, Size], squeeze: float) -> list[Row]:
 
 def _stack(dag: Dag, rows: list[Row], sizes: Mapping[int, Size]) -> dict[int, Point]:
     """Row under row. A very tall box pushes down only what is beneath it, and its children."""
-    positions, floors = {}, {}
+    positions = {}
+    floors: dict[int, float] = {}
     skyline: dict[int, float] = {}
     row_top = 0.0
     for row in rows:

@@ -1,0 +1,75 @@
+"""From the start page to the answer."""
+
+import pytest
+
+from bayesgui import Engine
+from bayesgui.panels.structure import StatesSection
+from bayesgui.panels.table.section import TableSection
+from bayesgui.wording import percentages
+from tests.support.networks import CORPUS, needs_corpus
+
+
+def test_building_the_computer_failure_network_with_the_mouse(user):
+    def name_it(name, states=None):
+        user.type(f"{name}\n")
+        for row, state in enumerate(states or ()):
+            user.double_click(user.cell(user.section(StatesSection).list, row))
+            user.type(f"{state}\n")
+
+    def fill(column, *numbers):
+        for row, number in enumerate(numbers):
+            user.click(user.cell(user.section(TableSection).view, row, column))
+            user.type(f"{number}\n")
+
+    user.push("New network")
+    user.double_click(user.at(350, 200))
+    name_it("Electricity", ["fails", "works"])
+    fill(0, "0.1")
+    user.double_click(user.at(750, 200))
+    name_it("Malfunction")
+    fill(0, "20%")
+    user.drag(user.handle("Electricity"), user.at(200, 480))
+    name_it("Light", ["fails", "works"])
+    fill(1, "1", "0,2")
+    user.drag(user.handle("Electricity"), user.at(560, 480))
+    name_it("Computer", ["fails", "works"])
+    user.drag(user.handle("Malfunction"), user.title("Computer"))
+    fill(2, "1", "1", "1/2", "0")
+    user.observe("Computer", "fails")
+    user.observe("Light", "fails")
+    assert (user.reads("Electricity")[0], user.reads("Malfunction")[0]) == ("84.7%", "32.2%")
+    assert user.canvas.overlays.chips.probability.text() == "P(e) = 0.118"
+
+
+def test_building_it_by_keyboard_alone(user):
+    user.press("Ctrl+N")
+    user.type("nElectricity\nt0.1\n")
+    user.press("F6")
+    user.type("cLight\nt1\n0\n0.2\n")
+    user.press("F6")
+    user.type("nMalfunction\nt0.2\n")
+    user.press("F6")
+    user.type("cComputer\n")
+    user.command("electricity")
+    user.type("acomp\nt1\n0\n.5\n.5\n1\n0\n0\n")
+    user.press("F6", "1")
+    user.command("light")
+    user.press("1")
+    assert (user.reads("Electricity")[0], user.reads("Malfunction")[0]) == ("84.7%", "32.2%")
+
+
+@needs_corpus
+@pytest.mark.parametrize(("name", "node", "state"), [("alarm", "BP", "LOW"), ("munin", "R_APB_FORCE", "x3")])
+def test_real_networks_open_laid_out_and_answer(user, name, node, state):
+    user.workspace.open(user.window, CORPUS / "bnlearn" / f"{name}.bif.gz")
+    user.settle()
+    boxes = user.canvas.scene.boxes
+    assert ((boxes[:, None, :2] < boxes[:, 2:]) & (boxes[:, None, 2:] > boxes[:, :2])).all(
+        axis=2
+    ).sum() == len(boxes)
+    user.command(node)
+    parent = user.network.parents(node)[-1]
+    before = user.reads(parent)
+    user.observe(node, state)
+    expected = Engine(user.network).posteriors({node: state})[parent]
+    assert before != user.reads(parent) == percentages(list(expected.values()))

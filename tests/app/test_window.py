@@ -1,0 +1,67 @@
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from bayesgui.model.edits import structure
+from bayesgui.panels.structure import StatesSection
+from bayesgui.widgets.basics import tooltip
+from tests.support.networks import ids
+
+
+def test_no_shortcut_has_two_meanings(computer):
+    keys = Counter(
+        key.toString() for action in computer.window.menus.actions.values() for key in action.shortcuts()
+    )
+    assert max(keys.values()) == 1
+
+
+def test_the_finder_takes_a_click(computer):
+    computer.press("Ctrl+K")
+    computer.type("MALF")
+    assert computer.window.finder.results.texts()[0] == "Malfunction"
+    computer.click(computer.cell(computer.window.finder.results, 0))
+    assert computer.selected == {"Malfunction"} and computer.canvas.hasFocus()
+
+
+def test_appearance_follows_the_choice_or_the_system(computer, monkeypatch):
+    def lightness():
+        return computer.window.grab().toImage().pixelColor(computer.at(30, 700)).lightness()
+
+    computer.command("appearance dark")
+    assert lightness() < 90
+    computer.command("appearance system")
+    assert lightness() > 180
+    hints = QApplication.styleHints()
+    monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert lightness() < 90
+
+
+def test_the_panel_layout_is_remembered(computer):
+    computer.select("Light")
+    computer.push("States")
+    computer.press("F8")
+    first, network = computer.window, computer.network
+    computer.workspace.start()
+    first.close()
+    computer.turn_to(computer.workspace.start())
+    computer.open(network)
+    assert computer.window.outline.isVisible() and not computer.window.panel.section(StatesSection).is_open
+
+
+def test_damaged_settings_are_ignored(user, tmp_path):
+    (tmp_path / "settings.json").write_text('{"recent": 7, ')
+    assert user.workspace.start().start_page.recent.count() == 0
+
+
+def test_markup_and_long_names_stay_text_and_do_not_widen_the_panel(computer):
+    name, width = "<b>x</b> & " + "long" * 100, computer.window.panel.widget().width()
+    computer.document.apply(
+        "Rename", lambda network: structure.describe(network, ids(network, "Light"), name=name)
+    )
+    computer.observe(name, "fails")
+    computer.select(name)
+    showing = [each for each in computer.window.findChildren(QLabel) if "<b>x" in each.text()]
+    assert showing and all(each.textFormat() == Qt.PlainText for each in showing)
+    assert "&lt;b&gt;x" in tooltip(name) and computer.window.panel.widget().width() <= width

@@ -1,0 +1,51 @@
+import gc
+import os
+import sys
+
+import pytest
+
+from bayesgui.app import system_check
+from bayesgui.errors import BayesError
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("BAYESGUI_TEST_PLATFORM", "offscreen")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    try:
+        if sys.platform == "linux":
+            system_check.check_libraries(system_check.QT)
+    except BayesError as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    from bayesgui.app.application import prepare
+
+    prepare(qapp)
+    yield qapp
+    qapp.clipboard().clear()
+
+
+@pytest.fixture
+def user(application, qtbot, tmp_path):
+    """Someone at the start page. Afterwards, no window or worker may be left."""
+    from tests.support.user import User, assert_nothing_left
+
+    gc.disable()  # as in the program: workers must not collect Qt objects
+    someone = User(qtbot, tmp_path)
+    yield someone
+    someone.leave()
+    gc.collect(1)
+    gc.enable()
+    assert_nothing_left(qtbot)
+
+
+@pytest.fixture
+def computer(user):
+    """The same person, with the computer-failure example open."""
+    from tests.support.networks import example
+
+    user.open(example("computer-failure"))
+    return user

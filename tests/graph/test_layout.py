@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from bayesgui.graph.dag import Dag
+from bayesgui.graph.layout import layered, spread
+
+RNG = np.random.default_rng(1)
+SHAPES = {
+    "one": {0: ()},
+    "unconnected": dict.fromkeys(range(60), ()),
+    "chain": {i: (i - 1,) if i else () for i in range(300)},
+    "hub": {i: (0,) if i else () for i in range(1001)},
+    "tangle": {i: tuple({int(p) for p in RNG.integers(0, i, 2)}) if i else () for i in range(400)},
+}
+
+
+def overlaps(positions, sizes):
+    low = np.array([positions[key] for key in sizes])
+    high = low + np.array(list(sizes.values()))
+    return int(((low[:, None] < high) & (high[:, None] > low)).all(axis=2).sum()) - len(sizes)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_no_overlaps_and_every_arc_points_down(shape):
+    dag = Dag(SHAPES[shape])
+    sizes = {key: (220.0 + key % 5 * 30, 85.0 + key % 7 * 46) for key in dag.order}
+    positions = layered(dag, sizes)
+    assert overlaps(positions, sizes) == 0
+    assert all(positions[a][1] + sizes[a][1] < positions[b][1] for a, b in dag.arcs())
+    width, height = np.ptp(list(positions.values()), axis=0)
+    assert width <= max(3000, 2 * height)
+
+
+def test_a_tree_is_drawn_without_crossings():
+    dag = Dag({i: ((i - 1) // 2,) if i else () for i in RNG.permutation(15).tolist()})
+    positions = layered(dag, dict.fromkeys(dag.order, (220.0, 85.0)))
+    for a, b in dag.arcs():
+        for c, d in dag.arcs():
+            if positions[a][1] == positions[c][1] and positions[a][0] < positions[c][0]:
+                assert positions[b][0] < positions[d][0]
+
+
+def test_spreading_keeps_the_authors_arrangement():
+    sizes = dict.fromkeys(range(3), (220.0, 85.0))
+    positions = spread({0: (10, 10), 1: (80, 12), 2: (40, 70)}, sizes)
+    assert overlaps(positions, sizes) == 0
+    assert positions[0][0] < positions[2][0] < positions[1][0] and positions[1][1] < positions[2][1]
+    assert spread(dict.fromkeys(range(3), (0, 0)), sizes) is None

@@ -1,0 +1,89 @@
+"""Networks for tests. Random ones have unequal state counts and asymmetric tables."""
+
+from dataclasses import replace
+from graphlib import TopologicalSorter
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bayesgui
+from bayesgui.model import Finding, FindingKind, Network, Node, Nodes, Table
+from bayesgui.resources import resource
+
+CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus of other tools' files is not here")
+
+
+def example(name):
+    return bayesgui.load(next(resource("examples").glob(f"*-{name}.bayesgui")))
+
+
+def build(parents, sizes, rng, zeros=0.0):
+    """`parents` maps each name to its parents' names, parents first."""
+    nodes = {}
+    for name, above in parents.items():
+        shape = [sizes[each] for each in (*above, name)]
+        values = rng.random(shape) + 0.02
+        values[(rng.random(shape) < zeros) & (values < values.max(axis=-1, keepdims=True))] = 0
+        table = Table(values / values.sum(axis=-1, keepdims=True))
+        states = tuple(f"s{i}" for i in range(sizes[name]))
+        nodes[name] = Node(name, states, tuple(nodes[each].id for each in above), table)
+    return Network(Nodes(nodes.values()))
+
+
+def drawn(arrows, seed=0):
+    """A network from a line such as "A>B>C D>B E"."""
+    parents = {}
+    for chain in (part.split(">") for part in arrows.split()):
+        for name in chain:
+            parents.setdefault(name, [])
+        for parent, child in pairwise(chain):
+            parents[child].append(parent)
+    order = TopologicalSorter(parents).static_order()
+    sizes = {name: 2 + i % 2 for i, name in enumerate(parents)}
+    return build({name: parents[name] for name in order}, sizes, np.random.default_rng(seed))
+
+
+def random_network(rng, count=7, zeros=0.0, fewest_states=2, density=0.4):
+    names = [f"N{i}" for i in range(count)]
+    parents = {
+        name: [str(each) for each in rng.permutation(names[:i]) if rng.random() < density][:3]
+        for i, name in enumerate(names)
+    }
+    network = build(parents, {name: int(rng.integers(fewest_states, 5)) for name in names}, rng, zeros)
+    nodes = list(network.nodes.values())
+    return replace(network, nodes=Nodes(nodes[i] for i in rng.permutation(count)))
+
+
+def random_finding(rng, node, kinds=tuple(FindingKind)):
+    kind, state = kinds[rng.integers(len(kinds))], int(rng.integers(len(node.states)))
+    if kind is FindingKind.LIKELIHOOD:
+        return Finding.likelihood(node, rng.random(len(node.states)))
+    if kind is FindingKind.RULED_OUT and len(node.states) > 1:
+        return Finding.ruling_out(node, [state])
+    return Finding.of_state(node, state, kind if kind is FindingKind.INTERVENTION else FindingKind.OBSERVED)
+
+
+def random_evidence(rng, network, share=0.35, kinds=tuple(FindingKind)):
+    return {
+        node.id: random_finding(rng, node, kinds) for node in network.nodes.values() if rng.random() < share
+    }
+
+
+def ids(network, *names):
+    found = tuple(network.nodes.named(name).id for name in names)
+    return found[0] if len(found) == 1 else found
+
+
+def names(network, keys):
+    return {network.nodes[key].name for key in keys}
+
+
+def arcs(network):
+    return {f"{network.nodes[a].name}>{network.nodes[b].name}" for a, b in network.nodes.dag.arcs()}
+
+
+def rows(network, name):
+    return network.nodes.named(name).table.rows.tolist()

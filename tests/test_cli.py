@@ -1,0 +1,62 @@
+import json
+import math
+import subprocess
+import sys
+
+import pytest
+
+from bayesgui.app import system_check
+from bayesgui.cli import main
+from bayesgui.resources import resource
+
+COMPUTER = str(resource("examples", "01-computer-failure.bayesgui"))
+
+
+def test_query_as_json(capsys):
+    assert main(["query", COMPUTER, "-e", "Computer=fails", "-e", "Light = fails", "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert list(answer["posteriors"]["Electricity"]) == ["fails", "works"]
+    assert answer["posteriors"]["Electricity"]["fails"] == pytest.approx(0.847458, abs=1e-6)
+    assert (answer["log_evidence"], answer["exact"]) == (pytest.approx(math.log(0.118)), True)
+
+
+def test_convert_then_query_as_a_table(tmp_path, capsys):
+    source, target = tmp_path / "a.bif", tmp_path / "a.BAYESGUI"
+    source.write_text("variable Age { type discrete[2] { <65, >=65 }; } probability (Age) { table 0.8 0.2; }")
+    assert main(["convert", str(source), str(target)]) == main(["query", str(target), "-e", "Age=>=65"]) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert lines[1:] == [["Age", "<65", "0"], [">=65", "1"], [], ["P(evidence)", "=", "0.2"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["query", COMPUTER, "-e", "Lihgt=fails"], "Did you mean “Light”?"),
+        (["query", COMPUTER, "-e", "Light"], "NODE=STATE"),
+        (["query", COMPUTER, "-e", "Light=fails", "-e", "Light=works"], "cannot be both"),
+        (["query", COMPUTER, "-e", "Electricity=fails", "-e", "Light=works"], "cannot both be true"),
+        (["query", "absent.bif"], "Cannot open absent.bif. No such file"),
+        (["query", __file__.replace("test_cli", "conftest")], "no network"),
+        (["convert", COMPUTER, "out.doc"], "must end in .bayesgui"),
+        (["qeury", COMPUTER], "Did you mean “query”?"),
+    ],
+)
+def test_an_error_is_one_line(words, message, capsys):
+    assert main(words) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1) and message in err
+
+
+def test_scripts_import_no_qt():
+    script = (
+        f"import sys, bayesgui.cli as c; c.main(['query', {COMPUTER!r}]); sys.exit('PySide6' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the check is for Linux")
+def test_a_missing_library_names_its_package(monkeypatch, capsys):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    monkeypatch.setattr(system_check, "_loads", lambda library: "cursor" not in library)
+    assert main([]) == 1
+    assert "sudo apt install libxcb-cursor0 " in capsys.readouterr().err

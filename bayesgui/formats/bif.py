@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -27,7 +28,7 @@ _PLACEHOLDER = -1
 
 
 def read(text: str) -> Network:
-    return _Reader(text).network()
+    return _Reader(unicodedata.normalize("NFC", text)).network()
 
 
 class _Reader:

@@ -41,6 +41,7 @@ LAWN = [[0.7, 0.3], [0.05, 0.95], [0.8, 0.2], [0.4, 0.6], [0.99, 0.01], [0.9, 0.
         .replace("probability", "Probability"),
         "My garden, second try\n" + GARDEN.replace("Garden { }", "Garden {") + "}",
         GARDEN.replace("[ 3 ]", "[2]"),
+        HEAD.replace("grey", "gr\u00e5") + KEYED.replace("grey", "gra\u030a"),
     ],
 )
 def test_dialects_give_the_same_table(text):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app import dialogs, help_page
+from bayesgui.app import help_page
 from bayesgui.app.settings import Appearance
 from bayesgui.document import clipboard, commands
 from bayesgui.model.edits.arrangement import X, Y
@@ -16,6 +16,7 @@ from bayesgui.panels.evidence import EvidenceSection, Way
 from bayesgui.panels.problems import ProblemsSection
 from bayesgui.panels.structure import StatesSection
 from bayesgui.panels.table.section import TableSection
+from bayesgui.widgets import dialogs
 from bayesgui.widgets.theme import NODE_COLOURS
 
 if TYPE_CHECKING:
@@ -292,7 +293,12 @@ MENU_BAR = (
         ),
     ),
 )
-TOOLBAR = (NEW, OPEN, SAVE, None, UNDO, REDO, None, ADD_NODE, ARRANGE, FIT, None, CLEAR_EVIDENCE)
+TOOLBAR: tuple[tuple[Action | Menu, ...], ...] = (
+    (NEW, OPEN, SAVE),
+    (UNDO, REDO),
+    (ADD_NODE, ARRANGE, FIT),
+    (CLEAR_EVIDENCE,),
+)
 
 # Context menus, by what was clicked.
 ON_CANVAS = (ADD_NODE, ADD_NOTE, PASTE, None, SELECT_ALL, ARRANGE, FIT, None, AS_BARS, AS_NAMES)

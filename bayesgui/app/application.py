@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from bayesgui.app import dialogs
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
 from bayesgui.resources import resource
 from bayesgui.version import __version__
+from bayesgui.widgets import dialogs
 
 
 def run(files: Sequence[Path]) -> int:

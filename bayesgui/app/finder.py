@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from bayesgui.document import commands
 from bayesgui.widgets.basics import column, holding, label
@@ -23,7 +23,8 @@ class Finder(QLineEdit):
     def __init__(self, window: "Window") -> None:
         super().__init__(placeholderText=_PROMPT)
         self.setAccessibleName(_PROMPT)
-        self.setMinimumWidth(120)
+        self.setMinimumWidth(170)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._window = window
         self._choices: list[Entry] | None = None
         self.results, self._nothing = LinkList("Matches", most_rows=12), label("Nothing matches.", "muted")
@@ -38,7 +39,7 @@ class Finder(QLineEdit):
         window.document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:
-        return QSize(230, super().sizeHint().height())
+        return QSize(200, super().sizeHint().height())
 
     def begin(self) -> None:
         self.setFocus()
@@ -92,9 +93,9 @@ class Finder(QLineEdit):
         self._searched = self._window.document.network
         query = self.text().casefold().strip()
 
-        def rank(entry: Entry) -> tuple[bool, bool]:
+        def rank(entry: Entry) -> tuple[bool, bool, bool]:
             text = entry.text.casefold()
-            return text != query, not text.startswith(query)
+            return text != query, not text.startswith(query), f" {query}" not in text.replace("_", " ")
 
         def matches(entry: Entry) -> bool:
             text = f"{entry.text} {'' if entry.detail == 'node' else entry.detail}".casefold()

@@ -1,45 +1,60 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QToolBar
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app.actions import TOOLBAR
-from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, row
+from bayesgui.app.actions import TOOLBAR, Action, Menu
+from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, row, styled
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
 
 
 class Toolbar(QToolBar):
+    """In a narrow window, the groups of buttons give way from the left: the menus have them all."""
+
     def __init__(self, window: "Window") -> None:
         super().__init__("Toolbar", movable=False)
         self.setObjectName("Toolbar")
-        self._document = document = window.document
-        self.toggleViewAction().setVisible(False)
+        self._window, self._document = window, window.document
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        for action in TOOLBAR:
-            if action is None:
-                self.addSeparator()
-            else:
-                self.addAction(window.menus.actions[action])
         self.modes = Segmented(mode.value for mode in Mode)
-        self.modes.chosen.connect(lambda index: document.set_mode(list(Mode)[index]))
-        self.modes.chosen.connect(lambda: window.canvas.setFocus())
-        rest = holding(
-            row(
-                STRETCH,
-                label("Highlight", "muted", wrap=False),
-                self.modes,
-                STRETCH,
-                window.finder,
-                spacing=8,
-            )
-        )
-        rest.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(rest)
+        self.modes.chosen.connect(self._choose_mode)
+        groups = [
+            holding(row(*map(self._button, group), spacing=0, margins=(4, 0)), "group") for group in TOOLBAR
+        ]
+        styled(groups[-1], "")
+        caption = label("Highlight", "muted", wrap=False)
+        self._dispensable: list[QWidget] = [caption, *groups]
+        line = holding(row(*groups, STRETCH, caption, self.modes, STRETCH, window.finder, spacing=4))
+        line.setMinimumWidth(1)
+        self.addWidget(line)
         self.hide()
-        document.changed.connect(self._follow)
+        self._document.changed.connect(self._follow)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = self.width() - self.modes.sizeHint().width() - self._window.finder.minimumWidth() - 36
+        for widget in reversed(self._dispensable):
+            room -= widget.sizeHint().width() + 4
+            widget.setVisible(room >= 0)
+
+    def _button(self, entry: Action | Menu) -> QToolButton:
+        made = QToolButton()
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        if isinstance(entry, Action):
+            made.setDefaultAction(self._window.menus.actions[entry])
+        else:
+            made.setText(f"{entry.text.replace('&', '')} ▾")
+            made.setMenu(self._window.menus.bar[entry.text])
+            made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return made
+
+    def _choose_mode(self, index: int) -> None:
+        self._document.set_mode(list(Mode)[index])
+        self._window.canvas.setFocus()
 
     def _follow(self) -> None:
         self.modes.set_index(list(Mode).index(self._document.mode))

@@ -6,7 +6,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from bayesgui import formats
-from bayesgui.app import dialogs
 from bayesgui.app.finder import Finder
 from bayesgui.app.menus import Menus
 from bayesgui.app.start_page import RecoveryBar, StartPage
@@ -19,6 +18,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Network
 from bayesgui.panels.outline import Outline
 from bayesgui.panels.side_panel import SidePanel
+from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import column, holding
 
 if TYPE_CHECKING:
@@ -60,11 +60,12 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
+        self.panel.room_wanted.connect(self._widen_panel)
         self.outline.shown.connect(lambda key: self.canvas.reveal(self.canvas.scene.rect(key)))
         document.changed.connect(self._show_title)
         self._show_title()
         if not self.restoreGeometry(self._preferences.geometry):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+            self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 860)))
 
     @property
     def is_blank(self) -> bool:
@@ -90,6 +91,9 @@ class Window(QMainWindow):
         suggestion = document.path or self.workspace.last_folder() / f"{name}{formats.NATIVE.extensions[0]}"
         path = dialogs.file_to_save(self, suggestion) if choose or document.path is None else document.path
         if path is None:
+            return False
+        question = f"{path.name} may have changed since it was opened here. Overwrite it? Save As keeps both."
+        if not choose and document.changed_on_disk and not dialogs.confirm(self, question):
             return False
         try:
             formats.save(document.network, path)
@@ -132,6 +136,10 @@ class Window(QMainWindow):
         if (field := QApplication.focusWidget()) and self.panel.isAncestorOf(field):
             field.clearFocus()
             (field if field.isVisible() else self.canvas).setFocus()
+
+    def _widen_panel(self, pixels: int) -> None:
+        width = min(self.panel_dock.width() + pixels + 12, self.width() * 3 // 4)
+        self.resizeDocks([self.panel_dock], [width], Qt.Orientation.Horizontal)
 
     def _dock(self, name: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(name, features=QDockWidget.DockWidgetFeature.DockWidgetClosable)

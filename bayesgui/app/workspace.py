@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from bayesgui import formats
-from bayesgui.app import dialogs
 from bayesgui.app.settings import Appearance, Settings
 from bayesgui.app.window import Window
 from bayesgui.document.jobs import Cancelled
@@ -15,6 +14,7 @@ from bayesgui.document.recovery import Orphan, orphans
 from bayesgui.errors import BayesError
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.widgets import dialogs
 from bayesgui.widgets.theme import DARK, LIGHT, apply_theme
 
 
@@ -111,7 +111,9 @@ class Workspace(QObject):
     def _new_window(self) -> Window:
         window = Window(self)
         if self.windows:
-            window.move(self.windows[-1].pos().x() + 28, self.windows[-1].pos().y() + 28)
+            shifted = self.windows[-1].frameGeometry().translated(28, 28)
+            if window.screen().availableGeometry().contains(shifted):
+                window.move(shifted.topLeft())
         self.windows.append(window)
         window.show()
         return window

@@ -11,7 +11,7 @@ from bayesgui.widgets.lists import ENTER_KEYS
 
 
 class InPlaceEditor(QObject):
-    """Enter or leaving keeps the text, and Escape drops it. A refused Enter stays in edit."""
+    """Leaving keeps the text. For a name, so does Enter, and Escape drops it; a note is always kept."""
 
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)
@@ -24,7 +24,7 @@ class InPlaceEditor(QObject):
         field = self.field = QPlainTextEdit(text, self._canvas) if lines else QLineEdit(text, self._canvas)
         self._keep = keep
         field.setAccessibleName("Note" if lines else "Name")
-        field.setPlaceholderText("Type a note. Shift+Enter starts a new line." if lines else "Name")
+        field.setPlaceholderText("Type a note. Escape or a click elsewhere ends it." if lines else "Name")
         field.setFont(font(13) if lines else font(14, bold=True))
         field.setGeometry(box)
         field.installEventFilter(self)
@@ -56,11 +56,9 @@ class InPlaceEditor(QObject):
             ):
                 self.finish()
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            new_line = (
-                isinstance(watched, QPlainTextEdit) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            )
-            if event.key() == Qt.Key.Key_Escape or (event.key() in ENTER_KEYS and not new_line):
-                if event.key() == Qt.Key.Key_Escape or self._keep(self._text()):
+            note, escape = isinstance(watched, QPlainTextEdit), event.key() == Qt.Key.Key_Escape
+            if escape or (event.key() in ENTER_KEYS and not note):
+                if (escape and not note) or self._keep(self._text()):
                     self.close()
                 return True
         return False

@@ -1,6 +1,8 @@
 """Where everything is, worked out from a network."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +53,7 @@ class Scene:
         card = self.rect(key)
         x, y = card.center().x(), card.center().y()
         return [
-            QPointF(card.right(), y),
+            QPointF(card.right() + 2, y),
             QPointF(x, card.bottom()),
             QPointF(card.left(), y),
             QPointF(x, card.top()),
@@ -60,6 +62,24 @@ class Scene:
     def arc_ends(self, arc: Arc) -> tuple[QPointF, QPointF]:
         start, _, _, end = self.curves[self.arcs.index(arc)].tolist()
         return QPointF(*start), QPointF(*end)
+
+    def tag_place(self, key: Id, tag: QRectF) -> QRectF:
+        """On the rim, at the first corner where it hides no arrowhead."""
+        card = self.rect(key)
+        left, right = card.left() + 10, card.right() - 10 - tag.width()
+        above, below = card.top() + 2 - tag.height(), card.bottom() - 2
+        corners = [(left, above), (left, below), (right - 14, below), (right, above)]
+        places = (tag.translated(*corner) for corner in corners)
+        tips = self._arrow_tips.get(key, [])
+        clear = (place for place in places if not any(map(place.adjusted(-12, -4, 12, 4).contains, tips)))
+        return next(clear, tag.translated(left, below))
+
+    @cached_property
+    def _arrow_tips(self) -> dict[Id, list[QPointF]]:
+        tips = defaultdict(list)
+        for (_, head), tip in zip(self.arcs, self.curves[:, 3].tolist(), strict=True):
+            tips[head].append(QPointF(*tip))
+        return tips
 
     def keys_in(self, area: QRectF) -> list[Id]:
         return [self.keys[place] for place in _touching(self.boxes, area).tolist()]

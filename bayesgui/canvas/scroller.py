@@ -42,10 +42,20 @@ class Scroller(QAbstractScrollArea):
 
     def reveal(self, area: QRectF, least_scale: float = 0.0) -> None:
         """Bring an area into view, if it is not, at this scale or a larger one."""
-        if self.camera.scale < least_scale:
+        visible = self.visible_area()
+        if (
+            self.camera.scale < least_scale
+            or area.width() > visible.width()
+            or area.height() > visible.height()
+        ):
             self.look_through(Camera.fitting(area, self._frame()))
-        elif not self.visible_area().contains(area):
-            self.look_through(Camera.showing(area.center(), self._frame().center(), self.camera.scale))
+        elif not visible.contains(area):
+            frame, shown = self._frame(), self.camera.transform.mapRect(area)
+            dx = max(frame.left() - shown.left(), 0) + min(frame.right() - shown.right(), 0)
+            dy = max(frame.top() - shown.top(), 0) + min(frame.bottom() - shown.bottom(), 0)
+            nudged = self.camera.panned(QPointF(dx, dy))
+            centred = Camera.showing(area.center(), frame.center(), self.camera.scale)
+            self.look_through(nudged if visible.intersects(area) else centred)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -55,7 +55,10 @@ class Stage(Scroller):
         self._edit_note(Note("", (float(corner.x()), float(corner.y()))))
 
     def paste(self) -> None:
+        before = self.document.network
         clipboard.paste(self.document, (self.spot().x(), self.spot().y()))
+        if self.document.network is not before:
+            self.reveal(self.scene.bounds(self.document.selected_boxes))
 
     def rename(self, key: Id, gesture: Hashable = None) -> None:
         """Edit the text that the canvas shows: a note, a node's title if it has one, or else its name."""

@@ -213,9 +213,9 @@ class Canvas(Stage):
     def _scroll_at_edge(self) -> None:
         if self.gesture and self.gesture.scrolls_at_edges and (at := self.pointer) is not None:
             view = self.viewport()
-            inside = QPointF(min(max(at.x(), 6), view.width() - 6), min(max(at.y(), 6), view.height() - 6))
+            inside = QPointF(min(max(at.x(), 1), view.width() - 2), min(max(at.y(), 1), view.height() - 2))
             if not (push := inside - at).isNull():
-                self.look_through(self.camera.panned(push * min(1, 24 / push.manhattanLength())))
+                self.look_through(self.camera.panned(push * min(0.5, 14 / push.manhattanLength())))
                 self.gesture.drag(self.camera.to_scene(at), QApplication.keyboardModifiers())
 
     def _follow(self) -> None:

@@ -36,7 +36,11 @@ class Priors:
         if self._used:
             names = listed(self._nodes[key].label for key in self._used)
             how = "evenly over the states" if self._evenly else "over the prior"
-            document.tell(f"The tables that lost a parent were averaged {how} of {names}.")
+            nodes = document.network.nodes.values()
+            tables = listed(
+                node.label for node in nodes if set(self._nodes[node.id].parents) - set(node.parents)
+            )
+            document.tell(f"The rows of {tables} were averaged {how} of {names}.")
 
 
 def add_node(document: Document, position: Point, parents: Collection[Id] = ()) -> Id:

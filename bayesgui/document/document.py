@@ -37,6 +37,7 @@ class Document(QObject):
     ) -> None:
         """Start on a network. `path` is set only for a native file, which Save may overwrite."""
         self.name, self.path = name, path
+        self._stamp = _stamp(path) if saved else None
         self.history = History()
         self.selection: frozenset[Item] = frozenset()
         self.answer = Answer(Network())
@@ -51,8 +52,14 @@ class Document(QObject):
         """Evidence does not count: exploring a network is no reason to ask about saving it."""
         return self._saved is None or replace(self._saved, evidence=self.network.evidence) != self.network
 
+    @property
+    def changed_on_disk(self) -> bool:
+        """Whether the file may hold work that this document has not seen."""
+        return _stamp(self.path) not in (None, self._stamp)
+
     def mark_saved(self, path: Path) -> None:
         self.name, self.path, self._saved = path.stem, path, self.network
+        self._stamp = _stamp(path)
         self.changed.emit()
 
     @property
@@ -148,7 +155,8 @@ class Document(QObject):
 
     def _show(self, network: Network) -> None:
         self.network = network
-        self.selection = frozenset(item for item in self.selection if item in network)
+        if gone := {item for item in self.selection if item not in network}:
+            self.selection -= gone
         self.highlight: Highlight = highlight(network, self.selected_nodes, self.mode)
         answer, asked = self.answer, self._asked
         if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
@@ -174,3 +182,10 @@ class Document(QObject):
         step = self.history.done[-1]
         entered = any(step.before.evidence.get(key) != self.network.evidence[key] for key in impossible.clash)
         return entered and step.after is self.network and step.before.nodes is self.network.nodes
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    try:
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    except OSError:
+        return None

@@ -37,6 +37,14 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
     return float(f"{number / 100:.15g}") if found[2] else number / divisor
 
 
+def parse_probability(text: str) -> float:
+    """For one typed number, where 30 is far more likely a slip than a count."""
+    if (number := parse_number(text)) > 1:
+        hint = f" Did you mean {number:g}%?" if number <= 100 and "%" not in text else ""
+        raise BayesError(f"“{text.strip()}” is more than 1.{hint}")
+    return number
+
+
 def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> str:
     """Tab-separated. Names that a spreadsheet would run as formulas get its mark for text."""
 
@@ -69,6 +77,11 @@ def pasted_rows(
     for candidate in (grid, _transposed(grid)):
         if (labelled := _by_labels(candidate, nodes, node)) is not None:
             return list(labelled), _numbers(list(labelled.values()), decimal_comma)
+    named = [cell for cell in grid[0] if _find(node.states, cell) is not None and not _NUMBER.fullmatch(cell)]
+    if named and (absent := [state for state in node.states if _find(grid[0], state) is None]):
+        raise BayesError(
+            f"The copied header has no column “{absent[0]}”. Copy all the states, or the numbers alone."
+        )
     block = _numbers(grid, decimal_comma)
     block, table = block.T if transposed else block, node.table.rows
     row, column = (0 if block.shape[axis] == table.shape[axis] else corner[axis] for axis in (0, 1))

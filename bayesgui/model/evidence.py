@@ -66,7 +66,7 @@ class Finding:
             case FindingKind.RULED_OUT:
                 return f"{node.label} ≠ {', '.join(node.states[i] for i in self.excluded)}"
             case FindingKind.LIKELIHOOD:
-                return f"{node.label} ~ {' : '.join(f'{weight:.3g}' for weight in self.weights)}"
+                return f"likelihood of {node.label}, {' : '.join(f'{weight:.3g}' for weight in self.weights)}"
 
 
 # At most one finding a node, in the order of their arrival.

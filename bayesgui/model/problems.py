@@ -27,4 +27,4 @@ def problems(nodes: Nodes) -> Iterator[Problem]:
     for node in nodes.values():
         yield from doubtful_numbers(node)
         for axis in sorted(node.table.idle_axes):
-            yield Problem(node.id, f"{nodes[node.parents[axis]].label} has no effect yet")
+            yield Problem(node.id, f"{nodes[node.parents[axis]].label} has no effect")

@@ -53,7 +53,7 @@ class DescriptionSection(Section):
 
 
 class DetailsSection(Section):
-    title = "Title, notes and colour"
+    title = "Details"
     starts_open = False
 
     def __init__(self, document: Document) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from bayesgui.analysis.target_belief import likelihood_for
 from bayesgui.document import Document, commands
 from bayesgui.errors import BayesError
-from bayesgui.formats.spreadsheet import parse_number
+from bayesgui.formats.spreadsheet import parse_probability
 from bayesgui.model import Finding, FindingKind, Id
 from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section
@@ -86,8 +86,7 @@ class _States(GridModel):
 
     def accepts(self, text: str) -> bool:
         try:
-            if parse_number(text) > 1:
-                raise BayesError(f"“{text}” is more than 1. Write it like 0.25, 25% or 1/4.")
+            parse_probability(text)
         except BayesError as error:
             self._section.refuse(error)
             return False
@@ -95,7 +94,7 @@ class _States(GridModel):
         return True
 
     def enter(self, row: int, column: int, text: str) -> None:
-        self.draft[row] = parse_number(text)
+        self.draft[row] = parse_probability(text)
         self._touched.add(row)
         if self._section.way is Way.BELIEF:
             self.draft = numbers.with_remainder(self.draft, self._touched)
@@ -189,5 +188,9 @@ class EvidenceSection(Section):
             )
 
     def _set_belief(self, key: Id, finding: Finding, still_valid: bool) -> None:
-        if still_valid:
-            self.apply("Set belief", lambda network: findings.set_finding(network, key, finding))
+        if still_valid and self.apply(
+            "Set belief", lambda network: findings.set_finding(network, key, finding)
+        ):
+            self.document.tell(
+                f"That belief was entered as the {finding.describe(self.document.network.nodes[key])}."
+            )

@@ -32,18 +32,14 @@ class HighlightSection(Section):
         subject = listed((nodes[key].label for key in sorted(self.document.selected_nodes)), most=3)
         if self.document.mode is Mode.SEPARATION:
             counts = Counter(each[0] for each in roles.values())
-            connected, separated = (
-                counted(counts[Role.CONNECTED], "node"),
-                counted(counts[Role.SEPARATED], "node"),
-            )
-            text = f"Under the present evidence, news of {subject} can reach {connected} (d-connected)"
-            text += f" and cannot reach {separated} (d-separated)." if counts[Role.SEPARATED] else "."
+            connected = counted(counts[Role.CONNECTED], "node")
+            text = f"Under the present evidence, learning about {subject} could move {connected}."
+            if counts[Role.SEPARATED]:
+                text += f" It cannot move the {counted(counts[Role.SEPARATED], 'd-separated node')}."
         elif roles:
-            text = (
-                f"Once the Markov blanket of {subject} is known, no other node tells anything more about it."
-            )
+            text = f"Once this Markov blanket is known, no other node tells anything more about {subject}."
         else:
-            text = f"The Markov blanket of {subject} is empty: no other node tells anything about it."
+            text = f"The Markov blanket is empty: no other node tells anything about {subject}."
         self.meaning.setText(text)
         order = list(Role)
         members = sorted(roles, key=lambda key: (order.index(roles[key][0]), nodes[key].label))[:_MOST]

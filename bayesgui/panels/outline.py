@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bayesgui.document import Document, commands
 from bayesgui.model import FindingKind, Id, Node
@@ -27,8 +27,10 @@ class Outline(QTreeWidget):
         self._document = document
         self._lines: dict[Id, _Line] = {}
         self._followed: tuple[object, ...] = ()
-        self.setHeaderLabels(["Node", "Belief"])
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setHeaderLabels(["Node", "Belief", "Role"])
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setColumnWidth(0, 170)
+        self.setColumnWidth(1, 110)
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.itemExpanded.connect(self._fill)
         self.itemSelectionChanged.connect(self._select)
@@ -36,7 +38,7 @@ class Outline(QTreeWidget):
         document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 400)
+        return QSize(380, 400)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -79,12 +81,15 @@ class Outline(QTreeWidget):
 
     def _describe(self, line: _Line, node: Node) -> None:
         roles = ", ".join(role.value for role in self._document.highlight.roles.get(node.id, ()))
-        line.setText(0, f"{node.label} ({roles})" if roles else node.label)
+        line.setText(0, node.label)
+        line.setText(2, roles)
         line.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         belief, finding = self._document.answer.posterior(node), self._document.network.evidence.get(node.id)
         likeliest = 0 if belief is None else int(belief.argmax())
         text = f"{node.states[likeliest]} {self._figures(node)[likeliest]}"
-        line.setText(1, f"{text}, {finding.kind.value}" if finding else text)
+        line.setText(1, text)
+        if finding:
+            line.setText(2, ", ".join(filter(None, [finding.kind.value, roles])))
         if line.isExpanded():
             self._fill(line)
 

@@ -17,6 +17,7 @@ class Section(QWidget):
     starts_open = True
 
     go_to = Signal(object, int)  # a node's id, and a row of its table or -1
+    room_wanted = Signal(int)  # this many pixels more
 
     def __init__(self, document: Document) -> None:
         super().__init__()

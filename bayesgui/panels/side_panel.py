@@ -35,6 +35,7 @@ class SidePanel(QScrollArea):
     """The sections that apply to the selection, one under another."""
 
     node_wanted = Signal(object)
+    room_wanted = Signal(int)
 
     def __init__(self, document: Document, opened: Mapping[str, bool]) -> None:
         super().__init__(widgetResizable=True)
@@ -46,6 +47,7 @@ class SidePanel(QScrollArea):
         for section in self.sections:
             section.set_open(opened.get(section.title, section.starts_open))
             section.go_to.connect(self._go_to)
+            section.room_wanted.connect(self.room_wanted)
         document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:

@@ -61,7 +61,10 @@ class StatesSection(_OrderSection):
         self.refresh()
 
     def _remove(self, state: int) -> None:
-        self.apply("Remove state", lambda network: states.remove_state(network, self.node.id, state))
+        node, finding = self.node, self.document.network.evidence.get(self.node.id)
+        self.apply("Remove state", lambda network: states.remove_state(network, node.id, state))
+        if finding and node.id not in self.document.network.evidence:
+            self.document.tell(f"The finding {finding.describe(node)} went with its state.")
 
     def _reorder(self, order: list[int]) -> None:
         self.apply("Reorder states", lambda network: states.reorder_states(network, self.node.id, order))

@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QRectF,
     Qt,
+    Signal,
 )
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
@@ -101,6 +102,12 @@ def _font(cell: Cell) -> QFont:
     return font
 
 
+def _width(cells: list[Cell]) -> int:
+    plain, bold = (QFontMetrics(_font(Cell("", bold=each))) for each in (False, True))
+    widest = max(((bold if cell.bold else plain).horizontalAdvance(cell.text) for cell in cells), default=0)
+    return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), 170)
+
+
 _ROLES: dict[int, Callable[[Cell], object]] = {
     Qt.ItemDataRole.DisplayRole: lambda cell: cell.text,
     Qt.ItemDataRole.EditRole: lambda cell: cell.editable,
@@ -153,6 +160,9 @@ class _Delegate(EnterDelegate):
 class GridView(QTableView):
     """As tall as its rows, up to a limit. The columns with bars share any spare width."""
 
+    fitted = Signal()
+    shortfall = 0  # the pixels that it lacks to show every column in full
+
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
         super().__init__()
         self.grid, self._most_rows = grid, most_rows
@@ -182,30 +192,28 @@ class GridView(QTableView):
     def fit(self) -> None:
         """Size the columns by a sample of the cells."""
         rows, columns = self.grid.shape
-        across, metrics = not self.horizontalHeader().isHidden(), QFontMetrics(_font(Cell("", bold=True)))
-
-        def width(cells: list[Cell]) -> int:
-            widest = max((metrics.horizontalAdvance(cell.text) for cell in cells), default=0)
-            return min(max(widest + 18, 62 if any(cell.editable for cell in cells) else 40), 170)
-
+        across, scroll_bar = (
+            not self.horizontalHeader().isHidden(),
+            self.verticalScrollBar().sizeHint().width(),
+        )
         sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 12 + 1)})
-        down = 0 if across else width([self.grid.heading(row, False) for row in sample])
+        down = 0 if across else _width([self.grid.heading(row, False) for row in sample])
         self.verticalHeader().setFixedWidth(down)
+        room = self.width() - 2 * self.frameWidth() - down - scroll_bar * (rows > self._most_rows)
         widths, tight, stretching = [], [], []
         for column in range(min(columns, 120)):
             cells = [self.grid.cell(row, column) for row in sample]
-            widths.append(width([*cells, self.grid.heading(column, True)] if across else cells))
+            widths.append(_width([*cells, self.grid.heading(column, True)] if across else cells))
+            tight.append(min(max(_width(cells), 72), widths[-1]))
             if any(cell.editable or cell.bar for cell in cells):
                 stretching.append(column)
-            tight.append(widths[-1] if column in stretching else min(max(width(cells), 104), widths[-1]))
-        if sum(widths) + down > self.width() - 12:  # headings give way before numbers scroll out of sight
-            widths = tight
-        scroll_bar = self.verticalScrollBar().sizeHint().width()
-        spare = (
-            self.width() - 2 * self.frameWidth() - down - sum(widths) - scroll_bar * (rows > self._most_rows)
-        )
+        self.shortfall = max(sum(widths) - room, 0)
+        if self.shortfall and (slack := sum(widths) - sum(tight)):
+            # Headings give way before numbers scroll out of sight.
+            share = min(self.shortfall / slack, 1.0)
+            widths = [int(wide - share * (wide - narrow)) for wide, narrow in zip(widths, tight, strict=True)]
+        spare, stretching = room - sum(widths), stretching or [0]
         self.horizontalHeader().setDefaultSectionSize(max(widths, default=60))
-        stretching = stretching or [0]
         for column, each in enumerate(widths):
             self.setColumnWidth(
                 column, each + (max(spare, 0) // len(stretching) if column in stretching else 0)
@@ -214,6 +222,7 @@ class GridView(QTableView):
         self.setFixedHeight(visible * ROW_HEIGHT + 2 * self.frameWidth() + scroll_bar * (spare < 0))
         self.horizontalHeader().viewport().update()
         self.verticalHeader().viewport().update()
+        self.fitted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

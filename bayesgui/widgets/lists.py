@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
@@ -90,12 +91,20 @@ class _DetailDelegate(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        super().paint(painter, option, index)
-        box = option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data()) + 24, 0, -8, 0)
-        detail = index.data(_DETAIL) or ""
-        painter.setPen(QColor(theme().muted))
-        elided = option.fontMetrics.elidedText(detail, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box.adjusted(0, 0, 0, -1), Qt.AlignmentFlag.AlignVCenter, elided)
+        option.widget.style().drawPrimitive(
+            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget
+        )
+        box, metrics, detail = (
+            option.rect.adjusted(8, 0, -8, 0),
+            option.fontMetrics,
+            index.data(_DETAIL) or "",
+        )
+        kept = min(metrics.horizontalAdvance(detail) + 16, box.width() // 2) if detail else 0
+        for text, colour, room in ((index.data(), theme().text, kept), (detail, theme().muted, 0)):
+            elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - room)
+            painter.setPen(QColor(colour))
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, elided)
+            box.setLeft(box.left() + metrics.horizontalAdvance(elided) + 14)
 
 
 class LinkList(FittedList):

@@ -63,6 +63,15 @@ def test_a_failed_save_says_why_and_the_work_stays_unsaved(computer, picks, tmp_
     assert "No such file or directory" in said[0] and computer.window.isWindowModified()
 
 
+def test_save_asks_before_overwriting_what_another_program_wrote(computer, picks, tmp_path):
+    picks.append(path := tmp_path / "shared.bayesgui")
+    computer.press("Ctrl+S", "N", "Return", "Ctrl+S")
+    path.write_text("newer work")
+    said = computer.will_answer(QMessageBox.Cancel)
+    computer.press("Ctrl+S")
+    assert "changed since" in said[0] and path.read_text() == "newer work"
+
+
 def test_a_broken_file_leaves_the_open_document_alone(computer, picks, tmp_path):
     (tmp_path / "bad.bif").write_text(COIN.replace("0.4", ""))
     picks.append(tmp_path / "bad.bif")

@@ -16,6 +16,14 @@ def test_no_shortcut_has_two_meanings(computer):
     assert max(keys.values()) == 1
 
 
+def test_a_narrow_window_keeps_the_finder_and_the_highlights(computer):
+    computer.window.resize(800, 600)
+    computer.settle()
+    computer.command("malf")
+    computer.push("d-separation")
+    assert computer.window.width() == 800 and computer.tags()["Light"] == "d-separated"
+
+
 def test_the_finder_takes_a_click(computer):
     computer.press("Ctrl+K")
     computer.type("MALF")

@@ -169,14 +169,13 @@ def test_far_away_a_click_selects_and_a_double_click_zooms_in(computer):
 def test_notes(computer):
     computer.hover(computer.at(100, 650))
     computer.press("Shift+N")
-    computer.type("Ask")
-    computer.press("Shift+Return")
-    computer.type("Sam\n")
+    computer.type("Ask\nSam")
+    computer.press("Esc")
     computer.drag(computer.at(120, 665), computer.at(320, 715))
     (note,) = computer.network.notes.values()
     assert note.text == "Ask\nSam" and computer.on_scene(QPointF(*note.position)).x() in range(293, 308)
     computer.double_click(computer.at(320, 715))
-    computer.press("Del", "Return")
+    computer.press("Del", "Esc")
     assert not computer.network.notes
 
 

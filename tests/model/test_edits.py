@@ -32,7 +32,7 @@ def test_a_new_parent_has_no_effect_yet_and_leaves_without_a_trace():
     network = drawn("A>C B")
     wider = structure.add_arc(network, ids(network, "B", "C"))
     assert joint(wider) == pytest.approx(joint(network))
-    assert texts(wider) == ["C: B has no effect yet"]
+    assert texts(wider) == ["C: B has no effect"]
     assert structure.remove(wider, {ids(network, "B", "C")}, priors(wider)) == network
 
 

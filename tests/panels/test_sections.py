@@ -112,6 +112,6 @@ def test_the_outline_mirrors_the_canvas(computer):
     computer.press("F8", "End", "Right", "Down", "Space")
     assert computer.selected == {"Computer"} and computer.reads("Computer")[0] == "100%"
     line = computer.window.outline.topLevelItem(0)
-    assert (line.text(0), line.text(1)) == ("Electricity (parent)", "fails 52.6%")
+    assert [line.text(i) for i in range(3)] == ["Electricity", "fails 52.6%", "parent"]
     computer.press("Down", "Down", "Del")
     assert computer.network.parents("Computer") == ["Malfunction"]

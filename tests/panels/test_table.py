@@ -46,7 +46,26 @@ def test_bad_text_stays_in_edit_with_its_reason(computer):
     computer.type("0.4n\n")
     assert "“0.4n” is not a probability" in computer.text_in(section) and not computer.document.modified
     computer.press("Backspace", "Return", "Del")
-    assert rows(computer.network, "Malfunction") == [[0.4, 0.6]] and len(computer.network.nodes) == 4
+    assert rows(computer.network, "Malfunction") == [[0.4, 0]] and len(computer.network.nodes) == 4
+    computer.type("30\n")
+    assert "Did you mean 30%?" in computer.text_in(section)
+
+
+def test_typing_column_by_column_keeps_what_was_typed(user):
+    user.open(drawn("A>B"))
+    view = table_of(user, "B").view
+    for row, column, text in [(0, 2, "0.2"), (1, 2, "0.3"), (0, 3, "0.5"), (1, 3, "0.1")]:
+        user.click(user.cell(view, row, column))
+        user.type(f"{text}\n")
+    assert rows(user.network, "B") == [[0.3, 0.2, 0.5], [0.6, 0.3, 0.1]]
+
+
+def test_a_wide_table_can_be_given_room(user):
+    user.open(drawn("Anaphylaxis>Z Hypovolaemia>Z Intubation>Z Disconnection>Z"))
+    view = table_of(user, "Z").view
+    assert view.horizontalScrollBar().value() == 0 < view.horizontalScrollBar().maximum()
+    user.push("Widen")
+    assert view.horizontalScrollBar().maximum() == 0
 
 
 def test_a_cell_in_edit_goes_to_its_own_node_when_another_is_clicked(computer):

@@ -61,7 +61,7 @@ class EvidenceChips(QFrame):
             chip.show()
             findings.pop()
         self._folded = findings
-        self._more.setText(f"{len(findings):,} more")
+        self._more.setText(f"{len(findings):,} earlier")
         self._more.setVisible(bool(findings))
 
     def _show_folded(self) -> None:

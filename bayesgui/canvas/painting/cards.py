@@ -26,7 +26,7 @@ from bayesgui.wording import percentages
 
 _BADGES = {
     FindingKind.OBSERVED: "observed",
-    FindingKind.RULED_OUT: "ruled out",
+    FindingKind.RULED_OUT: "narrowed",
     FindingKind.LIKELIHOOD: "likelihood",
     FindingKind.INTERVENTION: "forced",
 }
@@ -82,7 +82,7 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
     if card.finding:
         _badge(painter, card, card.finding, 11 if detail is Detail.FULL else 16)
     if card.flagged:
-        pill_at(painter, box.bottomRight() - QPointF(3, 3), "!", colours.orange, pixels - 2, hollow=False)
+        pill_at(painter, box.bottomRight() + QPointF(1, 2), "!", colours.orange, pixels - 2, hollow=False)
 
 
 def _row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> None:

@@ -167,8 +167,7 @@ class Frame:
         for key in keys if pixels <= 36 else ():
             if key in self.emphasis.tags:
                 text, colour = self.emphasis.tags[key]
-                box = pill_rect(text, pixels)
-                box.moveBottomLeft(self.scene.rect(key).topLeft() + QPointF(10, 2))
+                box = self.scene.tag_place(key, pill_rect(text, pixels))
                 pill(painter, box, text, colour, pixels, hollow=self._faded(key))
 
     def _handles(self, painter: QPainter) -> None:

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.spreadsheet import parse_number
+from bayesgui.formats.spreadsheet import parse_probability
 from bayesgui.model import Node
 from bayesgui.model.table import SUM_TOLERANCE
 from bayesgui.widgets.grid import Cell, GridModel
@@ -82,14 +82,14 @@ class TableModel(GridModel):
 
     def accepts(self, text: str) -> bool:
         try:
-            parse_number(text)
+            parse_probability(text)
         except BayesError as error:
             self._refuse(error)
             return False
         return True
 
     def enter(self, row: int, column: int, text: str) -> None:
-        self.typed.emit(*self.locate(row, column), parse_number(text))
+        self.typed.emit(*self.locate(row, column), parse_probability(text))
 
     def following(self, row: int, column: int) -> tuple[int, int]:
         table_row, state = self.locate(row, column)

@@ -24,6 +24,9 @@ class TableSection(Section):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
+        self._wider = self.add_link(
+            "Widen", lambda: self.room_wanted.emit(self.view.shortfall), "Make room for the whole table"
+        )
         self.add_link("Normalise", self._normalise, "Rescale every row to sum to 1")
         self.add_link("Paste", self._paste, "Paste numbers from a spreadsheet")
         more = self.add_link("More", lambda: self._show_menu(more.mapToGlobal(more.rect().bottomLeft())))
@@ -33,10 +36,13 @@ class TableSection(Section):
         self.slider = Slider("The current cell", _SLIDER_STEPS)
         self.formula, self.warning = ElidedLabel(), label(kind="warning")
         self.add(self.view, self.warning, self.formula, self.slider)
-        # The states typed in the current row so far, and the table that this typing left.
-        self._touched: tuple[Table | None, int, set[int]] = (None, 0, set())
-        # A slide works from the row as it was, so that passing through 1 does not erase its proportions.
-        self._slide: tuple[Hashable, Table | None, Floats] = (None, None, np.empty(0))
+        # By row, the states typed so far. It holds for as long as only typing changes the table.
+        self._touched: dict[int, set[int]] = {}
+        self._typed_table: Table | None = None
+        # Sliding works from the row as it was, so that passing through 1 does not erase its proportions.
+        self._slide: tuple[Table | None, tuple[int, int], Floats] = (None, (0, 0), np.empty(0))
+        self._slide_gesture = object()
+        self.view.fitted.connect(lambda: self._wider.setVisible(self.view.shortfall > 0))
         self.model.typed.connect(self._type)
         self.view.selectionModel().currentChanged.connect(self._show_current)
         self.view.customContextMenuRequested.connect(
@@ -56,6 +62,7 @@ class TableSection(Section):
             self.view.fit()
         if another or not self.view.currentIndex().isValid():
             self.view.go_to(0, 0)
+            self.view.horizontalScrollBar().setValue(0)
         doubts = [f"{each.text[0].upper()}{each.text[1:]}." for each in doubtful_numbers(node)]
         if len(node.table.unbalanced_rows):
             doubts.insert(1, "The bars use the numbers rescaled; Normalise makes that permanent.")
@@ -69,8 +76,6 @@ class TableSection(Section):
     def _show_current(self) -> None:
         table_row, state = self.view.current()
         table = self.model.node.table
-        if table_row != self._touched[1]:
-            self._touched = None, table_row, set()
         self.formula.setText(self.model.formula(table_row, state))
         self.formula.setToolTip(tooltip(self.formula.text()))
         with QSignalBlocker(self.slider):
@@ -80,25 +85,30 @@ class TableSection(Section):
         self.apply(name, lambda network: numbers.set_rows(network, self.node.id, rows, values), gesture)
 
     def _type(self, table_row: int, state: int, number: float) -> None:
-        table, row, touched = self._touched
-        touched = {state} | (touched if table is self.node.table and row == table_row else set())
+        if self._typed_table is not self.node.table:
+            self._touched = {}
+        touched = self._touched.setdefault(table_row, set())
+        touched.add(state)
         values = self.node.table.rows[table_row].copy()
         values[state] = number
         self._set("Edit table", table_row, numbers.with_remainder(values, touched))
-        self._touched = self.node.table, table_row, touched
+        self._typed_table = self.node.table
 
     def _slide_to(self, position: int) -> None:
         cell = table_row, state = self.view.current()
-        gesture, table, start = self._slide
-        if table is not self.node.table or not isinstance(gesture, tuple) or gesture[1] != cell:
-            gesture, start = (object(), cell), self.node.table.rows[table_row]
+        table, slid_cell, start = self._slide
+        if table is not self.node.table or slid_cell != cell:
+            start = self.node.table.rows[table_row]
+            self._end_slide()
         values = start.copy()
         values[state] = position / _SLIDER_STEPS
-        self._set("Slide probability", table_row, numbers.with_remainder(values, {state}), gesture)
-        self._slide = gesture, self.node.table, start
+        self._set(
+            "Slide probability", table_row, numbers.with_remainder(values, {state}), self._slide_gesture
+        )
+        self._slide = self.node.table, cell, start
 
     def _end_slide(self) -> None:
-        self._slide = None, None, np.empty(0)
+        self._slide_gesture = object()
 
     def _show_menu(self, at: QPoint) -> None:
         menu, table = transient_menu(self), self.node.table

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 
 from bayesgui.formats import spreadsheet
@@ -43,6 +43,8 @@ class TableView(GridView):
             self.copy()
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.table.typed.emit(*self.current(), 0.0)
         else:
             super().keyPressEvent(event)
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from itertools import count
 
-_THREE_FIGURES = Context(prec=3, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_WIDE_RANGE = Context(prec=12, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
 def percentages(distribution: Sequence[float]) -> list[str]:
@@ -22,15 +22,19 @@ def percentages(distribution: Sequence[float]) -> list[str]:
     return [percent(p) for p in distribution]
 
 
-def from_logarithm(logarithm: float) -> str:
+def percent_of(distribution: Iterable[float], state: int) -> str:
+    return percentages(list(distribution))[state]
+
+
+def from_logarithm(logarithm: float, figures: int = 4) -> str:
     """e to this power, also where a float would underflow."""
-    if abs(logarithm) < 9:
-        return f"{math.exp(logarithm):.4g}"
-    return f"{_THREE_FIGURES.exp(Decimal(logarithm)):.2e}"
+    if abs(logarithm) < 9 or logarithm == -math.inf:
+        return f"{math.exp(logarithm):.{figures}g}"
+    return f"{_WIDE_RANGE.exp(Decimal(logarithm)):.{figures - 2}e}"
 
 
 def large_number(number: int) -> str:
-    return f"{number:,}" if number < 10**9 else f"{_THREE_FIGURES.create_decimal(number):.1e}"
+    return f"{number:,}" if number < 10**9 else f"{_WIDE_RANGE.create_decimal(number):.1e}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,15 +4,18 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
 
+from bayesgui.analysis.knowledge import present_gates
 from bayesgui.graph.dag import Dag
-from bayesgui.graph.independence import markov_blanket, reachable
-from bayesgui.model import Arc, Evidence, Id, Network
+from bayesgui.graph.independence import ball_hops, markov_blanket
+from bayesgui.graph.paths import Gates
+from bayesgui.model import Arc, Id, Network
 
 
 class Mode(Enum):
     OFF = "Off"
     BLANKET = "Markov blanket"
     SEPARATION = "d-separation"
+    PATHS = "Paths"
 
 
 class Role(Enum):
@@ -34,10 +37,11 @@ class Highlight:
 
 
 def highlight(network: Network, selected: Set[Id], mode: Mode) -> Highlight:
-    if mode is Mode.OFF or not selected:
+    """Findings on the selected nodes are set aside: the question is what those nodes would tell."""
+    if mode not in (Mode.BLANKET, Mode.SEPARATION) or not selected:
         return Highlight()
-    dag = network.nodes.dag.without(network.cut_arcs())
-    return _blanket(dag, selected) if mode is Mode.BLANKET else _separation(dag, selected, network.evidence)
+    gates = present_gates(network, aside=selected)
+    return _blanket(gates.dag, selected) if mode is Mode.BLANKET else _separation(gates, selected)
 
 
 def _blanket(dag: Dag, selected: Set[Id]) -> Highlight:
@@ -48,19 +52,14 @@ def _blanket(dag: Dag, selected: Set[Id]) -> Highlight:
     return Highlight(roles, {*selected, *roles}, arcs)
 
 
-def _separation(dag: Dag, selected: Set[Id], evidence: Evidence) -> Highlight:
-    """Findings on the selected nodes are set aside: the question is what those nodes would tell."""
-    others = evidence.keys() - selected
-    known = {key for key in others if evidence[key].state is not None}
-    reached = reachable(dag, selected, known, others - known)
+def _separation(gates: Gates, selected: Set[Id]) -> Highlight:
+    dag, known = gates.dag, gates.known
+    hops = list(ball_hops(dag, selected, known, gates.hinted))
+    reached = {*selected, *(end for _, _, end, _ in hops)}
     roles = {
         key: (Role.GIVEN if key in known else Role.CONNECTED if key in reached else Role.SEPARATED,)
         for key in dag.parents.keys() - selected
     }
-    arcs = {
-        (parent, child)
-        for parent, child in dag.arcs()
-        if (parent in reached and parent not in known) or (child in reached and parent in known - {child})
-        if child in reached and parent in reached
-    }
-    return Highlight(roles, reached | known, arcs)
+    return Highlight(
+        roles, reached.union(known), {(end, start) if up else (start, end) for _, start, end, up in hops}
+    )

@@ -55,6 +55,7 @@ class _File(_Record, kw_only=True):
     nodes: list[_Node]
     notes: list[_Note] = []
     evidence: list[_Finding] = []
+    given: list[str] = []
 
 
 def write(network: Network) -> str:
@@ -66,6 +67,7 @@ def write(network: Network) -> str:
         nodes=[_node_record(network, node) for node in network.nodes.values()],
         notes=[_Note(note.text, note.position) for note in network.notes.values()],
         evidence=[_finding_record(network.nodes[key], each) for key, each in network.evidence.items()],
+        given=[node.name for node in network.nodes.values() if node.id in network.given],
     )
     return _indented(msgspec.to_builtins(file), "") + "\n"
 
@@ -88,6 +90,7 @@ def read(text: str) -> Network:
         looks={key: Look(each.position, each.colour, each.compact) for key, each in records.values()},
         notes={note.id: note for note in notes},
         evidence=evidence,
+        given=frozenset(nodes.named(name).id for name in file.given),
         title=file.title,
         description=file.description,
     )

@@ -25,7 +25,11 @@ class Dag:
 
     def descendants(self, vertices: Iterable[int]) -> set[int]:
         """The vertices and all that lies below them."""
-        return set(_search(vertices, self.children))
+        return set(self.below(vertices))
+
+    def below(self, vertices: Iterable[int]) -> list[int]:
+        """The same, nearest first."""
+        return list(_search(vertices, self.children))
 
     def cycle_closed_by(self, arc: Arc) -> list[int]:
         """The shortest cycle that a new arc would close, from its head back to its head; else empty."""

@@ -1,6 +1,7 @@
 """Markov blankets and d-separation."""
 
-from collections.abc import Set
+from collections import deque
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from bayesgui.graph.dag import Dag
@@ -26,20 +27,27 @@ def markov_blanket(dag: Dag, vertices: Set[int]) -> Blanket:
 
 
 def reachable(dag: Dag, sources: Set[int], known: Set[int], hinted: Set[int] = frozenset()) -> set[int]:
-    """The vertices at the end of an open path from the sources (Shachter's Bayes-ball).
+    """The vertices at the end of an open path from the sources. Such a path may end on a known one."""
+    return {*sources, *(end for _, _, end, _ in ball_hops(dag, sources, known, hinted))}
+
+
+def ball_hops(
+    dag: Dag, sources: Set[int], known: Set[int], hinted: Set[int]
+) -> Iterator[tuple[int, int, int, bool]]:
+    """Shachter's Bayes-ball, breadth first: each hop's turn, start and end, and whether it goes up.
 
     A hinted vertex has soft evidence, which acts as an observed child of its own: it opens a
-    collider but blocks no chain. A known vertex is included where a path ends on it.
+    collider but blocks no chain.
     """
-    seen: set[tuple[int, bool]] = set()
-    pending = [(source, True) for source in sources]
-    while pending:
-        visit = vertex, from_child = pending.pop()
-        if visit in seen:
-            continue
-        seen.add(visit)
-        if vertex not in known:
-            pending += [(child, False) for child in dag.children[vertex]]
+    seen = {(source, True) for source in sources}
+    queue = deque((0, source, True) for source in sources)
+    while queue:
+        turn, vertex, from_child = queue.popleft()
+        steps = [] if vertex in known else [(child, False) for child in dag.children[vertex]]
         if (vertex not in known) if from_child else (vertex in known or vertex in hinted):
-            pending += [(parent, True) for parent in dag.parents[vertex]]
-    return {vertex for vertex, _ in seen}
+            steps += [(parent, True) for parent in dag.parents[vertex]]
+        for step in steps:
+            yield turn, vertex, *step
+            if step not in seen:
+                seen.add(step)
+                queue.append((turn + 1, *step))

@@ -1,4 +1,5 @@
 import math
+import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 
@@ -16,6 +17,8 @@ from bayesgui.wording import listed
 
 # A state's name, or a likelihood: a number for each state, in order or by name.
 NamedFinding = str | Mapping[str, float] | Iterable[float]
+# Each set of forced nodes needs the tree calibrated anew.
+_KEPT_PROPAGATORS = 3
 
 
 class ImpossibleEvidence(BayesError):
@@ -55,6 +58,7 @@ class Engine:
             np.array(bounds[:-1], dtype=np.intp),
             np.array(self._sizes, dtype=np.intp),
         )
+        self._preparing = threading.Lock()  # several workers may ask at once
         self._tree: JunctionTree | None = None
         self._schedule: Schedule | None = None
         self._propagators: dict[frozenset[Id], Propagator] = {}
@@ -96,18 +100,15 @@ class Engine:
         return Beliefs(self.nodes, self._spans, values, log_evidence if len(forced) < len(evidence) else 0.0)
 
     def _propagator(self, forced: frozenset[Id], progress: Progress) -> Propagator:
-        if (propagator := self._propagators.get(forced)) is None:
-            tables = [
-                (Table.uniform(node.table.shape) if node.id in forced else node.table).probabilities
-                for node in self.nodes.values()
-            ]
-            schedule = self._schedule_for([table > 0 for table in tables], progress)
-            kept = {
-                key: each for key, each in self._propagators.items() if not key and each.schedule is schedule
-            }
-            propagator = Propagator(schedule, tables)
-            self._propagators = {**kept, forced: propagator}
-        return propagator
+        with self._preparing:
+            if (propagator := self._propagators.pop(forced, None)) is None:
+                tables = [
+                    (Table.uniform(node.table.shape) if node.id in forced else node.table).probabilities
+                    for node in self.nodes.values()
+                ]
+                propagator = Propagator(self._schedule_for([table > 0 for table in tables], progress), tables)
+            self._propagators = dict([*self._propagators.items(), (forced, propagator)][-_KEPT_PROPAGATORS:])
+            return propagator
 
     def _schedule_for(self, supports: list[np.ndarray], progress: Progress) -> Schedule:
         if self._tree is None:

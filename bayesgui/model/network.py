@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from bayesgui.errors import BayesError
 from bayesgui.graph import independence
 from bayesgui.graph.dag import Arc
+from bayesgui.model.comparison import differences
 from bayesgui.model.evidence import Evidence, intervened
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.node import Id, Node, Nodes
@@ -21,6 +22,7 @@ class Network:
     looks: Mapping[Id, Look] = field(default_factory=dict)
     notes: Mapping[Id, Note] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=dict)
+    given: frozenset[Id] = frozenset()  # known for questions about paths, with no state chosen
     title: str = ""
     description: str = ""
 
@@ -63,6 +65,9 @@ class Network:
         if twice := (sources & targets) | ((sources | targets) & known):
             raise BayesError(f"“{self.nodes[min(twice)].name}” is named twice in the question.")
         return targets.isdisjoint(independence.reachable(self.nodes.dag, sources, known))
+
+    def markov_equivalent(self, other: "Network") -> bool:
+        return not differences(self.nodes, other.nodes)
 
     def _ids(self, names: Names) -> set[Id]:
         return {self.nodes.named(name).id for name in ([names] if isinstance(names, str) else names)}

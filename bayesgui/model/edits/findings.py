@@ -17,6 +17,10 @@ def retract(network: Network, keys: Collection[Id]) -> Network:
     return replace(network, evidence={key: each for key, each in network.evidence.items() if key not in keys})
 
 
+def set_given(network: Network, keys: Collection[Id]) -> Network:
+    return replace(network, given=frozenset(keys))
+
+
 def toggle_state(network: Network, key: Id, state: int, kind: FindingKind = FindingKind.OBSERVED) -> Network:
     """Observe, force or rule out a state; if that is so already, take it back."""
     node, present = network.nodes[key], network.evidence.get(key)

@@ -54,6 +54,7 @@ def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Netw
         looks={key: look for key, look in network.looks.items() if key not in items},
         notes={key: note for key, note in network.notes.items() if key not in items},
         evidence={key: finding for key, finding in network.evidence.items() if key not in items},
+        given=frozenset(key for key in network.given if key not in items),
     )
 
 

@@ -1,0 +1,133 @@
+"""Causes that evidence on a common effect has linked. The numbers decide what the link is called."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice, pairwise
+
+import numpy as np
+
+from bayesgui.analysis.knowledge import gates_of
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.graph.independence import reachable
+from bayesgui.graph.paths import Gates
+from bayesgui.model import Evidence, Finding, Floats, Id
+from bayesgui.wording import percent_of
+
+MOST_LINKS = 6
+# In a larger network, only links that bear on the selection are shown.
+_SMALL_NETWORK = 25
+# Smaller differences than this are rounding.
+ROUNDING = 1e-11
+
+
+class Relation(Enum):
+    EXPLAINS_AWAY = "explains away"
+    REINFORCES = "reinforces"
+    INDEPENDENT = "still independent"
+    MIXED = "linked"
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A cause, and the state of it that the evidence on the effect points to."""
+
+    node: Id
+    state: int
+
+
+@dataclass(frozen=True)
+class CauseLink:
+    """Leaving aside their own findings, confirming `rival` takes `cause` from `before` to `after`."""
+
+    cause: Suspect
+    rival: Suspect
+    effect: Id
+    relation: Relation
+    before: float
+    after: float
+    text: str
+
+
+def cause_links(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> tuple[list[CauseLink], bool]:
+    """The links that bear on the selection, and whether those are all."""
+    gates = gates_of(ask.nodes, evidence)
+    found = list(islice(_distinct(_candidates(gates, evidence, selected)), MOST_LINKS + 1))
+    return [_link(ask, evidence, gates, *each) for each in found[:MOST_LINKS]], len(found) <= MOST_LINKS
+
+
+def _candidates(gates: Gates, evidence: Evidence, selected: Set[Id]) -> Iterator[tuple[Id, Id, Id]]:
+    dag = gates.dag
+    effects = [key for key in reversed(dag.order) if key in gates.informed and len(dag.parents[key]) > 1]
+    for effect in effects:
+        for cause in (key for key in dag.parents[effect] if key in selected):
+            rivals = sorted(dag.parents[effect], key=lambda key: key not in evidence)
+            yield from ((cause, rival, effect) for rival in rivals if rival != cause)
+    small = len(dag.order) <= _SMALL_NETWORK
+    for effect in effects:
+        if effect in selected or (not selected and small) or (small and gates.opener(effect) in selected):
+            parents = dag.parents[effect]
+            # Every pair is linked, but one chain or one fan shows that without a tangle.
+            if (confirmed := next((key for key in parents if key in evidence), None)) is not None:
+                yield from ((cause, confirmed, effect) for cause in parents if cause != confirmed)
+            else:
+                yield from ((cause, rival, effect) for rival, cause in pairwise(parents))
+
+
+def _distinct(candidates: Iterator[tuple[Id, Id, Id]]) -> Iterator[tuple[Id, Id, Id]]:
+    seen = set()
+    for candidate in candidates:
+        if (pair := frozenset(candidate[:2])) not in seen:
+            seen.add(pair)
+            yield candidate
+
+
+def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, effect: Id) -> CauseLink:
+    nodes, below = ask.nodes, gates.dag.descendants([effect])
+    # The causes' own findings are left out, or the link would vanish just when it has done its work.
+    others = {key: finding for key, finding in evidence.items() if key not in (cause, rival)}
+    background = {key: finding for key, finding in others.items() if key not in below}
+    now, without = ask(others), ask(background)
+    mine, theirs = (Suspect(key, _suspected(now.of(key), without.of(key))) for key in (cause, rival))
+
+    def given_rival(state: int) -> Floats:
+        return ask({**others, rival: Finding.of_state(nodes[rival], state)}).of(cause)
+
+    before, after = now.of(cause), given_rival(theirs.state)
+    change = after[mine.state] - before[mine.state]
+    if abs(change) > ROUNDING:
+        relation = Relation.EXPLAINS_AWAY if change < 0 else Relation.REINFORCES
+    else:
+        possible = np.flatnonzero(now.of(rival)).tolist()
+        unmoved = all(abs(given_rival(state) - before).max() <= ROUNDING for state in possible)
+        relation = Relation.INDEPENDENT if unmoved else Relation.MIXED
+
+    a, b = (f"{nodes[each.node].label} = {nodes[each.node].states[each.state]}" for each in (theirs, mine))
+    start, end = percent_of(before, mine.state), percent_of(after, mine.state)
+    shift = f"from {start} to {end}" if start != end else f"a little from {start}"
+    verb = (
+        ("lowers", "raises")
+        if evidence.get(rival) == Finding.of_state(nodes[rival], theirs.state)
+        else ("would lower", "would raise")
+    )
+    text = {
+        Relation.EXPLAINS_AWAY: f"They compete to explain {nodes[effect].label}: {a} {verb[0]} {b} {shift}.",
+        Relation.REINFORCES: f"They go together as causes of {nodes[effect].label}: {a} {verb[1]} {b} {shift}.",
+        Relation.INDEPENDENT: f"The path through {nodes[effect].label} is open, but with these numbers neither moves the other.",
+        Relation.MIXED: f"{nodes[effect].label} links them, although {a} would leave {b} at {start}.",
+    }[relation]
+    if cause in evidence and relation is not Relation.INDEPENDENT:
+        text += f" That leaves aside the finding on {nodes[cause].label}."
+    before_effect = gates_of(nodes, background)
+    if relation is not Relation.INDEPENDENT and rival in reachable(
+        before_effect.dag, {cause}, before_effect.known, before_effect.hinted
+    ):
+        text += " Another open path between them plays a part."
+    return CauseLink(
+        mine, theirs, effect, relation, float(before[mine.state]), float(after[mine.state]), text
+    )
+
+
+def _suspected(now: Floats, without: Floats) -> int:
+    """The possible state that gained most; the first, if none gained."""
+    return int(np.where(now > 0, (now - without).round(12), -np.inf).argmax())

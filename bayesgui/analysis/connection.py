@@ -1,0 +1,77 @@
+"""Are two sets of nodes independent under the present evidence, and why?"""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from bayesgui.analysis.knowledge import path_text, present_gates, why_blocked, why_open
+from bayesgui.graph.paths import Connection, blocked_paths, open_paths
+from bayesgui.graph.separators import adjustment_sets, minimal_separator
+from bayesgui.inference.triangulation import Progress
+from bayesgui.model import Arc, Id, Network
+from bayesgui.wording import listed
+
+MOST_PATHS = 6
+
+
+@dataclass(frozen=True)
+class Route:
+    text: str
+    reason: str
+    arcs: list[Arc]
+    blocker: tuple[Id, Connection] | None = None
+
+
+@dataclass(frozen=True)
+class PathReport:
+    independent: bool
+    verdict: str
+    routes: list[Route]  # the open ones first
+    complete: bool
+
+
+@dataclass(frozen=True)
+class Remedies:
+    separator: set[Id] | None
+    effect: str  # which set's effect on which, where arcs lead from one to the other
+    adjustments: list[set[Id]]
+
+
+def path_report(network: Network, first: Set[Id], second: Set[Id]) -> PathReport:
+    nodes, gates = network.nodes, present_gates(network, aside=first | second)
+    opened, blocked = (search(gates, first, second, MOST_PATHS) for search in (open_paths, blocked_paths))
+    routes = [Route(path_text(nodes, p), why_open(nodes, gates, p), gates.arcs(p)) for p in opened.paths]
+    for path in blocked.paths:
+        routes.append(
+            Route(
+                path_text(nodes, path),
+                why_blocked(nodes, gates, path),
+                gates.arcs(path),
+                gates.blockers(path)[0],
+            )
+        )
+    both = f"{_group(network, first)} and {_group(network, second)}"
+    conditions = listed((nodes[key].label for key in sorted({*gates.known, *gates.hinted})), 4)
+    given = f"Given {conditions}, " if conditions else "With nothing known, "
+    if opened.paths:
+        verdict = f"{given}{both} are d-connected: learning one can change the other."
+    else:
+        why = "every path is blocked" if blocked.paths or not blocked.complete else "no path joins them"
+        verdict = f"{given}{both} are independent: {why}."
+    return PathReport(not opened.paths, verdict, routes, opened.complete and blocked.complete)
+
+
+def remedies(network: Network, first: Set[Id], second: Set[Id], progress: Progress) -> Remedies:
+    """Adjustment is a question about the arcs as drawn, so it ignores the evidence."""
+    separator = minimal_separator(present_gates(network, aside=first | second), first, second)
+    progress(0.5)
+    dag = network.nodes.dag
+    for causes, effects in ((first, second), (second, first)):
+        if not dag.descendants(causes).isdisjoint(effects):
+            effect = f"{_group(network, causes)} on {_group(network, effects)}"
+            return Remedies(separator, effect, adjustment_sets(dag, causes, effects, most=3))
+    return Remedies(separator, "", [])
+
+
+def _group(network: Network, keys: Set[Id]) -> str:
+    names = [network.nodes[key].label for key in sorted(keys)]
+    return names[0] if len(names) == 1 else f"{{{', '.join(names[:5])}{', …' if names[5:] else ''}}}"

@@ -1,0 +1,64 @@
+"""The joint distribution as a product of tables, and the independences that this implies."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bayesgui.model import Evidence, Id, Nodes
+
+
+def causal_order(nodes: Nodes) -> list[Id]:
+    """Parents before children, and otherwise as the network lists them."""
+    order: dict[Id, None] = {}
+    pending = list(nodes)[::-1]
+    while pending:
+        if waiting := [parent for parent in nodes[pending[-1]].parents if parent not in order]:
+            pending += waiting[::-1]
+        else:
+            order.setdefault(pending.pop())
+    return list(order)
+
+
+def parameter_count(nodes: Nodes) -> int:
+    return sum(node.table.parameter_count for node in nodes.values())
+
+
+def joint_parameter_count(nodes: Nodes) -> int:
+    return math.prod(len(node.states) for node in nodes.values()) - 1
+
+
+def completed_case(nodes: Nodes, chosen: Mapping[Id, int], evidence: Evidence) -> dict[Id, int]:
+    """A state for every node: the chosen one, the observed one, or the likeliest given its parents."""
+    case: dict[Id, int] = {}
+    for node in map(nodes.__getitem__, causal_order(nodes)):
+        state = chosen.get(node.id, evidence[node.id].state if node.id in evidence else None)
+        row = node.table.probabilities[tuple(case[parent] for parent in node.parents)]
+        case[node.id] = int(row.argmax()) if state is None else state
+    return case
+
+
+def case_factors(nodes: Nodes, case: Mapping[Id, int]) -> dict[Id, float]:
+    return {
+        key: float(nodes[key].table.probabilities[tuple(case[each] for each in (*nodes[key].parents, key))])
+        for key in case
+    }
+
+
+def log_product(factors: Mapping[Id, float]) -> float:
+    return math.fsum(map(math.log, factors.values())) if all(factors.values()) else -math.inf
+
+
+@dataclass(frozen=True)
+class Independence:
+    node: Id
+    others: list[Id]
+    given: tuple[Id, ...]
+
+
+def local_independences(nodes: Nodes) -> Iterator[Independence]:
+    """Given its parents, each node is independent of all that is not below it. The rest follow from these."""
+    order = causal_order(nodes)
+    for key in order:
+        excluded = nodes.dag.descendants([key]).union(nodes[key].parents)
+        if others := [other for other in order if other not in excluded]:
+            yield Independence(key, others, nodes[key].parents)

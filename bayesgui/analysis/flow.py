@@ -1,0 +1,25 @@
+"""The arcs along which a new finding's influence travels."""
+
+from dataclasses import dataclass
+
+from bayesgui.analysis.knowledge import gates_of
+from bayesgui.graph.independence import ball_hops
+from bayesgui.model import Arc, Id, Network
+
+
+@dataclass(frozen=True)
+class Hop:
+    arc: Arc
+    backwards: bool
+    turn: int
+
+
+def flow_from(network: Network, key: Id) -> list[Hop]:
+    gates = gates_of(network.nodes, network.evidence, aside={key})
+    hops: dict[Arc, Hop] = {}
+    for turn, start, end, upwards in ball_hops(gates.dag, {key}, gates.known, gates.hinted):
+        # A known node cannot move; it only passes influence on, from one of its parents to another.
+        if end != key and (end not in gates.known or (not upwards and len(gates.dag.parents[end]) > 1)):
+            arc = (end, start) if upwards else (start, end)
+            hops.setdefault(arc, Hop(arc, upwards, turn))
+    return list(hops.values())

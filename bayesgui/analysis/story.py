@@ -1,0 +1,212 @@
+"""Why a belief changed: the findings in their order of arrival, and what each did."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from enum import Enum
+
+from bayesgui.analysis.causes import ROUNDING, CauseLink, Relation, Suspect, cause_links
+from bayesgui.analysis.knowledge import gates_of, path_text, why_blocked, why_open
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.graph.dag import Dag
+from bayesgui.graph.paths import Connection, Gates, Path, blocked_paths, open_paths
+from bayesgui.inference import Beliefs
+from bayesgui.model import Arc, Evidence, FindingKind, Id, Nodes
+from bayesgui.wording import counted, percent_of
+
+MOST_STEPS = 6
+_MOST_SERIES = 4
+# Stands for the act of intervening, as an extra parent of the forced node. No node has this id.
+_HAND = 0
+
+
+class Influence(Enum):
+    OWN = "A finding on the node itself"
+    PREDICTIVE = "Predictive, with the arcs"
+    RETROSPECTIVE = "Retrospective, against the arcs"
+    COMMON_CAUSE = "Retrospective to a common cause, then predictive"
+    BETWEEN_CAUSES = "Between causes"
+    NONE = "No open path"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One finding's effect on the subject, given the findings before it."""
+
+    finding: Id
+    before: float
+    after: float
+    influence: Influence
+    matters: bool  # False if, given all the other findings, retracting it could change nothing
+    text: str
+    detail: str
+    arcs: list[Arc]  # the shortest path that is open now
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: list[float]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    subject: Suspect | None
+    summary: str
+    steps: list[Step]
+    links: list[CauseLink]
+    remark: str
+    stages: list[str]
+    series: list[Series]
+
+
+def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
+    nodes, order = ask.nodes, list(evidence)
+    links, all_links = cause_links(ask, evidence, selected)
+    suspects = {each.node: each for link in reversed(links) for each in (link.rival, link.cause)}
+    plotted = [
+        suspects[key]
+        for key in dict.fromkeys(each.node for link in links for each in (link.cause, link.rival))
+    ]
+    target = min(selected) if len(selected) == 1 else None
+    if target is None and not links:
+        return Explanation(None, "", [], [], "", [], [])
+
+    skipped = max(len(order) - MOST_STEPS, 0)
+    counts = sorted({0, *range(skipped, len(order) + 1)})
+    beliefs = {count: ask({key: evidence[key] for key in order[:count]}) for count in counts}
+    stages = ["no evidence", *(f"+ {evidence[key].describe(nodes[key])}" for key in order[skipped:])]
+    remarks = [] if all_links else [f"Only the first {len(links)} links between causes are shown."]
+    if skipped:
+        stages.insert(1, f"+ {skipped:,} earlier")
+        remarks.append(
+            f"The {counted(skipped, 'earliest finding')} {'is' if skipped == 1 else 'are'} shown as one step."
+        )
+
+    subject, summary, steps = None, "", []
+    if target is not None:
+        first, last = beliefs[0].of(target), beliefs[len(order)].of(target)
+        moved_most = int((last - first).round(12).argmax()) if len(first) > 2 else 0
+        subject = suspects.get(target, Suspect(target, moved_most))
+        summary = _summary(nodes, subject, beliefs[0], beliefs[len(order)])
+        steps = [
+            _step(evidence, i, subject, beliefs[i], beliefs[i + 1], links) for i in range(skipped, len(order))
+        ]
+        if target not in evidence or not plotted:
+            plotted = [subject, *(each for each in plotted if each != subject)]
+    series = [
+        Series(_name(nodes, each), [float(stage.of(each.node)[each.state]) for stage in beliefs.values()])
+        for each in plotted[:_MOST_SERIES]
+    ]
+    return Explanation(subject, summary, steps, links, " ".join(remarks), stages, series)
+
+
+def _name(nodes: Nodes, suspect: Suspect) -> str:
+    return f"{nodes[suspect.node].label} = {nodes[suspect.node].states[suspect.state]}"
+
+
+def _movement(suspect: Suspect, before: Beliefs, after: Beliefs) -> tuple[int, str]:
+    """Its direction, and its figures."""
+    old, new = before.of(suspect.node), after.of(suspect.node)
+    start, end = percent_of(old, suspect.state), percent_of(new, suspect.state)
+    change = new[suspect.state] - old[suspect.state]
+    if abs(change) <= ROUNDING:
+        return 0, f"at {end}"
+    return (1 if change > 0 else -1), f"from {start} to {end}" if start != end else f"very slightly, to {end}"
+
+
+def _summary(nodes: Nodes, subject: Suspect, prior: Beliefs, now: Beliefs) -> str:
+    direction, figures = _movement(subject, prior, now)
+    return f"With the evidence, {_name(nodes, subject)} {('fell', 'stays', 'rose')[direction + 1]} {figures}."
+
+
+def _step(
+    evidence: Evidence,
+    turn: int,
+    subject: Suspect,
+    before: Beliefs,
+    after: Beliefs,
+    links: Sequence[CauseLink],
+) -> Step:
+    nodes, target, findings = after.nodes, subject.node, list(evidence.items())
+    key, finding = findings[turn]
+    direction, figures = _movement(subject, before, after)
+    text = f"{finding.describe(nodes[key])} {('lowered', 'left', 'raised')[direction + 1]} it {figures}."
+    numbers = float(before.of(target)[subject.state]), float(after.of(target)[subject.state])
+    if key == target:
+        return Step(key, *numbers, Influence.OWN, True, text, f"{Influence.OWN.value}.", [])
+
+    then = _Reach(nodes, dict(findings[: turn + 1]), key, target)
+    now = _Reach(nodes, evidence, key, target)
+    if then.path is None:
+        influence, details = Influence.NONE, []
+    else:
+        influence = then.influence(then.path)
+        details = [f"{influence.value}: {path_text(nodes, then.shown(then.path))}."]
+        if influence is Influence.BETWEEN_CAUSES:
+            details += _between_causes(then, subject, before, after, links)
+    if now.path is None:
+        details.append(f"It cannot matter{' any more' if then.path else ''}. {now.why_not()}")
+    elif then.path is None:
+        details.append(f"It had no open path then, but has now: {path_text(nodes, now.shown(now.path))}.")
+    arcs = now.gates.arcs(now.shown(now.path)) if now.path else []
+    return Step(key, *numbers, influence, now.path is not None, text, " ".join(details), arcs)
+
+
+def _between_causes(
+    reach: "_Reach", subject: Suspect, before: Beliefs, after: Beliefs, links: Sequence[CauseLink]
+) -> list[str]:
+    """Says "explains away" only where the rival did rise and the subject did fall."""
+    nodes, path = after.nodes, reach.shown(reach.path or ())
+    for link in links:
+        if link.cause == subject and path[-3:] == (link.rival.node, link.effect, subject.node):
+            (rival_moved, figures), (subject_moved, _) = (
+                _movement(each, before, after) for each in (link.rival, subject)
+            )
+            if link.relation is Relation.EXPLAINS_AWAY and rival_moved > 0 > subject_moved:
+                effect = nodes[link.effect].label
+                return [
+                    f"{_name(nodes, link.rival)} rose {figures}, and explains the evidence on {effect} away."
+                ]
+    return [why_open(nodes, reach.gates, path)] if len(path) > 2 else []
+
+
+class _Reach:
+    """How one finding can reach the target, given the others."""
+
+    def __init__(self, nodes: Nodes, evidence: Evidence, key: Id, target: Id) -> None:
+        self._nodes, self._source, self._target = nodes, key, target
+        self.gates = gates = gates_of(
+            nodes, {other: each for other, each in evidence.items() if other != key}
+        )
+        if evidence[key].kind is FindingKind.INTERVENTION:
+            # Forcing a node also cuts its arcs, which its causes can feel when its effects are observed.
+            parents = {**gates.dag.parents, _HAND: (), key: (*gates.dag.parents[key], _HAND)}
+            self._source, self.gates = _HAND, Gates(Dag(parents), gates.known, gates.hinted)
+        found = (
+            [] if target in gates.known else open_paths(self.gates, {self._source}, {target}, most=1).paths
+        )
+        self.path = found[0] if found else None
+
+    def shown(self, path: Path) -> Path:
+        return path[1:] if self._source == _HAND else path
+
+    def influence(self, path: Path) -> Influence:
+        kinds = {kind for _, kind in self.gates.connections(path)}
+        if Connection.CONVERGING in kinds:
+            return Influence.BETWEEN_CAUSES
+        if Connection.DIVERGING in kinds:
+            return Influence.COMMON_CAUSE
+        return Influence.PREDICTIVE if path[0] in self.gates.dag.parents[path[1]] else Influence.RETROSPECTIVE
+
+    def why_not(self) -> str:
+        nodes = self._nodes
+        if self._target in self.gates.known:
+            return f"{nodes[self._target].label} is itself known."
+        blocked = blocked_paths(self.gates, {self._source}, {self._target}, most=1)
+        if not blocked.paths:
+            return "No open path joins them."
+        path = blocked.paths[0]
+        if self._source == _HAND and self.gates.blockers(path)[0][0] == path[1]:
+            return "An intervention tells nothing about its node's causes."
+        rest = "" if blocked.complete else " No other path is open either."
+        return f"{path_text(nodes, self.shown(path))}. {why_blocked(nodes, self.gates, path)}{rest}"

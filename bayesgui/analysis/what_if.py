@@ -1,0 +1,18 @@
+from bayesgui.inference import Beliefs, Engine
+from bayesgui.inference.triangulation import Progress
+from bayesgui.model import Evidence
+
+
+class WhatIf:
+    """An engine for one explanation, which asks about many sets of findings and some of them twice."""
+
+    def __init__(self, engine: Engine, progress: Progress) -> None:
+        self.nodes = engine.nodes
+        self._engine, self._progress = engine, progress
+        self._known: dict[object, Beliefs] = {}
+
+    def __call__(self, evidence: Evidence) -> Beliefs:
+        key = frozenset(evidence.items())
+        if key not in self._known:
+            self._known[key] = self._engine.infer(evidence, self._progress)
+        return self._known[key]

@@ -110,11 +110,12 @@ def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, e
         if evidence.get(rival) == Finding.of_state(nodes[rival], theirs.state)
         else ("would lower", "would raise")
     )
+    common = nodes[effect].label
     text = {
-        Relation.EXPLAINS_AWAY: f"They compete to explain {nodes[effect].label}: {a} {verb[0]} {b} {shift}.",
-        Relation.REINFORCES: f"They go together as causes of {nodes[effect].label}: {a} {verb[1]} {b} {shift}.",
-        Relation.INDEPENDENT: f"The path through {nodes[effect].label} is open, but with these numbers neither moves the other.",
-        Relation.MIXED: f"{nodes[effect].label} links them, although {a} would leave {b} at {start}.",
+        Relation.EXPLAINS_AWAY: f"They compete to explain {common}: {a} {verb[0]} {b} {shift}.",
+        Relation.REINFORCES: f"They go together as causes of {common}: {a} {verb[1]} {b} {shift}.",
+        Relation.INDEPENDENT: f"{common} opens the path, yet with these numbers neither moves the other.",
+        Relation.MIXED: f"{common} links them, although {a} would leave {b} at {start}.",
     }[relation]
     if cause in evidence and relation is not Relation.INDEPENDENT:
         text += f" That leaves aside the finding on {nodes[cause].label}."

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from bayesgui.model import Evidence, Id, Nodes
+from bayesgui.inference import Beliefs
+from bayesgui.model import Id, Nodes
 
 
 def causal_order(nodes: Nodes) -> list[Id]:
@@ -27,13 +28,13 @@ def joint_parameter_count(nodes: Nodes) -> int:
     return math.prod(len(node.states) for node in nodes.values()) - 1
 
 
-def completed_case(nodes: Nodes, chosen: Mapping[Id, int], evidence: Evidence) -> dict[Id, int]:
-    """A state for every node: the chosen one, the observed one, or the likeliest given its parents."""
+def completed_case(nodes: Nodes, chosen: Mapping[Id, int], beliefs: Beliefs | None) -> dict[Id, int]:
+    """A state for every node: the chosen one, or else the most believed that its parents allow."""
     case: dict[Id, int] = {}
     for node in map(nodes.__getitem__, causal_order(nodes)):
-        state = chosen.get(node.id, evidence[node.id].state if node.id in evidence else None)
         row = node.table.probabilities[tuple(case[parent] for parent in node.parents)]
-        case[node.id] = int(row.argmax()) if state is None else state
+        weights = row if beliefs is None else beliefs.of(node.id) * (row > 0) + row * 1e-9
+        case[node.id] = chosen.get(node.id, int(weights.argmax()))
     return case
 
 

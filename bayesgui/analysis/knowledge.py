@@ -1,6 +1,7 @@
 """Evidence as the graph sees it, and paths in words."""
 
 from collections.abc import Set
+from itertools import pairwise
 
 from bayesgui.graph.paths import Connection, Gates, Path
 from bayesgui.model import Evidence, Id, Network, Nodes
@@ -27,10 +28,7 @@ def present_gates(network: Network, aside: Set[Id]) -> Gates:
 
 def path_text(nodes: Nodes, path: Path) -> str:
     steps = [nodes[path[0]].label]
-    steps += [
-        f"{'→' if a in nodes[b].parents else '←'} {nodes[b].label}"
-        for a, b in zip(path, path[1:], strict=False)
-    ]
+    steps += [f"{'→' if a in nodes[b].parents else '←'} {nodes[b].label}" for a, b in pairwise(path)]
     if len(steps) > _LONGEST_SHOWN:
         steps[4:-4] = [f"… {len(steps) - 8} more …"]
     return " ".join(steps)

@@ -46,6 +46,7 @@ class Step:
 class Series:
     name: str
     values: list[float]
+    texts: list[str]
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,11 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
         if target not in evidence or not plotted:
             plotted = [subject, *(each for each in plotted if each != subject)]
     series = [
-        Series(_name(nodes, each), [float(stage.of(each.node)[each.state]) for stage in beliefs.values()])
+        Series(
+            _name(nodes, each),
+            [float(stage.of(each.node)[each.state]) for stage in beliefs.values()],
+            [percent_of(stage.of(each.node), each.state) for stage in beliefs.values()],
+        )
         for each in plotted[:_MOST_SERIES]
     ]
     return Explanation(subject, summary, steps, links, " ".join(remarks), stages, series)

@@ -11,9 +11,11 @@ from bayesgui.analysis.highlights import Mode
 from bayesgui.app import help_page
 from bayesgui.app.settings import Appearance
 from bayesgui.document import clipboard, commands
+from bayesgui.document.insights import Aid
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.panels.evidence import EvidenceSection, Way
 from bayesgui.panels.problems import ProblemsSection
+from bayesgui.panels.side_panel import PAGES
 from bayesgui.panels.structure import StatesSection
 from bayesgui.panels.table.section import TableSection
 from bayesgui.widgets import dialogs
@@ -114,6 +116,16 @@ def _evidence(text: str, way: Way) -> Action:
     return Action(text, lambda w: w.panel.reveal(EvidenceSection).choose(way), enabled=one_node)
 
 
+def _page(name: str) -> Action:
+    return Action(name, lambda w: w.panel.show_page(name))
+
+
+def _aid(aid: Aid) -> Action:
+    return Action(
+        aid.value, lambda w: w.workspace.toggle_aid(aid), checked=lambda w: aid in w.document.insights.aids
+    )
+
+
 def _show_problems(window: "Window") -> None:
     window.document.select([])
     window.panel.reveal(ProblemsSection).list.setFocus()
@@ -193,9 +205,9 @@ RETRACT = Action(
 )
 CLEAR_EVIDENCE = Action(
     "Clear evidence",
-    lambda w: commands.retract(w.document, w.document.network.evidence),
+    lambda w: commands.clear_evidence(w.document),
     ("Ctrl+R",),
-    lambda w: w.document.network.evidence,
+    lambda w: w.document.network.evidence or w.document.network.given,
 )
 FINDINGS = (
     Menu("Observe", listing="observe"),
@@ -204,6 +216,24 @@ FINDINGS = (
     LIKELIHOOD,
     SET_BELIEF,
     RETRACT,
+    Action(
+        "Mark as given",
+        lambda w: commands.toggle_given(w.document),
+        ("G",),
+        nodes,
+        lambda w: nodes(w) and w.document.selected_nodes <= w.document.network.given,
+        on_canvas=True,
+    ),
+)
+EXPLAIN = Menu(
+    "E&xplain",
+    (
+        *(_page(name) for name in PAGES if name),
+        None,
+        Menu("Lessons", listing="lessons"),
+        None,
+        *map(_aid, Aid),
+    ),
 )
 COLOUR = Menu(
     "Colour", (_colour("None", None), *(_colour(name, colour) for name, colour in NODE_COLOURS.items()))
@@ -268,6 +298,7 @@ MENU_BAR = (
         ),
     ),
     Menu("Ev&idence", (*FINDINGS, None, CLEAR_EVIDENCE)),
+    EXPLAIN,
     Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_BARS, AS_NAMES, COLOUR)),
     Menu(
         "&View",
@@ -297,7 +328,7 @@ TOOLBAR: tuple[tuple[Action | Menu, ...], ...] = (
     (NEW, OPEN, SAVE),
     (UNDO, REDO),
     (ADD_NODE, ARRANGE, FIT),
-    (CLEAR_EVIDENCE,),
+    (CLEAR_EVIDENCE, EXPLAIN),
 )
 
 # Context menus, by what was clicked.

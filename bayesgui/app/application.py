@@ -1,6 +1,7 @@
 """Starting the program."""
 
 import gc
+import importlib
 import signal
 import sys
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ def run(files: Sequence[Path]) -> int:
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
     workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
     workspace.start(files)
+    # Loaded while the user is still reaching for the mouse, so that no click waits for it.
+    QTimer.singleShot(100, lambda: importlib.import_module("bayesgui.widgets.plot"))
     return application.exec()
 
 

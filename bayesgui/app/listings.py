@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING
 
 from bayesgui import formats
 from bayesgui.document import commands
+from bayesgui.lessons import lesson
 from bayesgui.model import FindingKind, Network
 from bayesgui.resources import resource
 from bayesgui.widgets.lists import Entry
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
+
+
+_script = cache(lesson.read_script)
 
 
 def recent_files(window: "Window") -> list[Entry]:
@@ -37,6 +41,14 @@ def examples(window: "Window") -> list[Entry]:
     ]
 
 
+def lessons(window: "Window") -> list[Entry]:
+    scripts = {path: _script(path) for path in lesson.bundled()}
+    return [
+        Entry(each.title, partial(window.workspace.open, window, path), each.summary)
+        for path, each in scripts.items()
+    ]
+
+
 def _states(kind: FindingKind, window: "Window") -> list[Entry]:
     document, node = window.document, window.document.node
     if node is None:
@@ -50,6 +62,7 @@ def _states(kind: FindingKind, window: "Window") -> list[Entry]:
 LISTINGS: dict[str, Callable[["Window"], list[Entry]]] = {
     "recent": recent_files,
     "examples": examples,
+    "lessons": lessons,
     "observe": partial(_states, FindingKind.OBSERVED),
     "rule out": partial(_states, FindingKind.RULED_OUT),
     "intervene": partial(_states, FindingKind.INTERVENTION),

@@ -16,6 +16,7 @@ _MOST_RECENT = 10
 class Preferences(msgspec.Struct, frozen=True):
     recent: list[str] = []
     appearance: Appearance = "System"
+    turned_off: list[str] = []
     geometry: bytes = b""
     docks: bytes = b""
     sections: dict[str, bool] = {}

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QLabel, QScrollArea
 
 from bayesgui.app import listings
 from bayesgui.widgets.basics import STRETCH, button, column, empty, holding, label, row, styled
-from bayesgui.widgets.lists import LinkList
+from bayesgui.widgets.lists import Entry, LinkList
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
@@ -31,22 +31,27 @@ class StartPage(QScrollArea):
         page = column(
             row(icon, name, STRETCH, spacing=16), row(new, choose, hint, STRETCH, spacing=10), spacing=26
         )
-        self.examples, self.recent = LinkList("Examples", most_rows=12), LinkList("Recent files", most_rows=5)
-        for entries, found in (
-            (self.recent, listings.recent_files(window)),
-            (self.examples, listings.examples(window)),
-        ):
-            entries.set_entries(found)
-            heading = label(entries.accessibleName().upper(), "heading")
-            page.addWidget(part := holding(column(heading, entries)))
-            part.setVisible(bool(found))
+        self.recent, recent = _listing("Recent files", listings.recent_files(window), most_rows=4)
+        self.lessons, lessons = _listing("Lessons", listings.lessons(window))
+        self.examples, examples = _listing("Examples", listings.examples(window))
+        page.addWidget(recent)
+        page.addLayout(row(lessons, examples, spacing=24))
         sheet = holding(page)
-        sheet.setFixedWidth(700)
-        self.setWidget(
-            holding(column(STRETCH, row(STRETCH, sheet, STRETCH), STRETCH, STRETCH, margins=(16, 24)))
-        )
+        sheet.setMaximumWidth(1100)
+        centred = row(STRETCH, sheet, STRETCH)
+        centred.setStretch(1, 20)
+        self.setWidget(holding(column(STRETCH, centred, STRETCH, STRETCH, margins=(16, 24))))
         new.setAutoDefault(True)
         new.setFocus()
+
+
+def _listing(name: str, entries: list[Entry], most_rows: int = 12) -> tuple[LinkList, QFrame]:
+    links = LinkList(name, most_rows)
+    links.set_entries(entries)
+    frame = holding(column(label(name.upper(), "heading"), links, STRETCH))
+    if not entries:
+        frame.hide()
+    return links, frame
 
 
 class RecoveryBar(QFrame):

@@ -1,10 +1,10 @@
-import math
 import time
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from bayesgui.analysis.factorisation import joint_parameter_count, parameter_count
 from bayesgui.app.actions import PROBLEMS
 from bayesgui.canvas.camera import Detail
 from bayesgui.document.jobs import Job
@@ -54,8 +54,8 @@ class StatusBar(QStatusBar):
         if nodes is not self._counted:
             self._counted = nodes
             arcs = sum(len(node.parents) for node in nodes.values())
-            parameters = sum(node.table.parameter_count for node in nodes.values())
-            joint = large_number(math.prod(len(node.states) for node in nodes.values()) - 1)
+            parameters = parameter_count(nodes)
+            joint = large_number(joint_parameter_count(nodes))
             self._size = " · ".join(
                 [counted(len(nodes), "node"), counted(arcs, "arc"), counted(parameters, "parameter")]
             )
@@ -70,6 +70,16 @@ class StatusBar(QStatusBar):
         self._show_hint()
 
     def _show_hint(self) -> None:
+        insights, nodes = self._document.insights, self._document.network.nodes
+        if insights.previewed and (insights.preview.value or insights.preview.error):
+            node = nodes[insights.previewed[0]]
+            supposed = f"{node.label} = {node.states[insights.previewed[1]]}"
+            self.hint.setText(
+                str(
+                    insights.preview.error or f"Preview: the outlines show what observing {supposed} would do"
+                )
+            )
+            return
         near = self._window.canvas.camera.detail >= Detail.LARGE_PRINT
         self.hint.setText("" if not self._document.network.nodes else _NEAR if near else _FAR)
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
 from bayesgui.analysis.highlights import Mode
 from bayesgui.app.actions import TOOLBAR, Action, Menu
-from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, row, styled
+from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, row
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
@@ -23,9 +23,12 @@ class Toolbar(QToolBar):
         self.modes = Segmented(mode.value for mode in Mode)
         self.modes.chosen.connect(self._choose_mode)
         groups = [
-            holding(row(*map(self._button, group), spacing=0, margins=(4, 0)), "group") for group in TOOLBAR
+            holding(
+                row(*map(self._button, group), spacing=0, margins=(4, 0)),
+                "" if group is TOOLBAR[-1] else "group",
+            )
+            for group in TOOLBAR
         ]
-        styled(groups[-1], "")
         caption = label("Highlight", "muted", wrap=False)
         self._dispensable: list[QWidget] = [caption, *groups]
         line = holding(row(*groups, STRETCH, caption, self.modes, STRETCH, window.finder, spacing=4))

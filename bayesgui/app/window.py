@@ -6,6 +6,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from bayesgui import formats
+from bayesgui.analysis.highlights import Mode
 from bayesgui.app.finder import Finder
 from bayesgui.app.menus import Menus
 from bayesgui.app.start_page import RecoveryBar, StartPage
@@ -15,7 +16,9 @@ from bayesgui.canvas import Canvas
 from bayesgui.document import Document
 from bayesgui.document.recovery import DraftKeeper
 from bayesgui.errors import BayesError
+from bayesgui.lessons.lesson import Script
 from bayesgui.model import Network
+from bayesgui.panels.lesson_bar import LessonBar
 from bayesgui.panels.outline import Outline
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.widgets import dialogs
@@ -51,7 +54,11 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.canvas)
-        self.setCentralWidget(holding(column(RecoveryBar(self), self._pages, spacing=0)))
+        self.lesson, self.shows_lesson = LessonBar(document), False
+        self.setCentralWidget(
+            holding(layout := column(RecoveryBar(self), self._pages, self.lesson, spacing=0))
+        )
+        layout.setStretch(1, 1)
         self.panel_dock = self._dock("Side panel", self.panel, Qt.DockWidgetArea.RightDockWidgetArea)
         self.outline_dock = self._dock("Outline", self.outline, Qt.DockWidgetArea.LeftDockWidgetArea)
         self.menus = Menus(self)
@@ -80,9 +87,18 @@ class Window(QMainWindow):
             self.toolbar.show()
             self.panel_dock.show()
             self.restoreState(self._preferences.docks)
+        self.lesson.end()
+        self.shows_lesson = False
         self.document.reset(network, name, path, saved)
         self.canvas.fit()
         self.canvas.setFocus()
+
+    def teach(self, script: Script, network: Network) -> None:
+        self.edit(network, script.title)
+        self.document.set_mode(Mode.BLANKET)
+        self.panel.show_page("")
+        self.lesson.begin(script)
+        self.shows_lesson = True
 
     def save(self, choose: bool = False) -> bool:
         self._take_typed_text()

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QApplication
 from bayesgui import formats
 from bayesgui.app.settings import Appearance, Settings
 from bayesgui.app.window import Window
-from bayesgui.document.jobs import Cancelled
+from bayesgui.document.insights import Aid
+from bayesgui.document.jobs import Cancelled, Result
 from bayesgui.document.recovery import Orphan, orphans
 from bayesgui.errors import BayesError
+from bayesgui.lessons import lesson
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.widgets import dialogs
@@ -26,6 +28,7 @@ class Workspace(QObject):
         self.settings, self.drafts = settings, drafts
         self.windows: list[Window] = []
         self.orphans = orphans(drafts)
+        self.aids = {aid for aid in Aid if aid.name not in settings.get().turned_off}
         self.appearance = settings.get().appearance
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
         self._apply_appearance()
@@ -48,6 +51,9 @@ class Workspace(QObject):
 
     def open(self, asking: Window, path: Path) -> None:
         path = path.resolve()
+        if path.suffix.lower() == lesson.EXTENSION:
+            self._open_lesson(asking, path)
+            return
         if already := next((window for window in self.windows if window.document.path == path), None):
             already.raise_()
             already.activateWindow()
@@ -83,6 +89,11 @@ class Workspace(QObject):
         self.settings.update(appearance=appearance)
         self._apply_appearance()
 
+    def toggle_aid(self, aid: Aid) -> None:
+        self.aids ^= {aid}
+        self.settings.update(turned_off=[each.name for each in Aid if each not in self.aids])
+        self._redraw()
+
     def quit(self) -> None:
         all(window.close() for window in list(self.windows))
 
@@ -90,26 +101,43 @@ class Workspace(QObject):
         self.orphans.remove(orphan)
         self.orphans_changed.emit()
 
+    def _open_lesson(self, asking: Window, path: Path) -> None:
+        def work() -> tuple[lesson.Script, Network]:
+            found = lesson.read_lesson(path)
+            return found.script, fully_placed(found.network)
+
+        def show(script: lesson.Script, network: Network) -> None:
+            # One lesson may follow another in the same window, where nothing would be lost.
+            reusable = asking.shows_lesson and not asking.document.modified and asking.document.path is None
+            window = asking if reusable else self._window_for(asking)
+            window.teach(script, network)
+
+        self._in_background(asking, path, work, lambda result: show(*result))
+
     def _read(self, asking: Window, path: Path, show: Callable[[Network, bool], None]) -> None:
-        def work(_: object) -> tuple[Network, bool]:
+        def work() -> tuple[Network, bool]:
             network, kind = formats.read(path)
             return fully_placed(network), kind is formats.NATIVE
 
+        self._in_background(asking, path, work, lambda result: show(*result))
+
+    def _in_background(
+        self, asking: Window, path: Path, work: Callable[[], Result], show: Callable[[Result], None]
+    ) -> None:
         def failed(error: BayesError) -> None:
             if not path.exists():
                 self.settings.note_file(path, keep=False)
             if not isinstance(error, Cancelled):
                 dialogs.complain(asking, error)
 
-        asking.document.jobs.submit(
-            f"open {path}", work, lambda result: show(*result), failed, f"Opening {path.name}"
-        )
+        asking.document.jobs.submit(f"open {path}", lambda _: work(), show, failed, f"Opening {path.name}")
 
     def _window_for(self, asking: Window) -> Window:
         return asking if asking.is_blank else self._new_window()
 
     def _new_window(self) -> Window:
         window = Window(self)
+        window.document.insights.aids = self.aids
         if self.windows:
             shifted = self.windows[-1].frameGeometry().translated(28, 28)
             if window.screen().availableGeometry().contains(shifted):
@@ -124,3 +152,8 @@ class Workspace(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         apply_theme(application, DARK if dark else LIGHT)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        for window in self.windows:
+            window.document.announce()

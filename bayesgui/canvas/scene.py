@@ -59,8 +59,12 @@ class Scene:
             QPointF(x, card.top()),
         ]
 
+    @cached_property
+    def arc_places(self) -> dict[Arc, int]:
+        return {arc: place for place, arc in enumerate(self.arcs)}
+
     def arc_ends(self, arc: Arc) -> tuple[QPointF, QPointF]:
-        start, _, _, end = self.curves[self.arcs.index(arc)].tolist()
+        start, _, _, end = self.curves[self.arc_places[arc]].tolist()
         return QPointF(*start), QPointF(*end)
 
     def tag_place(self, key: Id, tag: QRectF) -> QRectF:

@@ -23,9 +23,12 @@ from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.overlays import Overlays
 from bayesgui.canvas.painting.emphasis import emphasis_of
 from bayesgui.canvas.painting.frame import Frame
+from bayesgui.canvas.preview import HoverPreview
+from bayesgui.canvas.ripple import Ripple
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target, target_at
 from bayesgui.document import Document, commands
+from bayesgui.document.insights import Aid
 from bayesgui.model import Finding
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.widgets.basics import tooltip
@@ -50,6 +53,9 @@ class Canvas(Stage):
         self._shown = document.network
         self._motion = BarMotion(self)
         self._motion.valueChanged.connect(self._repaint)
+        self.ripple = Ripple(self)
+        self.ripple.valueChanged.connect(self._repaint)
+        self._preview = HoverPreview(document, self)
         self._edge_timer = QTimer(self, interval=16)
         self._edge_timer.timeout.connect(self._scroll_at_edge)
         document.changed.connect(self._follow)
@@ -57,7 +63,7 @@ class Canvas(Stage):
 
     def frame(self) -> Frame:
         gesture = self.gesture if self._dragging else None
-        emphasis = (gesture and gesture.emphasis()) or emphasis_of(self.document.highlight)
+        emphasis = (gesture and gesture.emphasis()) or emphasis_of(self.document)
         size = QSizeF(self.viewport().size())
         return Frame(
             self.document, self.scene, self.camera, size, emphasis, self._motion, self._hover, not gesture
@@ -66,6 +72,7 @@ class Canvas(Stage):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             self.frame().paint(painter)
+            self.ripple.paint(painter, self.scene, self.camera.scale)
             if self.gesture and self._dragging:
                 self.gesture.paint(painter)
 
@@ -76,6 +83,7 @@ class Canvas(Stage):
         self.editor.finish()
         self.pointer = self._pressed_at = event.position()
         self.click_series = object()
+        self._preview.suspend()
         point, target, held = self.camera.to_scene(event.position()), self._target(), event.modifiers()
         left = event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.MiddleButton or (left and self._space_held):
@@ -195,6 +203,7 @@ class Canvas(Stage):
         self.viewport().setCursor(shape.OpenHandCursor if self._space_held else cursor)
         if target != self._hover:
             self._hover = target
+            self._preview.point_at(target)
             self._repaint()
 
     def _hold_space(self, held: bool) -> None:
@@ -222,6 +231,7 @@ class Canvas(Stage):
         network, before = self.document.network, self._shown
         self._shown = network
         self._motion.follow(self.document.answer)
+        self.ripple.follow(self.document.answer, Aid.RIPPLE in self.document.insights.aids)
         # What a gesture holds may be gone, after an undo or a deletion in the middle of it.
         if network.nodes is not before.nodes or network.notes.keys() != before.notes.keys():
             self._end_gesture(cancel=True)

@@ -105,6 +105,21 @@ def retract(document: Document, keys: Collection[Id]) -> None:
     document.apply("Retract evidence", partial(findings.retract, keys=set(keys)))
 
 
+def set_given(document: Document, keys: Collection[Id]) -> None:
+    document.apply("Mark as given", partial(findings.set_given, keys=keys))
+
+
+def toggle_given(document: Document) -> None:
+    given, selected = document.network.given, document.selected_nodes
+    set_given(document, given - selected if selected <= given else given | selected)
+
+
+def clear_evidence(document: Document) -> None:
+    document.apply(
+        "Clear evidence", lambda network: findings.set_given(findings.retract(network, network.evidence), ())
+    )
+
+
 def set_colour(document: Document, colour: str | None) -> None:
     document.apply(
         "Change colour", lambda network: appearance.set_colour(network, document.selected_nodes, colour)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from bayesgui.analysis.highlights import Highlight, Mode, highlight
 from bayesgui.document.answers import Answer, Solver
 from bayesgui.document.history import History
+from bayesgui.document.insights import Insights
 from bayesgui.document.jobs import Jobs
 from bayesgui.errors import BayesError
 from bayesgui.inference import ImpossibleEvidence
@@ -24,10 +25,16 @@ class Document(QObject):
 
     changed = Signal()
     told = Signal(str, bool)  # a message, and whether it is a refusal
+    noted = Signal()  # the panel has published a fact
+
+    network: Network
+    answer: Answer
+    jobs: Jobs
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
+        self.insights = Insights(self)
         self.mode = Mode.BLANKET
         self.network = Network()
         self.reset(self.network)
@@ -50,7 +57,10 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         """Evidence does not count: exploring a network is no reason to ask about saving it."""
-        return self._saved is None or replace(self._saved, evidence=self.network.evidence) != self.network
+        return (
+            self._saved is None
+            or replace(self._saved, evidence=self.network.evidence, given=self.network.given) != self.network
+        )
 
     @property
     def changed_on_disk(self) -> bool:
@@ -100,6 +110,10 @@ class Document(QObject):
         if self.history.undone:
             self._untested = None
             self._show(self.history.redo())
+
+    def announce(self) -> None:
+        self.insights.follow()
+        self.changed.emit()
 
     def tell(self, message: str) -> None:
         self.told.emit(message, False)
@@ -162,7 +176,7 @@ class Document(QObject):
         if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
             self.recompute()
         if self.answer is answer:  # an instant answer has announced the change already
-            self.changed.emit()
+            self.announce()
 
     def _answered(self, answer: Answer) -> None:
         if answer.error and not answer.is_for(self.network):
@@ -173,7 +187,7 @@ class Document(QObject):
             self.refuse(BayesError(f"{answer.error} The finding was not entered."))
         else:
             self.answer = answer
-            self.changed.emit()
+            self.announce()
 
     def _last_step_entered(self, impossible: ImpossibleEvidence) -> bool:
         """Whether a finding that was just entered, and not an edit, made the evidence impossible."""

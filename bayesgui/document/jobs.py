@@ -50,7 +50,7 @@ class Jobs(QObject):
         self._lanes: dict[str, ThreadPoolExecutor] = {}
         self._closed = False
         self._timer = QTimer(self, interval=4)
-        self._timer.timeout.connect(self._collect)
+        self._timer.timeout.connect(self._tick)
 
     def submit(
         self,
@@ -77,7 +77,7 @@ class Jobs(QObject):
     def await_briefly(self, lane: str, seconds: float) -> None:
         """Deliver a lane's result now if it comes this soon, so that instant work never looks pending."""
         wait([job.future for job in self.pending if job.lane == lane], seconds)
-        self._collect()
+        self._collect(lane)
 
     def forget(self, lane: str) -> None:
         for job in [job for job in self.pending if job.lane == lane]:
@@ -106,8 +106,13 @@ class Jobs(QObject):
         job.future.cancel()
         self.pending.remove(job)
 
-    def _collect(self) -> None:
-        while job := next((job for job in self.pending if job.future.done()), None):
+    def _tick(self) -> None:
+        self._collect()
+
+    def _collect(self, lane: str | None = None) -> None:
+        while job := next(
+            (job for job in self.pending if job.future.done() and lane in (None, job.lane)), None
+        ):
             self.pending.remove(job)
             try:
                 result = job.future.result()

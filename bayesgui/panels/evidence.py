@@ -3,8 +3,7 @@
 from enum import Enum
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.analysis.target_belief import likelihood_for
@@ -16,7 +15,6 @@ from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, Segmented, button, label, row
 from bayesgui.widgets.grid import Cell, GridModel, GridView
-from bayesgui.widgets.lists import ENTER_KEYS
 from bayesgui.wording import percentages
 
 
@@ -123,8 +121,7 @@ class EvidenceSection(Section):
         self._states = _States(self)
         self.view = GridView(self._states, "Evidence", most_rows=8)
         self.view.setSelectionMode(GridView.SelectionMode.SingleSelection)
-        self.view.clicked.connect(self._clicked)
-        self.view.installEventFilter(self)
+        self.view.chosen.connect(self._clicked)
         self.meaning, self._enter = label(kind="muted"), button("Apply", self._enter_numbers, "primary")
         self._drafted_for: object = None
         self.add(self._ways, self.view, self.meaning, row(STRETCH, self._enter))
@@ -152,13 +149,6 @@ class EvidenceSection(Section):
         self.meaning.setText(self.way.value[1])
         self._enter.setVisible(self.way.takes_numbers)
         self._retract.setEnabled(finding is not None)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
-        if pressed in (*ENTER_KEYS, Qt.Key.Key_Space) and not self.way.takes_numbers:
-            self._clicked(self.view.currentIndex())
-            return True
-        return False
 
     def _clicked(self, index: QModelIndex) -> None:
         if self.way.takes_numbers:

@@ -22,10 +22,15 @@ class HighlightSection(Section):
         self.add(self.meaning, self.list)
 
     def applies(self) -> bool:
-        return self.document.mode is not Mode.OFF and bool(self.document.selected_nodes)
+        return self.document.mode in (Mode.BLANKET, Mode.SEPARATION) and bool(self.document.selected_nodes)
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), self.document.mode, self.document.network.evidence
+        return (
+            *super().inputs(),
+            self.document.mode,
+            self.document.network.evidence,
+            self.document.network.given,
+        )
 
     def refresh(self) -> None:
         nodes, roles = self.document.network.nodes, self.document.highlight.roles

@@ -56,6 +56,7 @@ class Outline(QTreeWidget):
             network.nodes,
             network.notes,
             network.evidence,
+            network.given,
             document.answer,
             document.selection,
             document.mode,

@@ -8,6 +8,7 @@ from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.model import Network, Node
 from bayesgui.widgets.basics import STRETCH, Part, column, holding, label, link, literal, row, show_text
+from bayesgui.widgets.theme import theme
 
 
 class Section(QWidget):
@@ -18,11 +19,12 @@ class Section(QWidget):
 
     go_to = Signal(object, int)  # a node's id, and a row of its table or -1
     room_wanted = Signal(int)  # this many pixels more
+    page_wanted = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.is_open = self.starts_open
+        self.is_open, self.on_page = self.starts_open, False
         self._inputs: tuple[object, ...] | None = None
         self._heading = link("", lambda: self.set_open(not self.is_open), kind="heading")
         self._heading.setAccessibleName(self.title)
@@ -40,16 +42,21 @@ class Section(QWidget):
         """Compared by identity."""
         return self.document.selection, self.document.network.nodes
 
+    def stale(self) -> bool:
+        """Whether to grey what is shown, until a worker brings it up to date."""
+        return False
+
     def refresh(self) -> None:
         raise NotImplementedError
 
     def follow(self) -> None:
-        applies = self.applies()
+        applies = self.on_page and self.applies()
         self.setVisible(applies)
         if not (applies and self.is_open):
             self._inputs = None
             return
-        inputs = self.inputs()
+        inputs = *self.inputs(), theme()
+        self._body.setEnabled(not self.stale())
         if self._inputs is None or not all(map(is_, inputs, self._inputs)):
             self._inputs = inputs
             self.refusal.hide()

@@ -5,34 +5,50 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QScrollArea
 
 from bayesgui.document import Document
+from bayesgui.document.insights import ArcView
 from bayesgui.model import Id
 from bayesgui.panels.details import DescriptionSection, DetailsSection
 from bayesgui.panels.evidence import EvidenceSection
+from bayesgui.panels.explain.bayes_rule import BayesRuleSection
+from bayesgui.panels.explain.equivalence import EquivalenceSection
+from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.explain.factors import CaseSection, FactorisationSection, IndependencesSection
+from bayesgui.panels.explain.paths import PathsSection
+from bayesgui.panels.explain.why import WhySection
 from bayesgui.panels.heading import HeadingSection
 from bayesgui.panels.highlight import HighlightSection
 from bayesgui.panels.problems import ProblemsSection
 from bayesgui.panels.section import Section
 from bayesgui.panels.structure import ArcSection, ParentsSection, StatesSection
+from bayesgui.panels.table.model import TableCell
 from bayesgui.panels.table.section import TableSection
-from bayesgui.widgets.basics import STRETCH, column, holding
+from bayesgui.widgets.basics import STRETCH, column, holding, label, link, row
 
-SECTIONS: tuple[type[Section], ...] = (
-    HeadingSection,
-    DescriptionSection,
-    ProblemsSection,
-    ArcSection,
-    StatesSection,
-    TableSection,
-    ParentsSection,
-    EvidenceSection,
-    HighlightSection,
-    DetailsSection,
-)
+# The unnamed page follows the selection. The others are opened from the Explain menu.
+PAGES: dict[str, tuple[type[Section], ...]] = {
+    "": (
+        HeadingSection,
+        DescriptionSection,
+        ArcSection,
+        StatesSection,
+        TableSection,
+        WhySection,
+        PathsSection,
+        ProblemsSection,
+        ParentsSection,
+        EvidenceSection,
+        HighlightSection,
+        DetailsSection,
+    ),
+    "Structure": (FactorisationSection, EquivalenceSection, CaseSection, IndependencesSection),
+    "Bayes’ rule": (BayesRuleSection,),
+    "Estimate a number": (EstimateSection,),
+}
 AnySection = TypeVar("AnySection", bound=Section)
 
 
 class SidePanel(QScrollArea):
-    """The sections that apply to the selection, one under another."""
+    """One page of sections at a time. A page is built when it is first opened."""
 
     node_wanted = Signal(object)
     room_wanted = Signal(int)
@@ -42,35 +58,69 @@ class SidePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(340)
-        self.sections = [kind(document) for kind in SECTIONS]
-        self.setWidget(holding(column(*self.sections, STRETCH, spacing=12, margins=(16, 10))))
-        for section in self.sections:
-            section.set_open(opened.get(section.title, section.starts_open))
-            section.go_to.connect(self._go_to)
-            section.room_wanted.connect(self.room_wanted)
+        self._document, self._opened = document, dict(opened)
+        self._sections: dict[type[Section], Section] = {}
+        self.page = ""
+        self._title, self._stack = label(kind="title", wrap=False), column(spacing=12)
+        self._header = holding(row(self._title, STRETCH, link("Close", lambda: self.show_page(""))))
+        self._layout = column(self._header, self._stack, STRETCH, spacing=10, margins=(16, 10))
+        self._contents = holding(self._layout)
+        self.setWidget(self._contents)
+        self.show_page("")
+        self.section(TableSection).estimate_wanted.connect(self._estimate)
         document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:
         return QSize(410, 600)
 
     def opened(self) -> dict[str, bool]:
-        return {section.title: section.is_open for section in self.sections if section.title}
+        return self._opened | {each.title: each.is_open for each in self._sections.values() if each.title}
 
-    def section(self, kind: type[AnySection]) -> AnySection:
-        return next(section for section in self.sections if isinstance(section, kind))
-
-    def reveal(self, kind: type[AnySection]) -> AnySection:
-        section = self.section(kind)
-        section.set_open(True)
+    def show_page(self, page: str) -> None:
+        if page != self.page:
+            self.verticalScrollBar().setValue(0)
+        self.page = page
+        self._title.setText(page)
+        self._header.setVisible(bool(page))
+        for kind in PAGES[page]:
+            self.section(kind)
+        for kind, section in self._sections.items():
+            section.on_page = kind in PAGES[page]
         if dock := self.parentWidget():
             dock.show()
-        if (contents := self.widget()) and (layout := contents.layout()):
-            layout.activate()
-            contents.resize(
-                contents.width(), max(layout.totalHeightForWidth(contents.width()), contents.height())
+        insights = self._document.insights
+        if EquivalenceSection not in PAGES[page] and insights.arc_view is not ArcView.DRAWN:
+            insights.set_arc_view(ArcView.DRAWN)
+        self._follow()
+        insights.publish(page=page.replace("’", "'"))
+
+    def section(self, kind: type[AnySection]) -> AnySection:
+        if kind not in self._sections:
+            self._sections[kind] = made = kind(self._document)
+            self._stack.addWidget(made)
+            made.set_open(self._opened.get(made.title, made.starts_open))
+            made.go_to.connect(self._go_to)
+            made.room_wanted.connect(self.room_wanted)
+            made.page_wanted.connect(self.show_page)
+        section = self._sections[kind]
+        assert isinstance(section, kind)
+        return section
+
+    def reveal(self, kind: type[AnySection]) -> AnySection:
+        self.show_page(next(page for page, kinds in PAGES.items() if kind in kinds))
+        section = self.section(kind)
+        section.set_open(True)
+        self._layout.activate()
+        self._contents.resize(
+            self._contents.size().expandedTo(
+                QSize(0, self._layout.totalHeightForWidth(self._contents.width()))
             )
+        )
         self.ensureWidgetVisible(section, 0, 10)
         return section
+
+    def _estimate(self, cell: TableCell) -> None:
+        self.reveal(EstimateSection).estimate_cell(cell)
 
     def _go_to(self, key: Id, row: int) -> None:
         self.node_wanted.emit(key)
@@ -78,5 +128,5 @@ class SidePanel(QScrollArea):
             self.reveal(TableSection).focus_row(row)
 
     def _follow(self) -> None:
-        for section in self.sections:
+        for section in list(self._sections.values()):
             section.follow()

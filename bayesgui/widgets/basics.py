@@ -33,7 +33,9 @@ def styled(widget: AnyWidget, kind: str) -> AnyWidget:
     """Give a widget one of the kinds in style.qss."""
     if widget.property("kind") != kind:
         widget.setProperty("kind", kind)
-        widget.style().polish(widget)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
     return widget
 
 

@@ -15,7 +15,7 @@ Button = QMessageBox.StandardButton
 def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
     patterns = " ".join(f"*{extension}" for each in FORMATS for extension in each.extensions)
     names, _ = QFileDialog.getOpenFileNames(
-        parent, "Open", str(folder), f"Networks ({patterns});;All files (*)"
+        parent, "Open", str(folder), f"Networks ({patterns});;Lessons (*.toml);;All files (*)"
     )
     return [Path(name) for name in names]
 

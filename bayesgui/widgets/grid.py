@@ -1,7 +1,7 @@
 """A table of numbers with a bar behind each. It asks only for the cells in view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import (
@@ -13,11 +13,11 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
 from bayesgui.widgets.basics import tooltip
-from bayesgui.widgets.lists import EnterDelegate
+from bayesgui.widgets.lists import ENTER_KEYS, EnterDelegate
 from bayesgui.widgets.theme import mix, theme
 
 AnyIndex = QModelIndex | QPersistentModelIndex
@@ -96,6 +96,25 @@ class GridModel(QAbstractTableModel):
         return accepted
 
 
+class StaticGrid(GridModel):
+    """A few cells, all made beforehand."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._headings: list[Cell] = []
+        self.lines: list[list[Cell]] = []
+
+    def fill(self, headings: list[Cell], lines: list[list[Cell]]) -> None:
+        self._headings, self.lines = [replace(each, tone="muted") for each in headings], lines
+        self.announce((len(lines), len(headings)))
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self.lines[row][column]
+
+    def heading(self, section: int, horizontal: bool) -> Cell:
+        return self._headings[section] if horizontal else Cell("")
+
+
 def _font(cell: Cell) -> QFont:
     font = QFont()
     font.setWeight(QFont.Weight.DemiBold if cell.bold else QFont.Weight.Normal)
@@ -105,7 +124,7 @@ def _font(cell: Cell) -> QFont:
 def _width(cells: list[Cell]) -> int:
     plain, bold = (QFontMetrics(_font(Cell("", bold=each))) for each in (False, True))
     widest = max(((bold if cell.bold else plain).horizontalAdvance(cell.text) for cell in cells), default=0)
-    return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), 170)
+    return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), 220)
 
 
 _ROLES: dict[int, Callable[[Cell], object]] = {
@@ -136,6 +155,7 @@ class _Delegate(EnterDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         cell, colours, box = self._view.grid.cell(index.row(), index.column()), theme(), QRectF(option.rect)
         painter.save()
+        painter.setOpacity(1.0 if self._view.isEnabled() else 0.4)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected and self._view.hasFocus():
             painter.fillRect(box, mix(colours.accent, colours.surface, 0.1))
@@ -161,6 +181,7 @@ class GridView(QTableView):
     """As tall as its rows, up to a limit. The columns with bars share any spare width."""
 
     fitted = Signal()
+    chosen = Signal(QModelIndex)  # by a click, or by Enter or Space on a cell that cannot be edited
     shortfall = 0  # the pixels that it lacks to show every column in full
 
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
@@ -184,6 +205,15 @@ class GridView(QTableView):
         self.horizontalHeader().setFixedHeight(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         self.show_headings(across=True)
+        self.clicked.connect(self.chosen)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        fixed = current.isValid() and self.grid.cell(current.row(), current.column()).editable is None
+        if fixed and event.key() in (*ENTER_KEYS, Qt.Key.Key_Space):
+            self.chosen.emit(current)
+        else:
+            super().keyPressEvent(event)
 
     def show_headings(self, across: bool) -> None:
         self.horizontalHeader().setVisible(across)
@@ -197,7 +227,11 @@ class GridView(QTableView):
             self.verticalScrollBar().sizeHint().width(),
         )
         sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 12 + 1)})
-        down = 0 if across else _width([self.grid.heading(row, False) for row in sample])
+        down = (
+            0
+            if self.verticalHeader().isHidden()
+            else _width([self.grid.heading(row, False) for row in sample])
+        )
         self.verticalHeader().setFixedWidth(down)
         room = self.width() - 2 * self.frameWidth() - down - scroll_bar * (rows > self._most_rows)
         widths, tight, stretching = [], [], []

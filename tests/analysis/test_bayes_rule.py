@@ -90,7 +90,7 @@ def test_a_case_and_the_implied_independences(seed):
     rng = np.random.default_rng(seed)
     network = random_network(rng)
     nodes = network.nodes
-    case = factorisation.completed_case(nodes, {key: int(rng.integers(2)) for key in list(nodes)[:4]}, {})
+    case = factorisation.completed_case(nodes, {key: int(rng.integers(2)) for key in list(nodes)[:4]}, None)
     product = math.exp(factorisation.log_product(factorisation.case_factors(nodes, case)))
     assert product == pytest.approx(joint(network)[tuple(case[key] for key in nodes)])
     claims = list(factorisation.local_independences(nodes))

@@ -79,7 +79,7 @@ def test_the_blanket_follows_selection_and_edits(user):
     user.select("X")
     assert user.tags() == {"C": "parent", "D": "parent", "F": "child", "G": "child", "E": "co-parent"}
     user.select("C", "D")
-    assert user.tags() == {"A": "parent", "X": "child"}
+    assert user.tags() == {"A": "parent", "X": "child · blocks (converging)"}
     user.drag(user.handle("B"), user.title("X"))
     assert user.tags()["B"] == "parent"
     user.push("Off")

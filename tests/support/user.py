@@ -168,6 +168,12 @@ class User:
                 QTest.keyClick(self.window.windowHandle(), letter)
         self.settle()
 
+    def retype(self, field, text):
+        self.window.panel.ensureWidgetVisible(field)
+        self.click(self.within(field))
+        self.press("Ctrl+A", "Backspace")
+        self.type(text)
+
     def push(self, text, inside=None):
         found = (inside or self.window).findChildren(QAbstractButton)
         (button,) = (

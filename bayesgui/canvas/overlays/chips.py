@@ -1,4 +1,5 @@
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
@@ -10,6 +11,12 @@ from bayesgui.widgets.basics import empty, label, link, literal, row, styled, tr
 from bayesgui.wording import from_logarithm
 
 
+class _Chip(NamedTuple):
+    key: Id
+    text: str
+    is_mark: bool = False
+
+
 class EvidenceChips(QFrame):
     """One removable chip a finding, and P(evidence). The oldest fold into a menu when room runs out."""
 
@@ -19,8 +26,8 @@ class EvidenceChips(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self._document = document
-        self._shown: tuple[list[tuple[Id, str]], int] = ([], 0)
-        self._folded: list[tuple[Id, str]] = []
+        self._shown: tuple[list[_Chip], int] = ([], 0)
+        self._folded: list[_Chip] = []
         self._chips = row(spacing=4)
         self._more = link("", self._show_folded, "Earlier findings", "chip")
         self.probability = label(kind="muted", wrap=False)
@@ -32,7 +39,10 @@ class EvidenceChips(QFrame):
 
     def refresh(self, room: int) -> None:
         network, answer = self._document.network, self._document.answer
-        findings = [(key, finding.describe(network.nodes[key])) for key, finding in network.evidence.items()]
+        findings = [_Chip(key, f"given {network.nodes[key].label}", True) for key in sorted(network.given)]
+        findings += [
+            _Chip(key, finding.describe(network.nodes[key])) for key, finding in network.evidence.items()
+        ]
         if (findings, room) != self._shown:
             self._shown = findings, room
             self._fill(list(findings), room - 290)
@@ -43,17 +53,16 @@ class EvidenceChips(QFrame):
         else:
             figure = "0" if isinstance(answer.error, ImpossibleEvidence) else "unknown"
         self.probability.setText(f"P(e) = {figure}")
+        self.probability.setVisible(bool(network.evidence))
         self.setVisible(bool(findings))
         self.adjustSize()
 
-    def _fill(self, findings: list[tuple[Id, str]], room: int) -> None:
+    def _fill(self, findings: list[_Chip], room: int) -> None:
         empty(self._chips)
         while findings:
-            key, text = findings[-1]
+            text = findings[-1].text
             short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
-            chip = link(
-                f"{short}  ×", partial(commands.retract, self._document, [key]), f"Retract {text}", "chip"
-            )
+            chip = link(f"{short}  ×", partial(self._retract, findings[-1]), f"Retract {text}", "chip")
             chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             if (room := room - chip.sizeHint().width() - 4) < 0:
                 break
@@ -64,9 +73,15 @@ class EvidenceChips(QFrame):
         self._more.setText(f"{len(findings):,} earlier")
         self._more.setVisible(bool(findings))
 
+    def _retract(self, chip: _Chip) -> None:
+        if chip.is_mark:
+            commands.set_given(self._document, self._document.network.given - {chip.key})
+        else:
+            commands.retract(self._document, [chip.key])
+
     def _show_folded(self) -> None:
         menu = transient_menu(self)
         menu.setStyleSheet("menu-scrollable: 1")
-        for key, text in self._folded:
-            menu.addAction(literal(f"Retract {text[:80]}"), partial(commands.retract, self._document, [key]))
+        for chip in self._folded:
+            menu.addAction(literal(f"Retract {chip.text[:80]}"), partial(self._retract, chip))
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))

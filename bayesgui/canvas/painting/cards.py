@@ -52,6 +52,8 @@ class Card:
     beliefs: tuple[float, ...]
     lengths: tuple[float, ...]
     priors: tuple[float, ...]
+    ghosts: tuple[float, ...]
+    given: bool
     stale: bool
     flagged: bool
     rim: str | None
@@ -79,8 +81,8 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
         for state, text in enumerate(texts):
             line = QRectF(4, CARD_HEADER + state * CARD_ROW, card.width - 8, CARD_ROW)
             (_row if detail is Detail.FULL else _large_row)(painter, card, state, text, line)
-    if card.finding:
-        _badge(painter, card, card.finding, 11 if detail is Detail.FULL else 16)
+    if card.finding or card.given:
+        _badge(painter, card, 11 if detail is Detail.FULL else 16)
     if card.flagged:
         pill_at(painter, box.bottomRight() + QPointF(1, 2), "!", colours.orange, pixels - 2, hollow=False)
 
@@ -100,6 +102,7 @@ def _row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> 
     if length := card.lengths[state]:
         colour = colours.rim if card.stale else colours.text if _known(card) else colours.accent
         rounded(painter, QRectF(left, track.top(), max(track.width() * length, 1), 12), 3, colour)
+    _ghost(painter, card, state, track)
     if card.priors and not _known(card):
         x = left + track.width() * card.priors[state]
         painter.setPen(QPen(QColor(colours.text), 1.5))
@@ -115,6 +118,7 @@ def _large_row(painter: QPainter, card: Card, state: int, text: str, line: QRect
         colour = colours.rim if card.stale else colours.text if _known(card) else colours.accent
         bar = QRectF(track.left(), track.top(), max(track.width() * card.lengths[state], 1), track.height())
         rounded(painter, bar, 3, mix(colour, colours.surface, 0.36))
+    _ghost(painter, card, state, track.adjusted(0, 2, 0, -2))
     figure = text_width(text, 18) + 2
     _state_name(painter, card, state, line.adjusted(8, 0, -figure - 12, 0), 18)
     write(painter, line.adjusted(8, 0, -6, 0), text, colours.muted if card.stale else colours.text, 18, RIGHT)
@@ -148,26 +152,37 @@ def _change_arrow(painter: QPainter, at: QPointF, change: float) -> None:
         painter.drawConvexPolygon([at + QPointF(0, -up), at + QPointF(3.5, up), at + QPointF(-3.5, up)])
 
 
-def _badge(painter: QPainter, card: Card, finding: Finding, pixels: int) -> None:
+def _ghost(painter: QPainter, card: Card, state: int, track: QRectF) -> None:
+    """The outline of the bar as it would be."""
+    if card.ghosts and card.beliefs and abs(card.ghosts[state] - card.beliefs[state]) >= _VISIBLE_CHANGE:
+        colour = QColor(theme().orange)
+        rim = QPen(colour, 1.5)
+        colour.setAlpha(70)
+        rounded(
+            painter,
+            QRectF(
+                track.left(), track.top() - 2, max(track.width() * card.ghosts[state], 2), track.height() + 4
+            ),
+            3,
+            colour,
+            rim,
+        )
+
+
+def _badge(painter: QPainter, card: Card, pixels: int) -> None:
     """Beside the title where there is room, else on the rim."""
-    text = (
-        card.states[finding.state][:24]
-        if card.compact and finding.state is not None
-        else _BADGES[finding.kind]
-    )
+    finding, colours = card.finding, theme()
+    text = "given" if finding is None else _BADGES[finding.kind]
+    if finding and finding.state is not None and card.compact:
+        text = card.states[finding.state][:24]
     box = pill_rect(text, pixels)
     room = card.width - text_width(card.label[:200], pixels + 3, True) - 2 * _INSET
     if room >= box.width() and not card.compact:
         box.moveCenter(QPointF(card.width - 8 - box.width() / 2, CARD_HEADER / 2 + 1))
     else:
         box.moveBottomRight(QPointF(card.width - 8, 5))
-    pill(
-        painter,
-        box,
-        text,
-        theme().purple if finding.kind is FindingKind.INTERVENTION else theme().text,
-        pixels,
-    )
+    forced = finding is not None and finding.kind is FindingKind.INTERVENTION
+    pill(painter, box, text, colours.purple if forced else colours.text, pixels, hollow=finding is None)
 
 
 def _name_only(painter: QPainter, card: Card, box: QRectF, scale: float) -> None:

@@ -1,9 +1,15 @@
 """What stands out on the canvas, and what fades."""
 
-from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
-from bayesgui.analysis.highlights import Highlight, Role
+from bayesgui.analysis.causes import CauseLink
+from bayesgui.analysis.connection import PathReport
+from bayesgui.analysis.highlights import Highlight, Mode, Role
+from bayesgui.document import Document
+from bayesgui.document.insights import Aid, ArcView
+from bayesgui.graph.equivalence import reversible_arcs
 from bayesgui.model import Arc, Id
 from bayesgui.widgets.theme import theme
 
@@ -14,6 +20,7 @@ _TONES = {
     Role.CONNECTED: "green",
     Role.SEPARATED: "muted",
 }
+_reversible_arcs = lru_cache(maxsize=1)(reversible_arcs)
 
 
 @dataclass(frozen=True)
@@ -25,10 +32,43 @@ class Emphasis:
     rims: Mapping[Id, str] = field(default_factory=dict)
     tags: Mapping[Id, tuple[str, str]] = field(default_factory=dict)  # text and colour
     arc_colours: Mapping[Arc, str] = field(default_factory=dict)
+    captions: Mapping[Arc, tuple[str, str]] = field(default_factory=dict)
+    headless: Set[Arc] = frozenset()
+    links: Sequence[CauseLink] = ()
     hidden_arc: Arc | None = None
 
 
-def emphasis_of(highlight: Highlight) -> Emphasis:
+def emphasis_of(document: Document) -> Emphasis:
+    insights, colours = document.insights, theme()
+    story, report = insights.explanation.value, insights.paths.value
+    emphasis = _of_highlight(document.highlight)
+    if document.mode is not Mode.OFF and report:
+        emphasis = _with_paths(emphasis, report, document.selected_nodes)
+    elif document.mode is Mode.PATHS and story and story.steps:
+        arcs = [arc for step in story.steps for arc in step.arcs]
+        emphasis = _lighting(emphasis, document.selected_nodes, arcs, colours.green)
+    if story and Aid.LINKS in insights.aids:
+        emphasis = replace(emphasis, links=story.links)
+    if insights.arc_view is not ArcView.DRAWN:
+        dag = document.network.nodes.dag
+        reversible = _reversible_arcs(dag)
+        marks = {True: ("reversible", colours.green), False: ("compelled", colours.text)}
+        if insights.arc_view is ArcView.MARKED:
+            emphasis = replace(emphasis, captions={arc: marks[arc in reversible] for arc in dag.arcs()})
+        else:
+            emphasis = replace(emphasis, headless=reversible)
+        emphasis = replace(emphasis, arc_colours=dict.fromkeys(reversible, colours.green))
+    if insights.spotlight:
+        emphasis = _lighting(
+            replace(emphasis, lit=None, arcs=frozenset(), arc_colours={}),
+            (),
+            insights.spotlight,
+            colours.accent,
+        )
+    return emphasis
+
+
+def _of_highlight(highlight: Highlight) -> Emphasis:
     colours = theme()
     tags = {
         key: (" · ".join(role.value for role in roles), getattr(colours, _TONES[roles[0]]))
@@ -37,3 +77,23 @@ def emphasis_of(highlight: Highlight) -> Emphasis:
     }
     rims = {key: colour for key, (_, colour) in tags.items() if key in highlight.lit}
     return Emphasis(highlight.lit or None, highlight.arcs, rims, tags)
+
+
+def _with_paths(emphasis: Emphasis, report: PathReport, ends: Set[Id]) -> Emphasis:
+    danger = theme().danger
+    blockers = dict(route.blocker for route in report.routes if route.blocker)
+    opened = [arc for route in report.routes if not route.blocker for arc in route.arcs]
+    emphasis = _lighting(emphasis, {*ends, *blockers}, opened, theme().green)
+    tags = {}
+    for key, kind in blockers.items():
+        role = f"{emphasis.tags[key][0]} · " if key in emphasis.tags else ""
+        tags[key] = f"{role}blocks ({kind.value})", danger
+    return replace(
+        emphasis, tags={**emphasis.tags, **tags}, rims={**emphasis.rims, **dict.fromkeys(blockers, danger)}
+    )
+
+
+def _lighting(emphasis: Emphasis, nodes: Iterable[Id], arcs: Iterable[Arc], colour: str) -> Emphasis:
+    coloured = dict.fromkeys(arcs, colour)
+    lit = {*(emphasis.lit or ()), *nodes, *(key for arc in coloured for key in arc)}
+    return replace(emphasis, lit=lit, arc_colours={**emphasis.arc_colours, **coloured})

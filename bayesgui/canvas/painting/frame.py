@@ -13,6 +13,7 @@ from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.cards import Card, paint_card
 from bayesgui.canvas.painting.emphasis import Emphasis
+from bayesgui.canvas.painting.links import link_shapes, paint_link_lines, paint_link_names
 from bayesgui.canvas.painting.notes import paint_note
 from bayesgui.canvas.painting.tools import CENTRE, NO_PEN, pill, pill_at, pill_rect, write
 from bayesgui.canvas.scene import Scene
@@ -52,6 +53,9 @@ class Frame:
             if key in notes:
                 paint_note(painter, self.scene.rect(key), notes[key].text, key in self.document.selection)
         self._arcs(painter, visible)
+        links, scale = self.emphasis.links, self.camera.scale
+        shapes = link_shapes(self.scene, links)
+        paint_link_lines(painter, links, shapes, scale)
         nodes = [key for key in keys if key not in notes]
         if self.camera.detail is Detail.BLOCKS:
             self._blocks(painter, nodes)
@@ -59,13 +63,14 @@ class Frame:
             for key in nodes:
                 self._card(painter, key)
             self._tags(painter, nodes)
+            paint_link_names(painter, links, shapes, scale)
         if self.handles:
             self._handles(painter)
             self._close_up(painter)
 
     def card(self, key: Id) -> Card:
         document, network = self.document, self.document.network
-        node, look = network.nodes[key], network.look(key)
+        node, look, preview = network.nodes[key], network.look(key), document.insights.preview.value
         return Card(
             node.label,
             node.states,
@@ -77,6 +82,10 @@ class Frame:
             beliefs=_numbers(document.answer.posterior(node)),
             lengths=_numbers(self.motion.lengths(node)),
             priors=_numbers(document.answer.prior(node) if document.answer.network.evidence else None),
+            ghosts=_numbers(
+                preview.of(key) if preview is not None and preview.nodes is network.nodes else None
+            ),
+            given=key in network.given,
             stale=document.stale,
             flagged=bool(len(node.table.unbalanced_rows) or len(node.table.review_rows)),
             rim=self._rim(key),
@@ -108,34 +117,37 @@ class Frame:
         nodes, cut = self.document.network.nodes, self.document.network.cut_arcs()
         plain = mix(colours.arc, colours.canvas, 1 if detail >= Detail.LARGE_PRINT else 0.45).name()
         faint = mix(colours.arc, colours.canvas, 0.3 if detail >= Detail.LARGE_PRINT else 0.15).name()
-        batches: dict[tuple[int, str, bool], list[int]] = defaultdict(list)
+        batches: dict[tuple[int, str, bool, bool], list[int]] = defaultdict(list)
         captions = []
         for place in scene.arcs_near(visible).tolist():
             arc = scene.arcs[place]
             if arc == emphasis.hidden_arc:
                 continue
-            caption = ""
+            dashed = False
             if detail >= Detail.LARGE_PRINT:
                 child = nodes[arc[1]]
-                idle = child.parents.index(arc[0]) in child.table.idle_axes
-                caption = "cut" if arc in cut else "no effect yet" if idle else ""
-            if caption:
-                captions.append((place, caption))
-            if arc in emphasis.arc_colours or arc in self.document.selection or arc == self.hover.arc:
-                layer, colour = 2, emphasis.arc_colours.get(arc, colours.accent)
+                dashed = arc in cut or child.parents.index(arc[0]) in child.table.idle_axes
+                usual = ("cut", colours.purple) if arc in cut else ("no effect yet", colours.muted)
+                if caption := emphasis.captions.get(arc, usual if dashed else None):
+                    captions.append((place, *caption))
+            if arc in self.document.selection or arc == self.hover.arc:
+                layer, colour = 3, colours.accent
+            elif arc in emphasis.arc_colours:
+                layer, colour = 2, emphasis.arc_colours[arc]
             elif emphasis.lit is None:
                 layer, colour = 1, plain
             else:
                 layer, colour = (1, colours.arc) if arc in emphasis.arcs else (0, faint)
-            batches[layer, colour, bool(caption)].append(place)
-        for (layer, colour, dashed), places in sorted(batches.items()):
-            stroke = Stroke(colour, 2.6 if layer == 2 else 1.6, dashed)
-            paint_arcs(painter, scene.curves[places], stroke, self.camera.scale, heads=detail >= Detail.NAMES)
-        for place, caption in captions:
-            middle = curves.points_along(scene.curves[[place]])[0, curves.SAMPLES // 2]
-            pill_at(
-                painter, QPointF(*middle), caption, colours.purple if caption == "cut" else colours.muted, 10
+            batches[layer, colour, dashed, arc in emphasis.headless].append(place)
+        for (layer, colour, dashed, headless), places in sorted(batches.items()):
+            stroke, heads = (
+                Stroke(colour, 2.6 if layer > 1 else 1.6, dashed),
+                detail >= Detail.NAMES and not headless,
             )
+            paint_arcs(painter, scene.curves[places], stroke, self.camera.scale, heads)
+        for place, text, colour in captions:
+            middle = curves.points_along(scene.curves[[place]])[0, curves.SAMPLES // 2]
+            pill_at(painter, QPointF(*middle), text, colour, 10)
 
     def _blocks(self, painter: QPainter, keys: list[Id]) -> None:
         colours, network = theme(), self.document.network

@@ -1,12 +1,21 @@
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.spreadsheet import parse_probability
-from bayesgui.model import Node
+from bayesgui.model import Id, Node
 from bayesgui.model.table import SUM_TOLERANCE
 from bayesgui.widgets.grid import Cell, GridModel
+
+
+@dataclass(frozen=True)
+class TableCell:
+    node: Id
+    row: int
+    state: int
+    formula: str
 
 
 class TableModel(GridModel):

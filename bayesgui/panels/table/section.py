@@ -2,7 +2,7 @@ from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayesgui.document import Document
@@ -12,7 +12,7 @@ from bayesgui.model import Floats, Table
 from bayesgui.model.edits import numbers
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.panels.section import Section
-from bayesgui.panels.table.model import TableModel
+from bayesgui.panels.table.model import TableCell, TableModel
 from bayesgui.panels.table.view import TableView, put_on_clipboard
 from bayesgui.widgets.basics import ElidedLabel, Slider, label, show_text, tooltip, transient_menu
 
@@ -21,6 +21,8 @@ _SLIDER_STEPS = 1000
 
 class TableSection(Section):
     title = "Table"
+
+    estimate_wanted = Signal(TableCell)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -124,6 +126,8 @@ class TableSection(Section):
         menu.addAction("Make all rows uniform", lambda: self._make_uniform(range(len(table.rows))))
         menu.addAction("Mark all rows as reviewed", self._accept).setEnabled(bool(len(table.review_rows)))
         menu.addSeparator()
+        cell = TableCell(self.node.id, *self.view.current(), self.formula.text())
+        menu.addAction("Estimate this cell from counts…", lambda: self.estimate_wanted.emit(cell))
         menu.addAction("Transpose", self._transpose)
         menu.popup(at)
 

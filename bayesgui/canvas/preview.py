@@ -1,0 +1,35 @@
+from PySide6.QtCore import QObject, QTimer
+
+from bayesgui.canvas.targets import Target
+from bayesgui.document import Document
+from bayesgui.document.insights import Aid
+from bayesgui.model import Finding, Id
+
+
+class HoverPreview(QTimer):
+    """Asks what observing a state would do, once the pointer rests on it."""
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent, singleShot=True, interval=160)
+        self._document = document
+        self._state: tuple[Id, int] | None = None
+        self.timeout.connect(self._ask)
+
+    def point_at(self, target: Target) -> None:
+        state = None if target.key is None or target.state is None else (target.key, target.state)
+        if state != self._state:
+            self._state = state
+            self.suspend()
+            if state and Aid.PREVIEW in self._document.insights.aids:
+                self.start()
+
+    def suspend(self) -> None:
+        """Until the pointer moves to another state: after a click, the real answer should be seen."""
+        self.stop()
+        self._document.insights.set_previewed(None)
+
+    def _ask(self) -> None:
+        assert self._state
+        network, (key, state) = self._document.network, self._state
+        if network.evidence.get(key) != Finding.of_state(network.nodes[key], state):
+            self._document.insights.set_previewed(self._state)

@@ -1,0 +1,53 @@
+from collections.abc import Callable
+from operator import is_
+from typing import Generic, TypeVar
+
+from bayesgui.document.jobs import Jobs
+from bayesgui.errors import BayesError
+from bayesgui.inference.triangulation import Progress
+
+Value = TypeVar("Value")
+
+_INSTANT = 0.004
+
+
+class Derived(Generic[Value]):
+    """A value that a worker keeps in step with its inputs. `arrived` is called if it comes late."""
+
+    def __init__(self, jobs: Jobs, lane: str, arrived: Callable[[], object]) -> None:
+        self._jobs, self._lane, self._arrived = jobs, lane, arrived
+        self.value: Value | None = None
+        self.error: BayesError | None = None
+        self.fresh = True
+        self._subject: object = None
+        self._inputs: tuple[object, ...] = ()
+        self._waiting = False
+
+    def ask(
+        self, subject: object, inputs: tuple[object, ...], work: Callable[[Progress], Value] | None
+    ) -> None:
+        """While the subject stays equal, the old value stands in. Without `work`, it just grows stale."""
+        if (
+            subject == self._subject
+            and len(inputs) == len(self._inputs)
+            and all(map(is_, inputs, self._inputs))
+        ):
+            return
+        if subject != self._subject:
+            self.value = self.error = None
+        self._subject, self._inputs, self.fresh = subject, inputs, False
+        if work is None:
+            self._jobs.forget(self._lane)
+            return
+        self._jobs.submit(self._lane, work, self._settle, lambda error: self._settle(None, error))
+        self._waiting = True
+        self._jobs.await_briefly(self._lane, _INSTANT)
+        self._waiting = False
+
+    def clear(self) -> None:
+        self.ask(None, (), None)
+
+    def _settle(self, value: Value | None, error: BayesError | None = None) -> None:
+        self.value, self.error, self.fresh = value, error, True
+        if not self._waiting:
+            self._arrived()

@@ -1,0 +1,1 @@
+"""Guided lessons, which are data files. docs/lessons.md tells teachers how to write one."""

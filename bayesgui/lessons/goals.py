@@ -1,0 +1,103 @@
+"""What a step of a lesson waits for."""
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from bayesgui.analysis.highlights import Mode
+from bayesgui.errors import BayesError
+from bayesgui.inference import Beliefs
+from bayesgui.model import FindingKind, Id, Network, Node
+from bayesgui.wording import listed
+
+# What the panel's pages publish.
+FACTS = (
+    *("page", "arcs", "equivalent", "parameters", "joint_parameters", "case", "case_probability"),
+    *("positives", "negatives", "belief", "alpha", "beta", "successes", "trials", "mean", "interval"),
+)
+
+
+@dataclass(frozen=True)
+class Situation:
+    network: Network
+    beliefs: Beliefs | None
+    selected: Set[Id]
+    mode: Mode
+    facts: Mapping[str, str | float]
+
+    def node(self, name: str) -> Node | None:
+        """A student who types "rain" for "Rain" has done the step."""
+        alike = (node for node in self.network.nodes.values() if node.name.casefold() == name.casefold())
+        return self.network.nodes.by_name.get(name) or next(alike, None)
+
+
+class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """`evidence`, `selected` and `given` must match exactly, so that what the step then says is true."""
+
+    nodes: list[str] = []
+    arcs: list[str] = []
+    tables: dict[str, list[list[float]]] = {}
+    evidence: dict[str, str] | None = None
+    selected: list[str] | None = None
+    given: list[str] | None = None
+    highlight: Mode | None = None
+    panel: dict[str, str | float] = {}
+
+
+def arc_ends(arc: str) -> list[str]:
+    ends = [name.strip() for name in arc.replace("→", "->").split("->")]
+    if len(ends) != 2:
+        raise BayesError(f"Write the arc “{arc}” as A -> B.")
+    return ends
+
+
+def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
+    """What is still to do, in a few words each."""
+    network = situation.network
+
+    def ids(names: list[str]) -> list[Id]:
+        return [node.id if node else -1 for node in map(situation.node, names)]
+
+    yield from (f"add {name}" for name in goal.nodes if situation.node(name) is None)
+    for tail, head in map(arc_ends, goal.arcs):
+        parent, child = ids([tail, head])
+        if (parent, child) not in network:
+            yield f"make the arc {tail} → {head}"
+    for name, rows in goal.tables.items():
+        node, wanted = situation.node(name), np.array([number for row in rows for number in row])
+        if (
+            node is None
+            or node.table.values.size != wanted.size
+            or abs(node.table.values.ravel() - wanted).max() > 1e-6
+        ):
+            yield f"fill the table of {name}"
+    if goal.highlight not in (None, situation.mode):
+        yield f"choose the highlight {goal.highlight and goal.highlight.value}"
+    if goal.selected is not None and set(ids(goal.selected)) != situation.selected:
+        yield f"select {listed(goal.selected) or 'nothing'}"
+    if goal.given is not None and set(ids(goal.given)) != network.given:
+        yield f"mark {listed(goal.given) or 'nothing'} as given"
+    if goal.evidence is not None:
+        wanted_keys = ids(list(goal.evidence))
+        yield from (
+            f"retract {network.nodes[key].label}" for key in network.evidence if key not in wanted_keys
+        )
+        for key, (name, state) in zip(wanted_keys, goal.evidence.items(), strict=True):
+            finding = network.evidence.get(key)
+            if (
+                not finding
+                or finding.kind is not FindingKind.OBSERVED
+                or network.nodes[key].states[finding.state or 0] != state
+            ):
+                yield f"observe {name} = {state}"
+    for fact, value in goal.panel.items():
+        if situation.facts.get(fact) != value:
+            yield (
+                f"open {value}"
+                if fact == "page"
+                else f"{fact}: {value:g}"
+                if isinstance(value, float)
+                else f"{fact}: {value}"
+            )

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+from bayesgui import formats
+from bayesgui.document import Document
+from bayesgui.document.insights import ArcView
+from bayesgui.graph.equivalence import reversible_arcs
+from bayesgui.model import Network, Nodes
+from bayesgui.model.comparison import differences
+from bayesgui.panels.explain.factors import NetworkSection
+from bayesgui.widgets import dialogs
+from bayesgui.widgets.basics import STRETCH, Segmented, label, link, row, show_text
+from bayesgui.wording import counted
+
+_MOST_DIFFERENCES = 6
+
+
+class EquivalenceSection(NetworkSection):
+    title = "Markov equivalence"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._views = Segmented(view.value for view in ArcView)
+        self._views.chosen.connect(lambda index: document.insights.set_arc_view(list(ArcView)[index]))
+        self._other: tuple[str, Nodes] | None = None
+        self.counts, self.verdict = label(), label(kind="strong")
+        self.differences = label()
+        with_file = link("a file…", self._choose_file)
+        with_present = link(
+            "the network as it is now", self._keep_present, "Then edit it, and see if it stays equivalent"
+        )
+        compare = row(
+            label("Compare with", "muted", wrap=False),
+            with_file,
+            label("or", "muted", wrap=False),
+            with_present,
+            STRETCH,
+            spacing=0,
+        )
+        self.add(self._views, self.counts, compare, self.verdict, self.differences)
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.document.insights.arc_view, self._other
+
+    def refresh(self) -> None:
+        nodes = self.document.network.nodes
+        self._views.set_index(list(ArcView).index(self.document.insights.arc_view))
+        reversible, arcs = len(reversible_arcs(nodes.dag)), sum(len(node.parents) for node in nodes.values())
+        self.counts.setText(
+            f"Of {counted(arcs, 'arc')}, {reversible:,} reversible and {arcs - reversible:,} compelled. "
+            "A reversible arc points the other way in some network with the same independences, "
+            "so observations cannot tell its direction."
+        )
+        found = differences(nodes, self._other[1]) if self._other else []
+        verdict = f"{'Not equivalent' if found else 'Equivalent'} to {self._other[0]}." if self._other else ""
+        more = [f"And {len(found) - _MOST_DIFFERENCES:,} more."] if found[_MOST_DIFFERENCES:] else []
+        show_text(self.verdict, verdict)
+        same = "They have the same links and the same v-structures." if self._other else ""
+        show_text(self.differences, "\n".join(found[:_MOST_DIFFERENCES] + more) or same)
+        self.document.insights.publish(equivalent=("no" if found else "yes") if self._other else "")
+
+    def _keep_present(self) -> None:
+        self._compare("the network as it was", self.document.network)
+
+    def _choose_file(self) -> None:
+        for path in dialogs.files_to_open(
+            self, self.document.path.parent if self.document.path else Path.home()
+        )[:1]:
+            self._read(path)
+
+    def _read(self, path: Path) -> None:
+        self.document.jobs.submit(
+            "compare",
+            lambda _: formats.read(path)[0],
+            lambda other: self._compare(path.name, other),
+            self.refuse,
+            f"Opening {path.name}",
+        )
+
+    def _compare(self, name: str, other: Network) -> None:
+        self._other = name, other.nodes
+        self.follow()

@@ -1,0 +1,159 @@
+"""The two kinds of estimate: their fields, and their figures."""
+
+import statistics
+from collections.abc import Mapping
+from statistics import NormalDist
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from bayesgui.errors import BayesError
+from bayesgui.learning.beta import Beta
+from bayesgui.learning.conjugate import Curves, Mean, Proportion, credible_interval, parse_measurements
+from bayesgui.panels.explain.parameters import Parameter
+from bayesgui.widgets.basics import label
+from bayesgui.wording import from_logarithm
+
+Figures = dict[str, str]
+
+
+class Estimator(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setVerticalSpacing(4)
+
+    def parameter(self, name: str, text: str, blank: str = "") -> Parameter:
+        made = Parameter(self.grid, name, text, blank)
+        made.changed.connect(self.changed)
+        return made
+
+    def fill(self, texts: Mapping[str, str]) -> None:
+        for field in self.findChildren(QLineEdit):
+            field.setText(texts.get(field.accessibleName(), ""))
+
+    def results(self) -> tuple[Curves, Figures]:
+        """Also fits the sliders to the numbers."""
+        raise NotImplementedError
+
+    def carry_over(self) -> None:
+        """Make the posterior the prior, and clear the data."""
+        raise NotImplementedError
+
+
+class ProportionEstimator(Estimator):
+    def __init__(self) -> None:
+        super().__init__()
+        self.alpha, self.beta = self.parameter("Prior α", "1"), self.parameter("Prior β", "1")
+        self.trials, self.successes = self.parameter("Trials", "0"), self.parameter("Successes", "0")
+        self.trials.slider.valueChanged.connect(self._keep_possible)
+
+    def estimate(self) -> Proportion:
+        successes, trials = self.successes.optional() or 0.0, self.trials.optional() or 0.0
+        if not (successes.is_integer() and trials.is_integer()):
+            raise BayesError("Trials and successes are whole numbers.")
+        return Proportion(Beta(self.alpha.value(), self.beta.value()), int(successes), int(trials))
+
+    def results(self) -> tuple[Curves, Figures]:
+        estimate = self.estimate()
+        prior, after, mle = estimate.prior, estimate.posterior, estimate.mle
+        for parameter, value in ((self.alpha, prior.alpha), (self.beta, prior.beta)):
+            parameter.cover(0.5, max(2000, value), logarithmic=True)
+        self.trials.cover(0, 200 if estimate.trials <= 200 else max(5000, estimate.trials), whole=True)
+        self.successes.cover(0, estimate.trials, whole=True)
+        self.successes.slider.setEnabled(estimate.trials > 0)
+        figures = {
+            "Posterior": f"Beta({after.alpha:.9g}, {after.beta:.9g})",
+            **_summary(mle, after.mode, after),
+        }
+        if mle is not None:
+            figures["Likelihood at the MLE"] = from_logarithm(estimate.log_likelihood(mle), 6)
+            figures[f"… at the prior mean, {prior.mean:.3g}"] = from_logarithm(
+                estimate.log_likelihood(prior.mean), 6
+            )
+        return estimate.curves(), figures
+
+    def carry_over(self) -> None:
+        after = self.estimate().posterior
+        for parameter, value in (
+            (self.alpha, after.alpha),
+            (self.beta, after.beta),
+            (self.trials, 0),
+            (self.successes, 0),
+        ):
+            parameter.set_value(value)
+
+    def _keep_possible(self) -> None:
+        """Sliding the trials below the successes takes those along."""
+        if self.successes.field.text().isdecimal() and self.successes.value() > self.trials.value():
+            self.successes.set_value(self.trials.value())
+            self.changed.emit()
+
+
+class MeanEstimator(Estimator):
+    def __init__(self) -> None:
+        super().__init__()
+        self.centre, self.spread = self.parameter("Prior mean", "0"), self.parameter("Prior sd", "", "flat")
+        self.noise = self.parameter("Noise sd", "", "sample sd")
+        self.data = QLineEdit(placeholderText="13.9  17.5  14.1")
+        self.data.setAccessibleName("Measured")
+        self.data.setMaxLength(1_000_000)
+        self.data.textEdited.connect(self.changed)
+        line = self.grid.rowCount()
+        self.grid.addWidget(label("Measured", "muted", wrap=False), line, 0)
+        self.grid.addWidget(self.data, line, 1, 1, 2)
+
+    def estimate(self) -> Mean:
+        spread = self.spread.optional()
+        if spread is not None and spread <= 0:
+            raise BayesError("A standard deviation must be above 0.")
+        if len(self.data.text()) == self.data.maxLength():
+            raise BayesError(
+                f"The measurements take more than {self.data.maxLength():,} letters, which is the limit."
+            )
+        prior = None if spread is None else NormalDist(self.centre.value(), spread)
+        return Mean(prior, parse_measurements(self.data.text()), self.noise.optional())
+
+    def results(self) -> tuple[Curves, Figures]:
+        estimate = self.estimate()
+        data, after = estimate.measurements, estimate.posterior
+        scale = (len(data) > 1 and statistics.stdev(data)) or 1.0
+        middle = statistics.fmean(data) if data else 0.0
+        self.centre.cover(middle - 5 * scale, middle + 5 * scale)
+        for parameter in (self.spread, self.noise):
+            parameter.cover(scale / 20, scale * 20, logarithmic=True)
+        figures = {}
+        if after:
+            figures = {
+                "Posterior": f"Normal({after.mean:.8g}, sd {after.stdev:.7g})",
+                **_summary(middle if data else None, after.mean, after),
+            }
+        if len(data) > 1:
+            figures["Sample sd"] = f"{statistics.stdev(data):.7g}"
+            figures["Population sd"] = f"{statistics.pstdev(data):.7g}"
+        return estimate.curves(), figures
+
+    def carry_over(self) -> None:
+        estimate = self.estimate()
+        if after := estimate.posterior:
+            for parameter, value in (
+                (self.centre, after.mean),
+                (self.spread, after.stdev),
+                (self.noise, estimate.noise),
+            ):
+                parameter.set_value(value)
+            self.data.clear()
+
+
+def _summary(mle: float | None, mode: float | None, after: Beta | NormalDist) -> Figures:
+    digits = 6 if isinstance(after, Beta) else 8
+    low, high = credible_interval(after)
+    return {
+        "Maximum likelihood (MLE)": "no data" if mle is None else f"{mle:.{digits}g}",
+        "Posterior mode (MAP)": "no single peak" if mode is None else f"{mode:.{digits}g}",
+        "Posterior mean": f"{after.mean:.{digits}g}",
+        "95% credible interval": f"{low:.6g} to {high:.6g}",
+    }

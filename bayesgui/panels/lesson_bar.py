@@ -1,0 +1,71 @@
+from PySide6.QtWidgets import QFrame
+
+from bayesgui.document import Document
+from bayesgui.lessons.goals import Situation, remaining
+from bayesgui.lessons.lesson import Script, with_figures
+from bayesgui.widgets.basics import STRETCH, ElidedLabel, button, column, label, link, row, styled
+from bayesgui.wording import listed
+
+
+class LessonBar(QFrame):
+    """Asks for one real action at a time, and notices when it is done."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        styled(self, "lesson")
+        self._document = document
+        self.script: Script | None = None
+        self.turn, self.done = 0, False
+        self._heading, self.text, self.to_do = (
+            label(kind="heading", wrap=False),
+            label(kind="large"),
+            ElidedLabel(),
+        )
+        self._back = link("Back", lambda: self._go(self.turn - 1))
+        self._next = button("", lambda: self._go(self.turn + 1))
+        top = row(self._heading, STRETCH, self._back, link("End lesson", self.end))
+        bottom = row(self.to_do, self._next)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(top, self.text, STRETCH, bottom, spacing=4, margins=(16, 8)))
+        self.setMinimumHeight(148)  # so that the canvas stays put from step to step
+        self.hide()
+        document.changed.connect(self._follow)
+        document.noted.connect(self._follow)
+
+    def begin(self, script: Script) -> None:
+        self.script = script
+        self._go(0)
+        self.show()
+
+    def end(self) -> None:
+        self.script = None
+        self.hide()
+
+    def _go(self, turn: int) -> None:
+        assert self.script
+        if turn == len(self.script.steps):
+            self.end()
+            return
+        self.turn, self.done = turn, False
+        self._heading.setText(
+            f"{self.script.title[:60].upper()} · STEP {turn + 1} OF {len(self.script.steps)}"
+        )
+        self._back.setEnabled(turn > 0)
+        self._follow()
+
+    def _follow(self) -> None:
+        """Once a step is done its words stand, so that their figures are those of that moment."""
+        if self.script is None or self.done:
+            return
+        document, step = self._document, self.script.steps[self.turn]
+        beliefs = None if document.stale else document.answer.posteriors
+        situation = Situation(
+            document.network, beliefs, document.selected_nodes, document.mode, document.insights.facts
+        )
+        left = list(remaining(step.until, situation))
+        self.done = not left and not document.stale
+        self.text.setText(with_figures(step.then if self.done else step.ask, situation).strip())
+        self.to_do.setText("✓ Done" if self.done else f"To do: {listed(left, 4) or 'wait for the bars'}")
+        last = self.turn == len(self.script.steps) - 1
+        self._next.setText("Skip" if not self.done else "Finish" if last else "Next")
+        styled(self._next, "primary" if self.done else "")

@@ -1,0 +1,49 @@
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QEnterEvent, QHideEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from bayesgui.widgets.basics import column, label, show_text, styled
+
+
+class _Card(QFrame):
+    def __init__(self, cards: "TextCards", number: int) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._cards, self._number = cards, number
+        self.title, self.detail = label(kind="strong"), label(kind="muted")
+        self.setLayout(column(self.title, self.detail, spacing=2, margins=(10, 7)))
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._cards.pointed.emit(self._number)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._cards.pointed.emit(-1)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.underMouse():
+            self._cards.pointed.emit(-1)
+
+
+class TextCards(QWidget):
+    """A few statements, each with its reason beneath."""
+
+    pointed = Signal(int)  # the card under the pointer, or -1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cards: list[_Card] = []
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    def set_texts(self, texts: Sequence[tuple[str, str]]) -> None:
+        while len(self._cards) < len(texts):
+            self._cards.append(_Card(self, len(self._cards)))
+            self._layout.addWidget(self._cards[-1])
+        for card, (title, detail) in zip(self._cards, texts, strict=False):
+            card.title.setText(title)
+            show_text(card.detail, detail)
+        for number, card in enumerate(self._cards):
+            card.setVisible(number < len(texts))
+        self.setVisible(bool(texts))

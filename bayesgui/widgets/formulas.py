@@ -1,0 +1,39 @@
+"""Typeset probabilities. This is the one place that writes markup, and it escapes every name."""
+
+import html
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from bayesgui.widgets.basics import styled
+
+_LONGEST_NAME = 28
+
+
+def symbol(name: str) -> str:
+    short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    return f"<i>{html.escape(short).replace(' ', '&nbsp;')}</i>"
+
+
+def probability(of: str, given: Iterable[str] = ()) -> str:
+    """Both take markup."""
+    conditions = ", ".join(given)
+    return f"P({of}&nbsp;| {conditions})" if conditions else f"P({of})"
+
+
+def fraction(left: str, top: str, bottom: str, right: str, colour: str) -> str:
+    return (
+        f'<table cellspacing="0" cellpadding="2"><tr><td rowspan="2" valign="middle">{left}</td>'
+        f'<td align="center" style="border-bottom: 1px solid {colour}">{top}</td>'
+        f'<td rowspan="2" valign="middle">{right}</td></tr><tr><td align="center">{bottom}</td></tr></table>'
+    )
+
+
+def formula_label() -> QLabel:
+    made = styled(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "formula")
+    made.setMinimumWidth(40)
+    made.setTextInteractionFlags(
+        Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+    )
+    return made

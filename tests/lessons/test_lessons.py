@@ -1,0 +1,127 @@
+"""Each lesson is played to its end with real events, by doing what its goals name."""
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from bayesgui import BayesError
+from bayesgui.lessons.goals import arc_ends
+from bayesgui.lessons.lesson import bundled, read_lesson
+from bayesgui.panels.explain.bayes_rule import BayesRuleSection
+from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.explain.factors import CaseSection, FactorisationSection
+from bayesgui.panels.table.section import TableSection
+from tests.support.networks import arcs, names
+from tests.support.user import RIGHT
+
+LAST_WORDS = [
+    "69.2%",
+    "opens the path",
+    "back at 20.0%",
+    "Still ",
+    "v-structure",
+    "13 numbers",
+    "Back to 0.001,",
+    "16.8%",
+]
+
+
+def draw(user, goal):
+    for name in goal.nodes:
+        user.double_click(user.at(300, 120 + 200 * len(user.network.nodes)))
+        user.type(f"{name}\n")
+    for tail, head in map(arc_ends, goal.arcs):
+        if f"{head}>{tail}" in arcs(user.network):
+            user.click(user.arc(head, tail), button=RIGHT)
+            user.choose("Reverse arc" if goal.panel.get("equivalent") == "yes" else "Delete")
+        if f"{tail}>{head}" not in arcs(user.network):
+            user.drag(user.handle(tail), user.title(head))
+    for name, rows in goal.tables.items():
+        if user.window.panel.page:
+            user.push(f"Write the mean, {rows[0][0]}, into the table")
+            continue
+        view = user.section(TableSection).view
+        user.click(user.cell(view, 0, len(user.network.parents(name))))
+        user.type("".join(f"{number}\n" for row in rows for number in row))
+
+
+def explore(user, goal):
+    if goal.highlight:
+        user.push(goal.highlight.value)
+    if goal.selected and user.window.panel.page == "Structure":
+        formula = user.section(FactorisationSection).formula
+        user.click(user.within(formula, QPoint(formula.width() * 2 // 3, formula.height() - 12)))
+    elif goal.selected:
+        user.select(*goal.selected)
+    if goal.evidence is not None:
+        if names(user.network, user.network.evidence) - goal.evidence.keys():
+            user.push("Clear evidence")
+        for name, state in goal.evidence.items():
+            if user.reads(name)[user.network.states(name).index(state)] != "100%":
+                user.observe(name, state)
+
+
+def use_panel(user, facts):
+    panel = user.window.panel
+    if facts.get("page") == "Estimate a number":
+        user.push("More")
+        user.choose("Estimate this cell from counts…")
+    elif "page" in facts:
+        user.push("Explain ▾")
+        user.choose(facts["page"].replace("'", "’"))
+    if "arcs" in facts:
+        user.push(facts["arcs"])
+        user.push("the network as it is now")
+    if "case" in facts:
+        user.click(user.cell(panel.section(CaseSection).view, 0))
+        user.choose("yes")
+    if "positives" in facts:
+        user.retype(
+            panel.section(BayesRuleSection).repeats.results,
+            f"{facts['positives']:g}+ {facts['negatives']:g}-",
+        )
+    if "successes" in facts:
+        for name in ("trials", "successes"):
+            user.retype(getattr(panel.section(EstimateSection).proportion, name).field, f"{facts[name]:g}")
+    elif "alpha" in facts:
+        user.push("Use the posterior as the prior")
+
+
+@pytest.mark.parametrize(("number", "last_words"), list(enumerate(LAST_WORDS)))
+def test_a_lesson_is_played_to_its_end(user, number, last_words):
+    assert len(bundled()) == len(LAST_WORDS)
+    user.click(user.cell(user.window.start_page.lessons, number))
+    bar, said = user.window.lesson, []
+    for step in bar.script.steps:
+        assert not bar.done and bar.text.text() == step.ask
+        draw(user, step.until)
+        explore(user, step.until)
+        use_panel(user, step.until.panel)
+        assert bar.done, bar.to_do.text()
+        said.append(bar.text.text())
+        user.push("Finish" if len(said) == len(bar.script.steps) else "Next")
+    assert not bar.isVisible() and last_words in said[-1]
+    assert not any("{" in text or " ?" in text for text in said)
+
+
+def test_a_stray_finding_is_pointed_out(user):
+    user.click(user.cell(user.window.start_page.lessons, 2))
+    user.observe("Light", "works")
+    assert user.window.lesson.to_do.text() == "To do: select Malfunction and retract Light"
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ('until = { selected = ["Rian"] }', "Step 2: There is no node “Rian”. Did you mean “Rain”"),
+        ('until = { arcs = ["Rain"] }', "Write the arc"),
+        ("until = { panel = { postives = 3 } }", "Did you mean “positives”"),
+        ("until = { observed = {} }", "unknown field `observed`"),
+        ("until = {}", "nothing to do"),
+        ("until = {", "line"),
+    ],
+)
+def test_a_teachers_slip_is_named(tmp_path, step, message):
+    text = f'title = "t"\n[[steps]]\nask=""\nuntil = {{ nodes = ["Rain"] }}\n[[steps]]\nask = "b"\n{step}\n'
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(BayesError, match=message):
+        read_lesson(tmp_path / "mine.toml")

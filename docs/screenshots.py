@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bayesgui
+from bayesgui.analysis.highlights import Mode
 from bayesgui.app.application import prepare
 from bayesgui.app.settings import Settings
 from bayesgui.app.window import Window
@@ -37,9 +38,13 @@ def main(folder: Path) -> None:
     prepare(application := QApplication([]))
     workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
     window = workspace.start()
-    window.resize(1380, 820)
+    window.resize(1400, 860)
     stage(window, "computer-failure", ["Malfunction"], ["Computer", "Light"])
     shoot(window, "editor")
+    window.document.set_mode(Mode.PATHS)
+    stage(window, "factorisation", ["B", "C"], [])
+    shoot(window, "paths")
+    window.document.set_mode(Mode.BLANKET)
     workspace.set_appearance("Dark")
     stage(window, "markov-blanket", ["X"], ["G"])
     shoot(window, "blanket")

@@ -82,6 +82,8 @@ def _query(words: list[str]) -> None:
             raise BayesError(f"“{name}” cannot be both “{evidence[name]}” and “{state}”.")
     beliefs = Engine(network).posteriors(evidence)
     answer = {"posteriors": dict(beliefs), "log_evidence": beliefs.log_evidence, "exact": beliefs.exact}
+    if not beliefs.exact:
+        answer["error"] = beliefs.error
     print(json.dumps(answer) if options.json else _table(beliefs), flush=True)
 
 
@@ -114,7 +116,12 @@ def _table(beliefs: Beliefs) -> str:
     rows = [(_printable(name), _printable(state), p) for name, state, p in rows]
     name_width, state_width = (max(len(row[column]) for row in rows) for column in (0, 1))
     lines = [f"{name:{name_width}}  {state:{state_width}}  {p}" for name, state, p in rows]
-    return "\n".join([*lines, "", f"P(evidence) = {from_logarithm(beliefs.log_evidence)}"])
+    lines += ["", f"P(evidence) {'=' if beliefs.exact else '≈'} {from_logarithm(beliefs.log_evidence)}"]
+    if not beliefs.exact:
+        lines.append(
+            f"Approximate: the network is too dense for exact answers. Each is within ±{beliefs.error:.2g}."
+        )
+    return "\n".join(lines)
 
 
 def _printable(text: str) -> str:

@@ -8,7 +8,7 @@ from itertools import count
 _WIDE_RANGE = Context(prec=12, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
-def percentages(distribution: Sequence[float]) -> list[str]:
+def percentages(distribution: Sequence[float], approximate: bool = False) -> list[str]:
     """Only an impossible state reads 0%, and only a certain one 100%."""
     certain = sum(p > 0 for p in distribution) == 1
 
@@ -17,6 +17,8 @@ def percentages(distribution: Sequence[float]) -> list[str]:
             return "0%"
         if certain:
             return "100%"
+        if approximate:
+            return "<1%" if p < 0.005 else ">99%" if p > 0.995 else f"≈{p:.0%}"
         return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
 
     return [percent(p) for p in distribution]

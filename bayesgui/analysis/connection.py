@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bayesgui.analysis.knowledge import path_text, present_gates, why_blocked, why_open
 from bayesgui.graph.paths import Connection, blocked_paths, open_paths
 from bayesgui.graph.separators import adjustment_sets, minimal_separator
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference import Progress
 from bayesgui.model import Arc, Id, Network
 from bayesgui.wording import listed
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.inference import Engine
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference import Engine, Progress
 from bayesgui.model import Evidence, Finding, Id
 from bayesgui.model.table import SUM_TOLERANCE
 

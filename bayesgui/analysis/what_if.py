@@ -1,5 +1,5 @@
-from bayesgui.inference import Beliefs, Engine
-from bayesgui.inference.triangulation import Progress
+from bayesgui.errors import BayesError
+from bayesgui.inference import Beliefs, Engine, Progress
 from bayesgui.model import Evidence
 
 
@@ -15,4 +15,6 @@ class WhatIf:
         key = frozenset(evidence.items())
         if key not in self._known:
             self._known[key] = self._engine.infer(evidence, self._progress)
+        if not self._known[key].exact:
+            raise BayesError("This needs exact beliefs, and the network is too dense for those.")
         return self._known[key]

@@ -20,16 +20,22 @@ from bayesgui.widgets import dialogs
 
 def run(files: Sequence[Path]) -> int:
     application = QApplication(sys.argv[:1])
-    prepare(application)
+    prepare_process(application)
     sys.excepthook = lambda _, error, __: dialogs.unexpected(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    collect_garbage_on_this_thread(application)
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
     workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
     workspace.start(files)
+    return application.exec()
+
+
+def prepare_process(application: QApplication) -> None:
+    prepare(application)
+    collect_garbage_on_this_thread(application)
+    # Every Qt call hands the GIL to a busy worker, which by default would keep it for 5 ms.
+    sys.setswitchinterval(0.0002)
     # Loaded while the user is still reaching for the mouse, so that no click waits for it.
     QTimer.singleShot(100, lambda: importlib.import_module("bayesgui.widgets.plot"))
-    return application.exec()
 
 
 def prepare(application: QApplication) -> None:

@@ -63,11 +63,14 @@ class StatusBar(QStatusBar):
             found = sum(1 for _ in problems(nodes))
             self.problems.setText(counted(found, "problem"))
             self.problems.setVisible(found > 0)
-        state = (
-            "computing" if self._document.stale else "no beliefs" if self._document.answer.error else "exact"
-        )
-        self.summary.setText(f"{self._size} · {state}" if nodes else "")
+        self.summary.setText(f"{self._size} · {self._state()}" if nodes else "")
         self._show_hint()
+
+    def _state(self) -> str:
+        beliefs = self._document.answer.posteriors
+        if self._document.stale or beliefs is None:
+            return "computing" if self._document.stale else "no beliefs"
+        return "exact" if beliefs.exact else f"approximate, within ±{beliefs.error:.1%}"
 
     def _show_hint(self) -> None:
         insights, nodes = self._document.insights, self._document.network.nodes

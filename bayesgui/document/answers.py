@@ -1,11 +1,12 @@
 """The beliefs that belong to one version of a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesgui.errors import BayesError
-from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, Progress
 from bayesgui.model import Floats, Network, Node
+
+_FINE_ENOUGH, _MOST_ROUNDS = 0.002, 40
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,28 @@ class Answer:
 
     def is_for(self, network: Network) -> bool:
         return self.network.nodes is network.nodes and self.network.evidence is network.evidence
+
+    @property
+    def exact(self) -> bool:
+        return all(beliefs is None or beliefs.exact for beliefs in (self.priors, self.posteriors))
+
+    @property
+    def worth_refining(self) -> bool:
+        beliefs = self.posteriors
+        rough = None if beliefs is None else beliefs.approximation
+        return (
+            beliefs is not None
+            and rough is not None
+            and beliefs.error > _FINE_ENOUGH
+            and rough.rounds < _MOST_ROUNDS
+        )
+
+    def refined(self, progress: Progress) -> "Answer":
+        assert self.posteriors is not None and self.posteriors.approximation
+        return replace(self, posteriors=self.posteriors.approximation.refine(progress))
+
+    def margins(self, beliefs: Beliefs | None, node: Node) -> Floats | None:
+        return None if beliefs is None or _belief(beliefs, node) is None else beliefs.margins(node.id)
 
     def prior(self, node: Node) -> Floats | None:
         return _belief(self.priors, node)

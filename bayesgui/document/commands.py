@@ -3,11 +3,8 @@
 from collections.abc import Callable, Collection, Hashable
 from functools import partial
 
-import numpy as np
-
 from bayesgui.document.document import Document, Item
 from bayesgui.graph.layout import Point
-from bayesgui.inference import TooComplex
 from bayesgui.inference.priors import prior_of
 from bayesgui.model import Arc, FindingKind, Floats, Id, Look, Network, Node
 from bayesgui.model.edits import appearance, arrangement, findings, structure
@@ -20,22 +17,19 @@ class Priors:
     def __init__(self, document: Document) -> None:
         self._nodes, self._answer = document.network.nodes, document.answer
         self._used: dict[Id, Floats] = {}
-        self._evenly = False
 
     def __call__(self, key: Id) -> Floats:
         if key not in self._used:
             node = self._nodes[key]
             known = self._answer.prior(node) if self._answer.network.nodes is self._nodes else None
-            try:
-                self._used[key] = prior_of(self._nodes, key) if known is None else known
-            except TooComplex:  # removing arcs is the way out of this, so it must not fail
-                self._used[key], self._evenly = np.full(len(node.states), 1 / len(node.states)), True
+            self._used[key] = prior_of(self._nodes, key) if known is None else known
         return self._used[key]
 
     def explain(self, document: Document) -> None:
         if self._used:
             names = listed(self._nodes[key].label for key in self._used)
-            how = "evenly over the states" if self._evenly else "over the prior"
+            rough = self._answer.priors is not None and not self._answer.priors.exact
+            how = "over the approximate prior" if rough else "over the prior"
             nodes = document.network.nodes.values()
             tables = listed(
                 node.label for node in nodes if set(self._nodes[node.id].parents) - set(node.parents)

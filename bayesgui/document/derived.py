@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 
 from bayesgui.document.jobs import Jobs
 from bayesgui.errors import BayesError
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference import Progress
 
 Value = TypeVar("Value")
 

@@ -11,7 +11,7 @@ from bayesgui.document.history import History
 from bayesgui.document.insights import Insights
 from bayesgui.document.jobs import Jobs
 from bayesgui.errors import BayesError
-from bayesgui.inference import ImpossibleEvidence
+from bayesgui.inference import Engine, ImpossibleEvidence
 from bayesgui.model import Arc, Id, Network, Node
 
 Item = Id | Arc
@@ -75,6 +75,11 @@ class Document(QObject):
     @property
     def stale(self) -> bool:
         return not self.answer.is_for(self.network)
+
+    @property
+    def exact_engine(self) -> Engine | None:
+        """For explanations, which must not mistake sampling noise for an effect."""
+        return self.answer.engine if not self.stale and self.answer.exact else None
 
     def apply(
         self,
@@ -156,6 +161,7 @@ class Document(QObject):
     def recompute(self) -> None:
         network, asked = self.network, self._asked
         self._asked = network
+        self.jobs.forget("refine")
         self.jobs.submit(
             "beliefs",
             partial(self._solver.solve, network),
@@ -187,6 +193,8 @@ class Document(QObject):
             self.refuse(BayesError(f"{answer.error} The finding was not entered."))
         else:
             self.answer = answer
+            if not self.stale and answer.worth_refining:
+                self.jobs.submit("refine", answer.refined, self._answered, lambda _: None, "Refining")
             self.announce()
 
     def _last_step_entered(self, impossible: ImpossibleEvidence) -> bool:

@@ -80,8 +80,8 @@ class Insights:
         document = self._document
         network, answer, selected = document.network, document.answer, document.selected_nodes
         nodes, evidence = network.nodes, network.evidence
-        engine = answer.engine if answer.posteriors is not None and not document.stale else None
-        if evidence and not answer.error:
+        engine = document.exact_engine if answer.posteriors is not None else None
+        if evidence and not answer.error and answer.exact:
             self.explanation.ask(
                 (nodes.dag, selected),
                 (answer, engine),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bayesgui.formats.scanner import Scanner
 from bayesgui.model.limits import check_network_size
@@ -17,10 +18,12 @@ _BLOCK = _pattern(
     rf"\b(?:network\b\s*+(?P<network>{_NAME}?)\s*+\{{|variable\b\s*+(?P<variable>{_NAME})\s*+\{{|probability\s*+\()"
     r"|(?P<stray>\{)"
 )
-_TYPE = _pattern(r'type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*=?\s*\{((?:"[^"\n]*+"|[^{}";])*+)\}\s*;?')
+_TYPE = _pattern(r'type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*=?\s*\{((?:"[^"\n]*+"|[^{}";]++)*+)\}\s*;?')
 _PROPERTY = _pattern(r'property\b((?:"[^"]*+"|[^;\n"}])*+);?')
 _FAMILY = _pattern(r'((?:"[^"\n]*+"|[^{}";)]|\)(?!\s*+\{))*+)\)\s*\{')
-_ROW = _pattern(r'(?:(table|default)\b|\(((?:"[^"\n]*+"|[^;{}")]|\)(?![-+.,\d\seE]*+;))*+)\))([^;{}()]*+);')
+_ROW = _pattern(
+    r'\s*+(?:(table|default)\b|\(((?:"[^"\n]*+"|[^;{}")]++|\)(?![-+.,\d\seE]*+;))*+)\))([^;{}()]*+);'
+)
 _CLOSE = _pattern(r"\}")
 _WORD = re.compile(r'"([^"]*)"|([^\s,|"]+)')
 _PHRASE = re.compile(r'"([^"]*)"|([^\s,|"][^,|"]*)')
@@ -36,8 +39,7 @@ class Variable:
     properties: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass
-class Row:
+class Row(NamedTuple):
     keyword: str  # "table", "default", or empty where `key` names the parents' states
     key: str
     numbers: str
@@ -61,6 +63,8 @@ class Blocks:
 
 def words(text: str) -> list[str]:
     """Names parted by commas, bars or spaces."""
+    if '"' not in text:  # much faster, and large files have a row of these for every few numbers
+        return text.replace(",", " ").replace("|", " ").split()
     return [quoted or bare for quoted, bare in _WORD.findall(text)]
 
 
@@ -100,9 +104,10 @@ def _variable(scanner: Scanner, variable: Variable) -> Variable:
 def _probability(scanner: Scanner, at: int) -> Probability:
     block = Probability(scanner.expect(_FAMILY, "“( node | parents ) {”")[1], at)
     while True:
-        if found := scanner.take(_ROW):
-            block.rows.append(Row((found[1] or "").lower(), found[2] or "", found[3], found.start()))
-        elif not _properties(scanner, block.properties):
+        block.rows += [
+            Row((row[1] or "").lower(), row[2] or "", row[3], row.end() - 1) for row in scanner.take_all(_ROW)
+        ]
+        if not _properties(scanner, block.properties):
             scanner.expect(_CLOSE, f"a row ending in ; or the }} of the table ({block.family.strip()})")
             return block
 

@@ -1,6 +1,7 @@
 """A cursor over the text of a file with C-style comments."""
 
 import re
+from collections.abc import Iterator
 
 from bayesgui.errors import BayesError
 
@@ -20,6 +21,12 @@ class Scanner:
         if found := pattern.match(self.text, self.position):
             self.position = found.end()
         return found
+
+    def take_all(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Step over as many as follow. The pattern must take the spaces before it."""
+        while found := pattern.match(self.text, self.position):
+            self.position = found.end()
+            yield found
 
     def skip_to(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.search(self.text, self.position):

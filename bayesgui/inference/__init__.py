@@ -1,7 +1,8 @@
-"""Exact inference: triangulation → junction_tree → cells → propagation, behind Engine."""
+"""Beliefs from evidence. `Engine` picks among three methods; docs/architecture.md says when."""
 
 from bayesgui.inference.beliefs import Beliefs
-from bayesgui.inference.engine import Engine, ImpossibleEvidence
-from bayesgui.inference.triangulation import TooComplex
+from bayesgui.inference.clash import ImpossibleEvidence
+from bayesgui.inference.engine import Engine
+from bayesgui.inference.triangulation import Progress
 
-__all__ = ["Beliefs", "Engine", "ImpossibleEvidence", "TooComplex"]
+__all__ = ["Beliefs", "Engine", "ImpossibleEvidence", "Progress"]

@@ -1,6 +1,8 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 from bayesgui.errors import BayesError
+from bayesgui.inference.triangulation import Progress
 from bayesgui.model import Floats, Id, Nodes
 
 
@@ -10,18 +12,41 @@ class _UnknownNode(BayesError, KeyError):
     __str__ = BayesError.__str__
 
 
+@dataclass(frozen=True)
+class Approximation:
+    margins: Floats  # the exact belief is within this of each value, about 99 times in 100
+    rounds: int
+    refine: Callable[[Progress], "Beliefs"]  # the same with one more round of sampling
+
+
 class Beliefs(Mapping[str, dict[str, float]]):
     """Every node's posterior: `beliefs["Rain"]["yes"]`. `log_evidence` is ln P(evidence)."""
 
-    exact = True
-
-    def __init__(self, nodes: Nodes, spans: Mapping[Id, slice], values: Floats, log_evidence: float) -> None:
+    def __init__(
+        self,
+        nodes: Nodes,
+        spans: Mapping[Id, slice],
+        values: Floats,
+        log_evidence: float,
+        approximation: Approximation | None = None,
+    ) -> None:
         self.nodes, self._spans, self._values = nodes, spans, values
-        self.log_evidence = log_evidence
-        values.flags.writeable = False
+        self.log_evidence, self.approximation = log_evidence, approximation
+
+    @property
+    def exact(self) -> bool:
+        return self.approximation is None
+
+    @property
+    def error(self) -> float:
+        """The widest margin of any state; 0 when exact."""
+        return float(self.approximation.margins.max()) if self.approximation else 0.0
 
     def of(self, key: Id) -> Floats:
         return self._values[self._spans[key]]
+
+    def margins(self, key: Id) -> Floats | None:
+        return self.approximation.margins[self._spans[key]] if self.approximation else None
 
     def __getitem__(self, name: str) -> dict[str, float]:
         try:

@@ -1,32 +1,24 @@
 import math
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from bayesgui.errors import BayesError
-from bayesgui.inference.beliefs import Beliefs
-from bayesgui.inference.junction_tree import JunctionTree
-from bayesgui.inference.propagation import Propagator
-from bayesgui.inference.schedule import Schedule
+from bayesgui.inference.beliefs import Approximation, Beliefs
+from bayesgui.inference.clash import impossibility
+from bayesgui.inference.contraction.run import Factor, contract
+from bayesgui.inference.named import NamedFinding, evidence_from
+from bayesgui.inference.sampling.estimate import Estimate
+from bayesgui.inference.structure import Structure
+from bayesgui.inference.sweep.propagation import Sweep
 from bayesgui.inference.triangulation import Progress
-from bayesgui.model import Evidence, Finding, FindingKind, Floats, Id, Network, Node, Table
-from bayesgui.model.evidence import intervened
-from bayesgui.wording import listed
+from bayesgui.model import Evidence, FindingKind, Floats, Network
 
-# A state's name, or a likelihood: a number for each state, in order or by name.
-NamedFinding = str | Mapping[str, float] | Iterable[float]
-# Each set of forced nodes needs the tree calibrated anew.
-_KEPT_PROPAGATORS = 3
-
-
-class ImpossibleEvidence(BayesError):
-    """`clash` holds the nodes of a set of findings that cannot all be true, none of them needless."""
-
-    def __init__(self, message: str, clash: Sequence[Id]) -> None:
-        super().__init__(message)
-        self.clash = clash
+# A script's approximate answer is refined until its error is this small, or for this many rounds.
+_SCRIPT_ERROR, _SCRIPT_ROUNDS = 0.01, 8
 
 
 def _unwatched(share: float) -> None:
@@ -34,115 +26,121 @@ def _unwatched(share: float) -> None:
 
 
 class Engine:
-    """Exact answers about one network. The first query prepares it; later ones are fast.
+    """Answers about one network. The first queries prepare it; later ones are fast.
 
     Given the engine of an earlier version of the network, it reuses whatever still holds.
+    Several threads may query it at once.
     """
 
     def __init__(self, network: Network, earlier: "Engine | None" = None) -> None:
         self.nodes = nodes = network.nodes
-        self._variables = {key: number for number, key in enumerate(nodes)}
-        self._sizes = [len(node.states) for node in nodes.values()]
+        self._variables = variables = {key: number for number, key in enumerate(nodes)}
+        sizes = [len(node.states) for node in nodes.values()]
         # A parent with a single state tells nothing, and would only widen the cliques.
-        self._families = [
-            tuple(
-                self._variables[key]
-                for key in (*n.parents, n.id)
-                if key == n.id or len(nodes[key].states) > 1
-            )
-            for n in nodes.values()
+        families = [
+            (*(variables[key] for key in node.parents if sizes[variables[key]] > 1), variables[node.id])
+            for node in nodes.values()
         ]
-        bounds = list(accumulate(self._sizes, initial=0))
+        same = earlier and (earlier._structure.families, earlier._structure.sizes) == (families, sizes)
+        self._structure: Structure = earlier._structure if earlier and same else Structure(families, sizes)
+        bounds = list(accumulate(sizes, initial=0))
         self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=True)}
-        self._starts, self._counts = (
-            np.array(bounds[:-1], dtype=np.intp),
-            np.array(self._sizes, dtype=np.intp),
-        )
-        self._preparing = threading.Lock()  # several workers may ask at once
-        self._tree: JunctionTree | None = None
-        self._schedule: Schedule | None = None
-        self._propagators: dict[frozenset[Id], Propagator] = {}
-        if earlier and (earlier._families, earlier._sizes) == (self._families, self._sizes):
-            self._tree, self._schedule = earlier._tree, earlier._schedule
+        self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(sizes, dtype=np.intp)
+        self._preparing = threading.Lock()
+        self._sweep: Sweep | None = None
+        self._sweep_tried = False
 
     def posteriors(
         self, evidence: Mapping[str, NamedFinding] | None = None, do: Mapping[str, str] | None = None
     ) -> Beliefs:
         """Beliefs given just these findings and interventions, by node name."""
-        findings = {}
-        for name, value in (evidence or {}).items():
-            node = self.nodes.named(name)
-            findings[node.id] = _finding(node, value)
-        for name, state in (do or {}).items():
-            node = self.nodes.named(name)
-            if node.id in findings:
-                raise BayesError(f"“{name}” cannot have both a finding and an intervention.")
-            findings[node.id] = Finding.of_state(node, node.state_index(state), FindingKind.INTERVENTION)
-        return self.infer(findings)
+        beliefs = self.infer(evidence_from(self.nodes, evidence or {}, do or {}))
+        while (
+            (rough := beliefs.approximation)
+            and beliefs.error > _SCRIPT_ERROR
+            and rough.rounds < _SCRIPT_ROUNDS
+        ):
+            beliefs = rough.refine(_unwatched)
+        return beliefs
 
     def infer(self, evidence: Evidence, progress: Progress = _unwatched) -> Beliefs:
-        forced = intervened(evidence)
-        propagator = self._propagator(forced, progress)
-
-        def propagate(keys: Iterable[Id]) -> tuple[Floats, float]:
-            progress(1.0)
-            return propagator.propagate({self._variables[key]: evidence[key].weights for key in keys})
-
-        values, log_evidence = propagate(evidence)
+        """Past the memory budget, this is one round of sampling, which the caller may refine."""
+        if (found := self._exactly(evidence, progress)) is None:
+            order = [self._variables[key] for key in self.nodes.dag.order]
+            return self._sampled(
+                Estimate.begin(self._structure.families, self._factors(evidence), order, progress), progress
+            )
+        values, log_evidence = found
         if log_evidence == -math.inf:
-            clash = _smallest_clash([], list(evidence), lambda keys: propagate(keys)[1] == -math.inf)
-            findings = listed(evidence[key].describe(self.nodes[key]) for key in clash)
-            verdict = {1: "is impossible in this network", 2: "cannot both be true"}
-            raise ImpossibleEvidence(f"{findings} {verdict.get(len(clash), 'cannot all be true')}.", clash)
+            raise impossibility(
+                self.nodes, evidence, lambda part: (self._exactly(part, progress) or (0, 0))[1] == -math.inf
+            )
         values /= np.add.reduceat(values, self._starts).repeat(self._counts)
-        # A forced node is an observed one with a uniform table, whose 1/k is no part of P(evidence).
-        log_evidence += sum(math.log(len(self.nodes[key].states)) for key in forced)
-        return Beliefs(self.nodes, self._spans, values, log_evidence if len(forced) < len(evidence) else 0.0)
+        informative = any(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values())
+        return Beliefs(self.nodes, self._spans, values, log_evidence if informative else 0.0)
 
-    def _propagator(self, forced: frozenset[Id], progress: Progress) -> Propagator:
+    @cached_property
+    def _tables(self) -> list[Floats]:
+        shapes = ([self._structure.sizes[v] for v in family] for family in self._structure.families)
+        return [
+            node.table.probabilities.reshape(shape)
+            for node, shape in zip(self.nodes.values(), shapes, strict=True)
+        ]
+
+    def _exactly(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
+        progress(0.0)
+        if all(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values()):
+            with suppress(FloatingPointError):
+                # The priors alone, which every edit asks for, are not worth a calibration.
+                if sweep := self._sweep or (evidence and self._prepare_sweep(progress)):
+                    return sweep.propagate(
+                        {self._variables[key]: each.weights for key, each in evidence.items()}
+                    )
+        return self._contracted(evidence, progress)
+
+    def _prepare_sweep(self, progress: Progress) -> Sweep | None:
         with self._preparing:
-            if (propagator := self._propagators.pop(forced, None)) is None:
-                tables = [
-                    (Table.uniform(node.table.shape) if node.id in forced else node.table).probabilities
-                    for node in self.nodes.values()
-                ]
-                propagator = Propagator(self._schedule_for([table > 0 for table in tables], progress), tables)
-            self._propagators = dict([*self._propagators.items(), (forced, propagator)][-_KEPT_PROPAGATORS:])
-            return propagator
+            if not self._sweep_tried:
+                schedule = self._structure.schedule(self._tables, progress)
+                self._sweep_tried = True
+                self._sweep = Sweep(schedule, self._tables) if schedule else None
+            return self._sweep
 
-    def _schedule_for(self, supports: list[np.ndarray], progress: Progress) -> Schedule:
-        if self._tree is None:
-            self._tree = JunctionTree(self._families, self._sizes, lambda share: progress(share * 0.3))
-        if self._schedule:
-            pairs = list(zip(supports, self._schedule.supports, strict=True))
-            if not any((needed.ravel() > served.ravel()).any() for needed, served in pairs):
-                return self._schedule
-            # Serve both from now on, so that going back and forth prepares nothing again.
-            supports = [needed.ravel() | served.ravel() for needed, served in pairs]
-            self._schedule, self._propagators = None, {}
-        self._schedule = Schedule(self._tree, supports, lambda share: progress(0.3 + share * 0.6))
-        return self._schedule
+    def _factors(self, evidence: Evidence) -> list[Factor]:
+        factors: list[Factor] = [(table, None) for table in self._tables]
+        for key, finding in evidence.items():
+            table = self._tables[self._variables[key]]
+            # A forced node no longer depends on its parents.
+            forced = finding.kind is FindingKind.INTERVENTION
+            factors[self._variables[key]] = (
+                np.ones(table.shape) if forced else table,
+                np.array(finding.weights),
+            )
+        return factors
 
+    def _contracted(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
+        known = {
+            self._variables[key]: state for key, each in evidence.items() if (state := each.state) is not None
+        }
+        plan, sliced = self._structure.plan(frozenset(known), progress)
+        if plan is None:
+            return None
+        factors = self._factors(evidence)
+        for variable, family in enumerate(self._structure.families) if sliced else ():
+            if not sliced.isdisjoint(family):
+                table, weights = factors[variable]
+                index = [known[v] if v in sliced else slice(None) for v in family]
+                own = None if weights is None else weights[index[-1], ...]
+                factors[variable] = table[(*index, ...)], own
+        beliefs, log_evidence = contract(plan, factors, progress)
+        if log_evidence == -math.inf:
+            return np.empty(0), log_evidence
+        beliefs |= {v: np.eye(1, self._structure.sizes[v], known[v])[0] for v in sliced}
+        return np.concatenate([np.empty(0), *(beliefs[v] for v in range(len(factors)))]), log_evidence
 
-def _finding(node: Node, value: NamedFinding) -> Finding:
-    if isinstance(value, str):
-        return Finding.of_state(node, node.state_index(value))
-    if isinstance(value, Mapping):
-        weights = {node.state_index(state): weight for state, weight in value.items()}
-        return Finding.likelihood(node, [weights[i] for i in sorted(weights)])
-    if not isinstance(value, Iterable):
-        raise BayesError(
-            f"Give the state of “{node.name}” as text, such as {node.states[0]!r}, not {value!r}."
+    def _sampled(self, estimate: Estimate, progress: Progress) -> Beliefs:
+        estimate = estimate.with_another_round(progress)
+        rough = Approximation(
+            estimate.margins(), estimate.rounds, lambda report: self._sampled(estimate, report)
         )
-    return Finding.likelihood(node, value)
-
-
-def _smallest_clash(needed: list[Id], suspects: list[Id], impossible: Callable[[list[Id]], bool]) -> list[Id]:
-    """The suspects without which `needed` would be possible, found by halving (Junker's QuickXplain)."""
-    if needed and impossible(needed):
-        return []
-    if len(suspects) == 1:
-        return suspects
-    early, late = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-    from_early = _smallest_clash(needed + late, early, impossible)
-    return from_early + _smallest_clash(needed + from_early, late, impossible)
+        return Beliefs(self.nodes, self._spans, estimate.beliefs(), estimate.log_evidence(), rough)

@@ -2,10 +2,9 @@
 
 import heapq
 import math
+import random
 from collections.abc import Callable, Sequence
 from itertools import combinations
-
-from bayesgui.errors import BayesError
 
 Scope = tuple[int, ...]
 # Each variable in turn, with the neighbours that it still has when it is eliminated.
@@ -15,32 +14,28 @@ Progress = Callable[[float], None]
 _Graph = list[set[int]]
 _Cost = Callable[[_Graph, Sequence[int], int], tuple[float, float]]
 
-MAX_TREE_CELLS = 500_000_000
+# Cliques are never built, so this bounds time, not memory: a few seconds a click.
+MAX_TREE_CELLS = 4 * 10**9
 # No affordable clique has more variables than this, so hubs are not scored until they shrink.
-_MAX_NEIGHBOURS = 40
-# Below this many cells, another search costs more than it can save.
-_GOOD_ENOUGH = 20_000
+_MAX_NEIGHBOURS = 32
+# Small networks are cheap to search, so they get more attempts.
+_SEARCHED_VARIABLES, _MOST_ATTEMPTS = 2000, 24
 
 
-class TooComplex(BayesError):
-    def __init__(self) -> None:
-        super().__init__(
-            "This network is too densely connected to answer exactly within 2 GB of memory. "
-            "Removing arcs or states makes it simpler."
-        )
-
-
-def triangulate(families: Sequence[Scope], sizes: Sequence[int], progress: Progress) -> Elimination:
-    """The best of several greedy searches."""
-    best, limit = None, MAX_TREE_CELLS
-    for attempt, cost in enumerate(_COSTS):
-        progress(attempt / len(_COSTS))
-        if found := _eliminate(_moral_graph(families), sizes, cost, limit):
-            best, limit = found
-        if limit <= _GOOD_ENOUGH + 20 * len(sizes):
+def triangulate(
+    families: Sequence[Scope], sizes: Sequence[int], good_enough: int, progress: Progress
+) -> tuple[Elimination, int] | None:
+    """The best of several greedy searches, with its cliques' cells; None if all pass the limit."""
+    best, shuffle = None, random.Random(0)
+    attempts = min(max(_SEARCHED_VARIABLES // max(len(sizes), 1), len(_COSTS)), _MOST_ATTEMPTS)
+    for attempt in range(attempts):
+        progress(attempt / attempts)
+        # After each cost has had its plain try, a little noise leads them down other roads.
+        noise = [1.0 if attempt < len(_COSTS) else shuffle.uniform(1, 2.5) for _ in sizes]
+        limit = best[1] if best else MAX_TREE_CELLS
+        best = _eliminate(_moral_graph(families), sizes, _COSTS[attempt % len(_COSTS)], noise, limit) or best
+        if best and best[1] <= good_enough:
             break
-    if best is None:
-        raise TooComplex
     return best
 
 
@@ -54,19 +49,20 @@ def _moral_graph(families: Sequence[Scope]) -> _Graph:
 
 
 def _eliminate(
-    graph: _Graph, sizes: Sequence[int], cost: _Cost, limit: int
+    graph: _Graph, sizes: Sequence[int], cost: _Cost, noise: Sequence[float], limit: int
 ) -> tuple[Elimination, int] | None:
     """Always take the cheapest variable. Give up once the cliques pass `limit` cells."""
 
-    def entry(v: int) -> tuple[tuple[float, float], int]:
-        return (cost(graph, sizes, v) if len(graph[v]) <= _MAX_NEIGHBOURS else (math.inf, math.inf)), v
+    def entry(v: int) -> tuple[float, float, int]:
+        first, second = cost(graph, sizes, v) if len(graph[v]) <= _MAX_NEIGHBOURS else (math.inf, math.inf)
+        return first * noise[v], second, v
 
     current = {v: entry(v) for v in range(len(graph))}
     heap = sorted(current.values())
     steps, cells = [], 0
     while current:
         top = heapq.heappop(heap)
-        v = top[1]
+        v = top[2]
         if current.get(v) is not top:
             continue
         del current[v]

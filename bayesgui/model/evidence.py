@@ -23,7 +23,7 @@ class Finding:
 
     @classmethod
     def of_state(cls, node: Node, state: int, kind: FindingKind = FindingKind.OBSERVED) -> "Finding":
-        return cls(kind, tuple(float(i == state) for i in range(len(node.states))))
+        return cls(kind, (0.0,) * state + (1.0,) + (0.0,) * (len(node.states) - state - 1))
 
     @classmethod
     def ruling_out(cls, node: Node, states: Iterable[int]) -> "Finding":

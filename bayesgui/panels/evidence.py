@@ -56,9 +56,10 @@ class _States(GridModel):
     def load(self, new_draft: bool) -> None:
         node, document = self._section.node, self._section.document
         belief = document.answer.posterior(node)
+        rough = document.answer.margins(document.answer.posteriors, node) is not None
         self._names, self._finding = node.states, document.network.evidence.get(node.id)
         self._beliefs = [0.0] * len(node.states) if belief is None else belief.tolist()
-        self._texts = ["–"] * len(node.states) if belief is None else percentages(self._beliefs)
+        self._texts = ["–"] * len(node.states) if belief is None else percentages(self._beliefs, rough)
         if new_draft or not self._touched:
             weights = self._finding.weights if self._finding else [1.0] * len(node.states)
             self.draft, self._touched = (
@@ -161,14 +162,14 @@ class EvidenceSection(Section):
 
     def _enter_numbers(self) -> None:
         document, node, draft = self.document, self.node, self._states.draft.tolist()
-        network, engine = document.network, document.answer.engine
+        network, engine = document.network, document.exact_engine
         if self.way is Way.LIKELIHOOD:
             self.apply(
                 "Enter likelihood",
                 lambda n: findings.set_finding(n, node.id, Finding.likelihood(node, draft)),
             )
-        elif engine is None or engine.nodes is not network.nodes:
-            self.refuse(BayesError("The present beliefs are needed for this, and they are not ready."))
+        elif engine is None:
+            self.refuse(BayesError("This needs exact beliefs, and there are none just now."))
         else:
             document.jobs.submit(
                 "target belief",

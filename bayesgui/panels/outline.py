@@ -96,7 +96,11 @@ class Outline(QTreeWidget):
 
     def _figures(self, node: Node) -> list[str]:
         belief = self._document.answer.posterior(node)
-        return ["–"] * len(node.states) if belief is None else percentages(belief.tolist())
+        return (
+            ["–"] * len(node.states)
+            if belief is None
+            else percentages(belief.tolist(), not self._document.answer.exact)
+        )
 
     def _fill(self, line: _Line) -> None:
         """A node's states and arcs are listed only once it is expanded."""

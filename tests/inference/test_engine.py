@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine, ImpossibleEvidence
-from bayesgui.inference import TooComplex, arithmetic, junction_tree, propagation, schedule
-from bayesgui.model import Network, Node, Nodes, Table
+from bayesgui.inference.contraction.arithmetic import LOGARITHMIC
+from bayesgui.model import FindingKind, Network, Node, Nodes, Table
 from bayesgui.model.edits import numbers
 from tests.support.enumeration import joint, marginal
-from tests.support.networks import build, example, ids, random_evidence, random_network
+from tests.support.networks import example, ids, random_evidence, random_network
 
 
 def check(engine, network, evidence):
@@ -17,9 +17,9 @@ def check(engine, network, evidence):
     if table.sum() == 0:
         with pytest.raises(ImpossibleEvidence) as refusal:
             engine.infer(evidence)
-        forced = {key: each for key, each in evidence.items() if each.kind.value == "intervention"}
+        forced = {key: each for key, each in evidence.items() if each.kind is FindingKind.INTERVENTION}
         clash = {key: evidence[key] for key in refusal.value.clash}
-        assert joint(network, forced | clash).sum() == 0
+        assert joint(network, forced | clash).sum() == joint(network, clash).sum() == 0
         for key in clash.keys() - forced.keys():
             assert joint(network, forced | {other: clash[other] for other in clash if other != key}).sum() > 0
         return
@@ -29,14 +29,24 @@ def check(engine, network, evidence):
         np.testing.assert_allclose(beliefs.of(key), marginal(network, table, key), rtol=1e-10, atol=0)
 
 
-@pytest.mark.parametrize("variant", ["plain", "logarithms", "as if large"])
+VARIANTS = {
+    "swept": {},
+    "swept as if large": {"sweep.junction_tree._LARGE": 4, "sweep.schedule._SHARED_CELLS": 12},
+    "contracted": {"structure._MOST_SWEPT_CELLS": 0},
+    "sliced": {"structure._MOST_SWEPT_CELLS": 0, "structure._PLANNING_COST": 0},
+    "in logarithms": {
+        "structure._MOST_SWEPT_CELLS": 0,
+        "contraction.run.PLAIN": LOGARITHMIC,
+        "contraction.run._SMALLEST_TRUSTED": -math.inf,
+    },
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("seed", range(40))
 def test_every_kind_of_evidence_agrees_with_enumeration(seed, variant, monkeypatch):
-    if variant == "logarithms":
-        monkeypatch.setattr(propagation, "Plain", arithmetic.Logarithmic)
-    if variant == "as if large":
-        monkeypatch.setattr(junction_tree, "_LARGE", 4)
-        monkeypatch.setattr(schedule, "_SHARED_CELLS", 12)
+    for name, value in VARIANTS[variant].items():
+        monkeypatch.setattr(f"bayesgui.inference.{name}", value)
     rng = np.random.default_rng(seed)
     network = random_network(
         rng, 9, zeros=seed % 3 * 0.3, fewest_states=1 + seed % 2, density=rng.uniform(0.1, 0.6)
@@ -44,6 +54,8 @@ def test_every_kind_of_evidence_agrees_with_enumeration(seed, variant, monkeypat
     engine = Engine(network)
     for _ in range(6):
         check(engine, network, random_evidence(rng, network))
+        check(engine, network, random_evidence(rng, network, kinds=tuple(FindingKind)[:3]))
+    assert (engine._sweep is not None) == variant.startswith("swept")
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -56,7 +68,7 @@ def test_edited_numbers_reuse_the_tree_and_stay_right(seed):
         network = numbers.set_rows(network, node.id, 0, rng.permutation(len(node.states)))
         engine = Engine(network, engine)
         check(engine, network, random_evidence(rng, network))
-    assert engine._tree is first._tree
+    assert engine._structure is first._structure
 
 
 @pytest.mark.parametrize(
@@ -136,12 +148,8 @@ def test_bad_evidence_is_named(evidence, message):
         Engine(example("computer-failure")).posteriors(evidence)
 
 
-def test_an_empty_network_and_a_hopeless_one():
+def test_an_empty_network():
     assert dict(Engine(Network()).posteriors()) == {}
-    cells = [(i, j) for i in range(40) for j in range(40)]
-    parents = {str((i, j)): [str(p) for p in ((i - 1, j), (i, j - 1)) if min(p) >= 0] for i, j in cells}
-    with pytest.raises(TooComplex):
-        Engine(build(parents, dict.fromkeys(parents, 2), np.random.default_rng(0))).posteriors()
 
 
 def test_rows_that_do_not_sum_to_one_are_used_rescaled():

@@ -52,7 +52,7 @@ class EvidenceChips(QFrame):
             figure = from_logarithm(answer.posteriors.log_evidence)
         else:
             figure = "0" if isinstance(answer.error, ImpossibleEvidence) else "unknown"
-        self.probability.setText(f"P(e) = {figure}")
+        self.probability.setText(f"P(e) {'=' if answer.exact else '≈'} {figure}")
         self.probability.setVisible(bool(network.evidence))
         self.setVisible(bool(findings))
         self.adjustSize()

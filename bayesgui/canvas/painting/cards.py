@@ -53,6 +53,8 @@ class Card:
     lengths: tuple[float, ...]
     priors: tuple[float, ...]
     ghosts: tuple[float, ...]
+    margins: tuple[float, ...]  # empty when the beliefs are exact
+    noise: float  # how far the prior and the belief may differ by chance
     given: bool
     stale: bool
     flagged: bool
@@ -77,12 +79,15 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
         write(painter, title, card.label, colours.text, pixels, CENTRE, bold=True)
     else:
         write(painter, title, card.label, colours.text, pixels, bold=True)
-        texts = percentages(card.beliefs) or ["–"] * len(card.states)
+        texts = percentages(card.beliefs, bool(card.margins)) or ["–"] * len(card.states)
         for state, text in enumerate(texts):
             line = QRectF(4, CARD_HEADER + state * CARD_ROW, card.width - 8, CARD_ROW)
             (_row if detail is Detail.FULL else _large_row)(painter, card, state, text, line)
     if card.finding or card.given:
         _badge(painter, card, 11 if detail is Detail.FULL else 16)
+    if any(card.margins):
+        remark = f"approximate ±{max(*card.margins, 0.001):.1%}"
+        pill_at(painter, QPointF(card.width / 2, card.height + 2), remark, colours.muted, pixels - 4)
     if card.flagged:
         pill_at(painter, box.bottomRight() + QPointF(1, 2), "!", colours.orange, pixels - 2, hollow=False)
 
@@ -102,12 +107,19 @@ def _row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> 
     if length := card.lengths[state]:
         colour = colours.rim if card.stale else colours.text if _known(card) else colours.accent
         rounded(painter, QRectF(left, track.top(), max(track.width() * length, 1), 12), 3, colour)
+    if card.margins and card.margins[state]:
+        low, high = (min(max(length + side * card.margins[state], 0), 1) for side in (-1, 1))
+        painter.fillRect(
+            QRectF(left + track.width() * low, middle - 2, track.width() * (high - low), 4),
+            QColor(colours.text),
+        )
     _ghost(painter, card, state, track)
     if card.priors and not _known(card):
         x = left + track.width() * card.priors[state]
         painter.setPen(QPen(QColor(colours.text), 1.5))
         painter.drawLine(QLineF(x, middle - 9, x, middle + 9))
-        _change_arrow(painter, QPointF(card.width - 11, middle), card.beliefs[state] - card.priors[state])
+        if abs(change := card.beliefs[state] - card.priors[state]) > card.noise:
+            _change_arrow(painter, QPointF(card.width - 11, middle), change)
 
 
 def _large_row(painter: QPainter, card: Card, state: int, text: str, line: QRectF) -> None:

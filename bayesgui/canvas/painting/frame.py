@@ -71,6 +71,8 @@ class Frame:
     def card(self, key: Id) -> Card:
         document, network = self.document, self.document.network
         node, look, preview = network.nodes[key], network.look(key), document.insights.preview.value
+        answer = document.answer
+        margins = _numbers(answer.margins(answer.posteriors, node))
         return Card(
             node.label,
             node.states,
@@ -85,6 +87,8 @@ class Frame:
             ghosts=_numbers(
                 preview.of(key) if preview is not None and preview.nodes is network.nodes else None
             ),
+            margins=margins,
+            noise=max(margins, default=0) + max(_numbers(answer.margins(answer.priors, node)), default=0),
             given=key in network.given,
             stale=document.stale,
             flagged=bool(len(node.table.unbalanced_rows) or len(node.table.review_rows)),

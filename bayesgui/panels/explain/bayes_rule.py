@@ -6,8 +6,7 @@ from bayesgui.analysis.bayes_rule import Update
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.derived import Derived
-from bayesgui.inference import Engine
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference import Engine, Progress
 from bayesgui.model import Evidence, FindingKind
 from bayesgui.panels.explain.question import Question, QuestionPicker
 from bayesgui.panels.explain.repeats import Repeats
@@ -40,8 +39,8 @@ class BayesRuleSection(Section):
 
     def inputs(self) -> tuple[object, ...]:
         document, evidence = self.document, self.document.network.evidence
-        engine = None if document.stale else document.answer.engine
-        if len(document.network.nodes) < 2:
+        engine = document.exact_engine
+        if len(document.network.nodes) < 2 or not document.answer.exact:
             self._question = None
             self._update.clear()
         else:
@@ -67,9 +66,7 @@ class BayesRuleSection(Section):
         if question is None or step is None:
             error = self._update.error or self.document.answer.error
             self.context.setText(
-                str(error or "")
-                if question
-                else "Bayes’ rule needs two nodes: a hypothesis, and something to observe."
+                str(error or "") if question else "Bayes’ rule needs two nodes, and exact beliefs."
             )
             return
         node, witness, state = nodes[question.hypothesis], nodes[question.witness], question.state

@@ -6,23 +6,24 @@ All messages live in one flat array of slots.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.inference.cells import CliqueCells, Index, Mask, Port, possible_cells
-from bayesgui.inference.junction_tree import Clique, JunctionTree
+from bayesgui.inference.sweep.cells import CliqueCells, Index, Mask, Port, possible_cells
+from bayesgui.inference.sweep.junction_tree import Clique, JunctionTree
 from bayesgui.inference.triangulation import Progress
 
 # A clique with more cells gets a batch of its own, which a click can then skip.
 _SHARED_CELLS = 3000
 
 
-@dataclass
-class Link:
+class Link(NamedTuple):
     """The k-th port of every clique in a batch. Cliques with more ports come first, so it covers a prefix."""
 
     slots: slice
-    index: Index  # for each cell, its place within `slots`
+    places: Index  # for each cell, its place within `slots`
+    length: int
 
 
 @dataclass
@@ -37,9 +38,9 @@ class Batch:
 class Schedule:
     """Serves any tables whose non-zero entries lie within `supports`."""
 
-    def __init__(self, tree: JunctionTree, supports: Sequence[Mask], progress: Progress) -> None:
+    def __init__(self, tree: JunctionTree, supports: Sequence[Mask], budget: int, progress: Progress) -> None:
         self.supports = supports
-        cells = possible_cells(tree, supports, progress)
+        cells = possible_cells(tree, supports, budget, progress)
         roots = [clique for clique in tree.cliques if clique.depth == 0]
         self.root_slots = slice(0, len(roots))
         self.slot_count = len(roots)
@@ -81,7 +82,7 @@ class Schedule:
             self.slots[port] = slice(self.slot_count, self.slot_count + length)
             self._routes[port] = (len(self.batches), rank, clique)
             self.slot_count += length
-        return Link(slice(first, self.slot_count), np.concatenate(indices))
+        return Link(slice(first, self.slot_count), np.concatenate(indices), self.slot_count - first)
 
     def _gather(self, ports: Iterable[Port]) -> Index:
         spans = [np.arange(self.slots[port].start, self.slots[port].stop) for port in ports]

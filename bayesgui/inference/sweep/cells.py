@@ -10,15 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.inference.junction_tree import Clique, JunctionTree
-from bayesgui.inference.triangulation import Progress, Scope, TooComplex
+from bayesgui.inference.sweep.junction_tree import Clique, JunctionTree
+from bayesgui.inference.triangulation import Progress, Scope
 
 Mask = NDArray[np.bool_]
 Index = NDArray[np.intp]
 # Whatever trades messages with a clique from below: a child clique, or a variable that it hosts.
 Port = Clique | int
 
-_MAX_BYTES = 2 * 10**9
+
+class TooManyCells(Exception):
+    pass
 
 
 @dataclass
@@ -31,7 +33,7 @@ class CliqueCells:
 
 
 def possible_cells(
-    tree: JunctionTree, supports: Sequence[Mask], progress: Progress
+    tree: JunctionTree, supports: Sequence[Mask], budget: int, progress: Progress
 ) -> dict[Clique, CliqueCells]:
     """`supports` marks the non-zero entries of each table."""
     masks = _allowed_from_below(tree, supports)
@@ -42,10 +44,9 @@ def possible_cells(
         mask = masks.pop(clique)
         if clique in allowed_from_above:
             mask[~allowed_from_above.pop(clique)] = False
-        arrays = 4 + len(clique.children) + len(clique.hosted) + len(clique.tables)
-        spent += 8 * arrays * int(np.count_nonzero(mask))
-        if spent > _MAX_BYTES:
-            raise TooComplex
+        spent += int(np.count_nonzero(mask))
+        if spent > budget:
+            raise TooManyCells
         cells = _Cells(tree, clique.variables, np.flatnonzero(mask))
         ports: list[tuple[Port, Index, int]] = [(v, cells.within((v,)), tree.sizes[v]) for v in clique.hosted]
         for child in clique.children:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from bayesgui.inference.triangulation import Elimination, Progress, Scope, triangulate
+from bayesgui.inference.triangulation import Elimination, Scope
 
 # A clique this large is worth sparing a sweep, even though the tree gets deeper.
 _LARGE = 5000
@@ -23,9 +23,9 @@ class Clique:
 class JunctionTree:
     """One tree for each connected part. `cliques` lists parents before children."""
 
-    def __init__(self, families: Sequence[Scope], sizes: Sequence[int], progress: Progress) -> None:
+    def __init__(self, families: Sequence[Scope], sizes: Sequence[int], elimination: Elimination) -> None:
         self.families, self.sizes = families, sizes
-        scopes, neighbours = _maximal_cliques(triangulate(families, sizes, progress))
+        scopes, neighbours = _maximal_cliques(elimination)
         self.cliques: list[Clique] = []
         visited: set[int] = set()
         for start in scopes:

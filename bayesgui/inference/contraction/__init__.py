@@ -1,0 +1,1 @@
+"""Exact, for any question: the junction tree's messages as matrix products, with no clique ever built."""

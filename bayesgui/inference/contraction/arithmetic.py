@@ -1,0 +1,66 @@
+"""Two ways to hold a probability. The contraction is written once, against either."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bayesgui.model import Floats
+
+TINY = float(np.finfo(float).tiny)
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    encode: Callable[[Floats], Floats]
+    decode: Callable[[Floats], Floats]
+    logarithm: Callable[[Floats], Floats]
+    reciprocal: Callable[[Floats], Floats]
+    add: np.ufunc
+    multiply: np.ufunc
+    matmul: Callable[[Floats, Floats], Floats]
+    guard: Callable[[], np.errstate]
+
+
+def _unchanged(values: Floats) -> Floats:
+    return values
+
+
+def _exp(values: Floats) -> Floats:
+    """What is possible must not come out as 0."""
+    return np.where(values > -np.inf, np.maximum(np.exp(values), TINY), 0.0)
+
+
+def _log_matmul(a: Floats, b: Floats) -> Floats:
+    """In slices of the summed axis, so that it needs little more memory than its result."""
+    step = max(1_000_000 // (a.shape[0] * a.shape[1] * b.shape[2]), 1)
+    total = np.array(-np.inf)
+    for start in range(0, a.shape[2], step):
+        terms = a[:, :, start : start + step, None] + b[:, None, start : start + step]
+        total = np.logaddexp(total, np.logaddexp.reduce(terms, axis=2))
+    return total
+
+
+# Fast, but raises FloatingPointError as soon as any number leaves the range of a float.
+PLAIN = Arithmetic(
+    encode=_unchanged,
+    decode=_unchanged,
+    logarithm=np.log,
+    reciprocal=np.reciprocal,
+    add=np.add,
+    multiply=np.multiply,
+    matmul=np.matmul,
+    guard=partial(np.errstate, under="raise", over="raise", divide="ignore"),
+)
+# Slower, and right for any number of findings.
+LOGARITHMIC = Arithmetic(
+    encode=np.log,
+    decode=_exp,
+    logarithm=_unchanged,
+    reciprocal=np.negative,
+    add=np.logaddexp,
+    multiply=np.add,
+    matmul=_log_matmul,
+    guard=partial(np.errstate, under="ignore", divide="ignore"),
+)

@@ -1,0 +1,115 @@
+"""The order in which to multiply the tables, two at a time, summing out each variable when its turn comes."""
+
+import heapq
+import math
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from bayesgui.inference.triangulation import Scope
+
+Shape = tuple[int, ...]
+
+# With more tensors than this on one variable, the two smallest go first, unexamined.
+_COMPARED = 5
+
+
+class Operand(NamedTuple):
+    tensor: int
+    axes: Shape | None  # the transposition that groups its axes for the product, if one is needed
+    matrices: Shape
+    grouped: Shape  # its shape once transposed
+    back: Shape  # the transposition that undoes it
+
+
+class Step(NamedTuple):
+    """A stack of matrix products: (batch, left, summed) @ (batch, summed, right)."""
+
+    a: Operand
+    b: Operand
+    shape: Shape
+
+
+class Plan:
+    """Tensors are numbered: the tables, a vector of 1s for each of `childless`, then the steps' results."""
+
+    def __init__(self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int]) -> None:
+        self._sizes = sizes
+        self._holders: list[set[int]] = [set() for _ in sizes]
+        self.scopes: list[Scope] = []
+        self.cells: list[int] = []
+        for family in families:
+            self._add(family)
+        # Variables are summed out in products, so one that is only in its own table needs a partner.
+        self.childless = [variable for variable, holders in enumerate(self._holders) if len(holders) == 1]
+        for variable in self.childless:
+            self._add((variable,))
+        inputs = len(self.scopes)
+        self.steps: list[Step] = []
+        for variable in order:
+            self._eliminate(variable)
+        self.intermediate_cells = sum(self.cells[inputs:])
+        self.totals = [tensor for tensor, scope in enumerate(self.scopes) if not scope]
+        self.readings = self._readings()
+        # Beliefs flow back only towards the tensors that they are read from.
+        self.wanted = [tensor in self.readings for tensor in range(len(self.scopes))]
+        for tensor, step in enumerate(self.steps, inputs):
+            self.wanted[tensor] |= self.wanted[step.a.tensor] or self.wanted[step.b.tensor]
+
+    def _size(self, scope: Iterable[int]) -> int:
+        return math.prod([self._sizes[variable] for variable in scope])
+
+    def _add(self, scope: Scope) -> int:
+        for variable in scope:
+            self._holders[variable].add(len(self.scopes))
+        self.scopes.append(scope)
+        self.cells.append(self._size(scope))
+        return len(self.scopes) - 1
+
+    def _eliminate(self, variable: int) -> None:
+        waiting = sorted((self.cells[tensor], tensor) for tensor in self._holders[variable])
+        while len(waiting) > 1:
+            if 2 < len(waiting) <= _COMPARED:
+                first, second = min(
+                    combinations(waiting, 2), key=lambda pair: self._growth(pair[0][1], pair[1][1])
+                )
+                waiting = sorted(each for each in waiting if each not in (first, second))
+            else:
+                first, second = heapq.heappop(waiting), heapq.heappop(waiting)
+            product = self._multiply(first[1], second[1])
+            heapq.heappush(waiting, (self.cells[product], product))
+
+    def _growth(self, i: int, j: int) -> int:
+        a, b = self.scopes[i], self.scopes[j]
+        kept = [v for v in a if v not in b or len(self._holders[v]) > 2] + [v for v in b if v not in a]
+        return self._size(kept) - self.cells[i] - self.cells[j]
+
+    def _multiply(self, i: int, j: int) -> int:
+        a, b, holders = self.scopes[i], self.scopes[j], self._holders
+        for variable in (*a, *b):
+            holders[variable] -= {i, j}
+        # Shared axes keep the order that they have in the larger tensor, which is dearer to transpose.
+        shared = [v for v in (a if self.cells[i] > self.cells[j] else b) if v in a and v in b]
+        batch, summed = [v for v in shared if holders[v]], [v for v in shared if not holders[v]]
+        left, right = [v for v in a if v not in b], [v for v in b if v not in a]
+        scope = (*batch, *left, *right)
+        operands = self._operand(i, batch, left, summed), self._operand(j, batch, summed, right)
+        self.steps.append(Step(*operands, tuple([self._sizes[v] for v in scope])))
+        return self._add(scope)
+
+    def _operand(self, tensor: int, *groups: list[int]) -> Operand:
+        scope, order = self.scopes[tensor], (*groups[0], *groups[1], *groups[2])
+        axes = None if order == scope else tuple(map(scope.index, order))
+        grouped = tuple([self._sizes[v] for v in order])
+        return Operand(tensor, axes, tuple(map(self._size, groups)), grouped, tuple(map(order.index, scope)))
+
+    def _readings(self) -> dict[int, list[tuple[int, Shape]]]:
+        """By tensor, the variables whose beliefs it is the smallest source of, with the axes to sum over."""
+        smallest: dict[int, int] = {}
+        for tensor in sorted(range(len(self.scopes)), key=self.cells.__getitem__, reverse=True):
+            smallest.update(dict.fromkeys(self.scopes[tensor], tensor))
+        readings: dict[int, list[tuple[int, Shape]]] = {}
+        for variable, tensor in smallest.items():
+            others = tuple(axis for axis, each in enumerate(self.scopes[tensor]) if each != variable)
+            readings.setdefault(tensor, []).append((variable, others))
+        return readings

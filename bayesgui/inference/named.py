@@ -1,0 +1,35 @@
+"""Evidence as scripts give it, by name."""
+
+from collections.abc import Iterable, Mapping
+
+from bayesgui.errors import BayesError
+from bayesgui.model import Evidence, Finding, FindingKind, Node, Nodes
+
+# A state's name, or a likelihood: a number for each state, in order or by name.
+NamedFinding = str | Mapping[str, float] | Iterable[float]
+
+
+def evidence_from(nodes: Nodes, findings: Mapping[str, NamedFinding], do: Mapping[str, str]) -> Evidence:
+    evidence = {}
+    for name, value in findings.items():
+        node = nodes.named(name)
+        evidence[node.id] = _finding(node, value)
+    for name, state in do.items():
+        node = nodes.named(name)
+        if node.id in evidence:
+            raise BayesError(f"“{name}” cannot have both a finding and an intervention.")
+        evidence[node.id] = Finding.of_state(node, node.state_index(state), FindingKind.INTERVENTION)
+    return evidence
+
+
+def _finding(node: Node, value: NamedFinding) -> Finding:
+    if isinstance(value, str):
+        return Finding.of_state(node, node.state_index(value))
+    if isinstance(value, Mapping):
+        weights = {node.state_index(state): weight for state, weight in value.items()}
+        return Finding.likelihood(node, [weights[i] for i in sorted(weights)])
+    if not isinstance(value, Iterable):
+        raise BayesError(
+            f"Give the state of “{node.name}” as text, such as {node.states[0]!r}, not {value!r}."
+        )
+    return Finding.likelihood(node, value)

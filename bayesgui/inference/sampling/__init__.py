@@ -1,0 +1,1 @@
+"""Approximate, for networks past the memory budget."""

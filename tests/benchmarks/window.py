@@ -1,0 +1,253 @@
+"""The real window, driven by real events: python -m tests.benchmarks.window [PART]..."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import bayesgui
+from bayesgui.analysis.highlights import Mode
+from bayesgui.app.application import prepare_process
+from bayesgui.app.settings import Settings
+from bayesgui.app.workspace import Workspace
+from bayesgui.canvas.camera import Camera
+from bayesgui.document import commands
+from bayesgui.model.edits import findings
+from bayesgui.panels.table.section import TableSection
+from tests.benchmarks.generated import grid, sparse
+from tests.support.networks import CORPUS, build
+
+LEFT, MIDDLE, NONE = Qt.LeftButton, Qt.MiddleButton, Qt.NoModifier
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder = folder
+        self.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
+        self.window = self.workspace.start()
+        self.canvas, self.document, self.handle = (
+            self.window.canvas,
+            self.window.document,
+            self.window.windowHandle(),
+        )
+
+    def open(self, path):
+        self.window.edit(bayesgui.Network())
+        self.workspace.open(self.window, path)
+        self.settle()
+        view = self.canvas.viewport()
+        self.window.resize(
+            self.window.width() + 1600 - view.width(), self.window.height() + 1000 - view.height()
+        )
+        self.rest(0.3)
+
+    def load(self, name):
+        self.open(CORPUS / "bnlearn" / f"{name}.bif.gz")
+        return list(self.document.network.nodes.values())
+
+    def saved(self, network):
+        bayesgui.save(network, path := self.folder / f"{id(network)}.bayesgui")
+        return path
+
+    def until(self, condition):
+        while not condition():
+            QApplication.processEvents()
+            time.sleep(0.0002)
+        QApplication.processEvents()
+
+    def settle(self):
+        self.until(lambda: not self.document.jobs.pending)
+
+    def rest(self, seconds):
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end)
+
+    def timed(self, act, condition=None):
+        """Milliseconds from the event to the repainted answer."""
+        start = time.perf_counter()
+        act()
+        self.until(condition or (lambda: not self.document.stale))
+        return 1000 * (time.perf_counter() - start)
+
+    def place(self, point):
+        return self.canvas.viewport().mapTo(self.window, self.canvas.camera.transform.map(point).toPoint())
+
+    def look_at(self, key, scale):
+        self.canvas.look_through(
+            Camera.showing(self.canvas.scene.rect(key).center(), QPointF(800, 500), scale)
+        )
+        self.rest(0.05)
+
+    def dragged(self, start, button, step):
+        QTest.mousePress(self.handle, button, NONE, start)
+        times = [self.timed(lambda i=i: QTest.mouseMove(self.handle, start + step * i)) for i in range(3, 43)]
+        QTest.mouseRelease(self.handle, button, NONE, start + step * 42)
+        return times
+
+    def longest_stall(self, act, done):
+        beats, timer = [time.perf_counter()], QTimer(interval=2)
+        timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+        timer.start()
+        act()
+        self.until(done)
+        return 1000 * np.diff([*beats, time.perf_counter()]).max(), beats[-1] - beats[0]
+
+
+def report(what, times):
+    print(f"| {what} | {np.median(times):.1f} | {np.percentile(times, 95):.1f} |", flush=True)
+
+
+def clicks(bench):
+    for name in ("alarm", "hepar2", "win95pts", "munin"):
+        nodes = bench.load(name)
+        for selected in (False, True):
+            times = []
+            bench.document.select([nodes[len(nodes) // 2].id] * selected)
+            for node in np.random.default_rng(1).permutation(np.array(nodes, dtype=object))[:12]:
+                bench.look_at(node.id, 0.5)
+                state = int(bench.document.answer.posterior(node).argmax())
+                spot = bench.place(bench.canvas.scene.row_rect(node.id, state).center())
+                times.append(bench.timed(lambda spot=spot: QTest.mouseClick(bench.handle, LEFT, NONE, spot)))
+                bench.settle()
+            assert len(bench.document.network.evidence) >= 10
+            report(f"Click to repainted bars, {name}{', a node selected' * selected}", times)
+            commands.clear_evidence(bench.document)
+            bench.settle()
+
+
+def edits(bench):
+    nodes = bench.load("hepar2")
+    bench.document.apply("", lambda network: findings.toggle_state(network, nodes[-1].id, 0))
+    bench.document.select([nodes[0].id])
+    bench.rest(0.3)
+    slider = bench.window.panel.section(TableSection).slider
+    start = slider.mapTo(
+        bench.window, QPoint(8 + round((slider.width() - 16) * slider.value() / 1000), slider.height() // 2)
+    )
+    report("A step of the slider, hepar2", bench.dragged(start, LEFT, QPoint(3, 0)))
+    assert bench.document.history.done[-1].label == "Slide probability"
+    bench.load("alarm")
+    order, times = bench.document.network.nodes.dag.order, []
+    for arc in zip(order[:12], order[-12:], strict=True):
+        times.append(bench.timed(lambda arc=arc: commands.add_arc(bench.document, arc)))
+        bench.document.undo()
+        bench.settle()
+    report("Adding an arc, alarm", times)
+
+
+def frames(bench):
+    nodes = bench.load("munin")
+    centres = (bench.canvas.scene.boxes[:, :2] + bench.canvas.scene.boxes[:, 2:]) / 2
+    crowding = (abs(centres[:, None] - centres) < (2000, 1200)).all(axis=2).sum(axis=1)
+    key = bench.canvas.scene.keys[crowding.argmax()]
+    for scale in (0.06, 0.14, 0.25, 0.35, 0.5, 0.71, 1.0, 2.0):
+        bench.document.select([])
+        bench.look_at(key, scale)
+        report(
+            f"Pan at {scale:.0%}",
+            bench.dragged(bench.place(bench.canvas.scene.rect(key).center()), MIDDLE, QPoint(9, 4)),
+        )
+        bench.look_at(key, scale)
+        report(
+            f"Zoom at {scale:.0%}",
+            [bench.timed(lambda i=i: bench.canvas.zoom(1.004 if i < 20 else 1 / 1.004)) for i in range(40)],
+        )
+        grip = bench.place(bench.canvas.scene.rect(key).topLeft() + QPointF(50, 16))
+        report(f"Drag at {scale:.0%}", bench.dragged(grip, LEFT, QPoint(5, 3)))
+        bench.document.undo()
+        times = []
+        for mode in (Mode.SEPARATION, Mode.BLANKET):
+            bench.document.set_mode(mode)
+            times += [bench.timed(lambda node=node: bench.document.select([node.id])) for node in nodes[::52]]
+        report(f"Highlight at {scale:.0%}", times)
+
+
+def panels(bench):
+    for name in ("alarm", "munin"):
+        nodes, document = bench.load(name), bench.document
+        for node in nodes[3::7][:5]:
+            document.apply(
+                "",
+                lambda n, node=node: findings.toggle_state(
+                    n, node.id, int(bench.document.answer.posterior(node).argmax())
+                ),
+            )
+            bench.settle()
+        some = nodes[:: len(nodes) // 9]
+
+        def done():
+            return not bench.document.jobs.pending
+
+        for page in ("", "Structure", "Bayes’ rule", "Estimate a number"):
+            bench.window.panel.show_page(page)
+            times = [bench.timed(lambda node=node: bench.document.select([node.id]), done) for node in some]
+            report(f"{page or 'Why it changed'}, {name}", times)
+        bench.window.panel.show_page("")
+        report(
+            f"Paths, {name}",
+            [
+                bench.timed(lambda n=n, first=nodes[1]: bench.document.select([n.id, first.id]), done)
+                for n in some
+            ],
+        )
+    parents = {**{name: [] for name in "ABCDE"}, "Z": list("ABCDE")}
+    bench.open(bench.saved(build(parents, {**dict.fromkeys("ABCDE", 10), "Z": 2}, np.random.default_rng(0))))
+    bench.document.select([bench.document.network.nodes.named("Z").id])
+    bar = bench.window.panel.section(TableSection).view.verticalScrollBar()
+    report("Scrolling 100,000 rows", [bench.timed(lambda i=i: bar.setValue(i * 60_000)) for i in range(40)])
+
+
+def stalls(bench):
+    print("\n| Opening | Seconds to the first answer | Longest stall, ms |\n|---|---|---|")
+    paths = {name: CORPUS / "bnlearn" / f"{name}.bif.gz" for name in ("munin", "diabetes", "link", "munin1")}
+    paths |= {"grid 40×40": bench.saved(grid(40))} | {
+        f"sparse {n:,}": bench.saved(sparse(n)) for n in (1000, 10_000)
+    }
+    for name, path in paths.items():
+        bench.window.edit(bayesgui.Network())
+        bench.settle()
+        stall, seconds = bench.longest_stall(
+            lambda path=path: bench.workspace.open(bench.window, path),
+            lambda: bench.document.network.nodes and not bench.document.stale,
+        )
+        print(f"| {name} | {seconds:.2f} | {stall:.0f} |", flush=True)
+    stall, seconds = bench.longest_stall(bench.window.save, lambda: not bench.document.jobs.pending)
+    print(f"| (saving the last) | {seconds:.2f} | {stall:.0f} |")
+
+
+START = """
+import os
+from bayesgui.app import application, start_page
+start_page.StartPage.paintEvent = lambda *_: os._exit(0)
+application.run([])
+"""
+
+
+def start_up(bench):
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", START], env={**os.environ, "XDG_DATA_HOME": str(bench.folder)}, check=True
+        )
+        times.append(1000 * (time.perf_counter() - start))
+    report("Start to the first painted window", times)
+
+
+if __name__ == "__main__":
+    prepare_process(application := QApplication([]))
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch))
+        print("| What | Median, ms | 95th percentile, ms |\n|---|---|---|")
+        for part in (start_up, clicks, edits, frames, panels, stalls):
+            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                part(bench)
+        bench.window.edit(bayesgui.Network())
+        bench.window.close()

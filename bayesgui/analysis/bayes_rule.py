@@ -66,10 +66,11 @@ class Frequencies:
 
 
 def frequencies(step: Update, state: int) -> Frequencies:
-    """Out of 10,000, or as many more as it takes to give each branch with the finding ten cases."""
+    """Out of 10,000, or as many more as it takes to leave no possible branch empty."""
     hit, false_alarm = float(step.product[state]), float(np.delete(step.product, state).sum())
-    rarest = min(share for share in (hit, false_alarm) if share > 0)
-    cases = 10 ** min(max(math.ceil(math.log10(9.5) - math.log10(rarest)), 4), 9)
+    leaves = hit, false_alarm, step.prior[state] - hit, 1 - step.prior[state] - false_alarm
+    rarest = min(share for share in leaves if share > 1e-14)
+    cases = 10 ** min(max(math.ceil(math.log10(0.95 / rarest)), 4), 9)
     true = round(cases * step.prior[state])
     return Frequencies(
         cases, true, min(round(cases * hit), true), min(round(cases * false_alarm), cases - true)

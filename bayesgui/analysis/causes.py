@@ -19,12 +19,14 @@ MOST_LINKS = 6
 _SMALL_NETWORK = 25
 # Smaller differences than this are rounding.
 ROUNDING = 1e-11
+_VISIBLE = 0.001
 
 
 class Relation(Enum):
     EXPLAINS_AWAY = "explains away"
     REINFORCES = "reinforces"
     INDEPENDENT = "still independent"
+    FAINT = "barely linked"
     MIXED = "linked"
 
 
@@ -52,8 +54,19 @@ class CauseLink:
 def cause_links(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> tuple[list[CauseLink], bool]:
     """The links that bear on the selection, and whether those are all."""
     gates = gates_of(ask.nodes, evidence)
-    found = list(islice(_distinct(_candidates(gates, evidence, selected)), MOST_LINKS + 1))
-    return [_link(ask, evidence, gates, *each) for each in found[:MOST_LINKS]], len(found) <= MOST_LINKS
+    dag = gates.dag
+    # Causes with an arc between them were linked all along.
+    candidates = (
+        (a, b, effect)
+        for a, b, effect in _distinct(_candidates(gates, evidence, selected))
+        if a not in dag.parents[b] and b not in dag.parents[a]
+    )
+    found = list(islice(candidates, MOST_LINKS + 1))
+    links = [_link(ask, evidence, gates, *each) for each in found[:MOST_LINKS]]
+    if len(dag.order) > _SMALL_NETWORK:
+        links = [link for link in links if link.relation is not Relation.FAINT]
+    sampled = any(len(dag.parents[link.effect]) > 2 and link.cause.node not in selected for link in links)
+    return links, len(found) <= MOST_LINKS and not sampled
 
 
 def _candidates(gates: Gates, evidence: Evidence, selected: Set[Id]) -> Iterator[tuple[Id, Id, Id]]:
@@ -95,7 +108,9 @@ def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, e
 
     before, after = now.of(cause), given_rival(theirs.state)
     change = after[mine.state] - before[mine.state]
-    if abs(change) > ROUNDING:
+    if ROUNDING < abs(change) < _VISIBLE:
+        relation = Relation.FAINT if abs(after - before).max() < _VISIBLE else Relation.MIXED
+    elif abs(change) > ROUNDING:
         relation = Relation.EXPLAINS_AWAY if change < 0 else Relation.REINFORCES
     else:
         possible = np.flatnonzero(now.of(rival)).tolist()
@@ -104,7 +119,7 @@ def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, e
 
     a, b = (f"{nodes[each.node].label} = {nodes[each.node].states[each.state]}" for each in (theirs, mine))
     start, end = percent_of(before, mine.state), percent_of(after, mine.state)
-    shift = f"from {start} to {end}" if start != end else f"a little from {start}"
+    shift = f"from {start} to {end}"
     verb = (
         ("lowers", "raises")
         if evidence.get(rival) == Finding.of_state(nodes[rival], theirs.state)
@@ -115,7 +130,8 @@ def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, e
         Relation.EXPLAINS_AWAY: f"They compete to explain {common}: {a} {verb[0]} {b} {shift}.",
         Relation.REINFORCES: f"They go together as causes of {common}: {a} {verb[1]} {b} {shift}.",
         Relation.INDEPENDENT: f"{common} opens the path, yet with these numbers neither moves the other.",
-        Relation.MIXED: f"{common} links them, although {a} would leave {b} at {start}.",
+        Relation.FAINT: f"{common} opens the path, but {a} would move {b} by under 0.1 points.",
+        Relation.MIXED: f"{common} links them, although {a} would leave {b} at about {start}.",
     }[relation]
     if cause in evidence and relation is not Relation.INDEPENDENT:
         text += f" That leaves aside the finding on {nodes[cause].label}."

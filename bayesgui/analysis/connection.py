@@ -50,13 +50,18 @@ def path_report(network: Network, first: Set[Id], second: Set[Id]) -> PathReport
             )
         )
     both = f"{_group(network, first)} and {_group(network, second)}"
-    conditions = listed((nodes[key].label for key in sorted({*gates.known, *gates.hinted})), 4)
-    given = f"Given {conditions}, " if conditions else "With nothing known, "
+    known, hinted = (
+        listed((nodes[key].label for key in sorted(keys)), 4) for keys in (gates.known, gates.hinted)
+    )
+    conditions = [f"given {known}"] * bool(known) + [f"with partial evidence on {hinted}"] * bool(hinted)
+    given = f", {', and '.join(conditions)}" if conditions else ""
     if opened.paths:
-        verdict = f"{given}{both} are d-connected: learning one can change the other."
+        verdict = f"{both} are d-connected{given}. Learning one can change the other."
     else:
-        why = "every path is blocked" if blocked.paths or not blocked.complete else "no path joins them"
-        verdict = f"{given}{both} are independent: {why}."
+        why = "Every path is blocked." if blocked.paths or not blocked.complete else "No path joins them."
+        verdict = f"{both} are independent{given}. {why}"
+    if own := listed((nodes[key].label for key in network.evidence if key in first or key in second), 4):
+        verdict += f" This question leaves aside the evidence on {own}."
     return PathReport(not opened.paths, verdict, routes, opened.complete and blocked.complete)
 
 

@@ -56,5 +56,5 @@ def why_open(nodes: Nodes, gates: Gates, path: Path) -> str:
 def why_blocked(nodes: Nodes, gates: Gates, path: Path) -> str:
     (key, kind), *_ = gates.blockers(path)
     if kind is Connection.CONVERGING:
-        return f"Blocked at {nodes[key].label} (converging): neither it nor any descendant has evidence."
+        return f"Blocked at {nodes[key].label} (converging): no evidence at or below it opens it."
     return f"Blocked at {nodes[key].label} ({kind.value}): it is known."

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from enum import Enum
 
 from bayesgui.analysis.causes import ROUNDING, CauseLink, Relation, Suspect, cause_links
-from bayesgui.analysis.knowledge import gates_of, path_text, why_blocked, why_open
+from bayesgui.analysis.knowledge import gates_of, path_text, why_blocked
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.paths import Connection, Gates, Path, blocked_paths, open_paths
 from bayesgui.inference import Beliefs
 from bayesgui.model import Arc, Evidence, FindingKind, Id, Nodes
-from bayesgui.wording import counted, percent_of
+from bayesgui.wording import counted, listed, percent_of
 
 MOST_STEPS = 6
-_MOST_SERIES = 4
+_MOST_SERIES = 6
 # Stands for the act of intervening, as an extra parent of the forced node. No node has this id.
 _HAND = 0
 
@@ -25,6 +25,7 @@ class Influence(Enum):
     RETROSPECTIVE = "Retrospective, against the arcs"
     COMMON_CAUSE = "Retrospective to a common cause, then predictive"
     BETWEEN_CAUSES = "Between causes"
+    CUT = "By cutting arcs"
     NONE = "No open path"
 
 
@@ -76,7 +77,7 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
     counts = sorted({0, *range(skipped, len(order) + 1)})
     beliefs = {count: ask({key: evidence[key] for key in order[:count]}) for count in counts}
     stages = ["no evidence", *(f"+ {evidence[key].describe(nodes[key])}" for key in order[skipped:])]
-    remarks = [] if all_links else [f"Only the first {len(links)} links between causes are shown."]
+    remarks = [] if all_links else ["Not every linked pair is shown. Select a cause to see its own links."]
     if skipped:
         stages.insert(1, f"+ {skipped:,} earlier")
         remarks.append(
@@ -88,7 +89,7 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
         first, last = beliefs[0].of(target), beliefs[len(order)].of(target)
         moved_most = int((last - first).round(12).argmax()) if len(first) > 2 else 0
         subject = suspects.get(target, Suspect(target, moved_most))
-        summary = _summary(nodes, subject, beliefs[0], beliefs[len(order)])
+        summary = _summary(nodes, subject, list(beliefs.values()))
         steps = [
             _step(evidence, i, subject, beliefs[i], beliefs[i + 1], links) for i in range(skipped, len(order))
         ]
@@ -119,9 +120,10 @@ def _movement(suspect: Suspect, before: Beliefs, after: Beliefs) -> tuple[int, s
     return (1 if change > 0 else -1), f"from {start} to {end}" if start != end else f"very slightly, to {end}"
 
 
-def _summary(nodes: Nodes, subject: Suspect, prior: Beliefs, now: Beliefs) -> str:
-    direction, figures = _movement(subject, prior, now)
-    return f"With the evidence, {_name(nodes, subject)} {('fell', 'stays', 'rose')[direction + 1]} {figures}."
+def _summary(nodes: Nodes, subject: Suspect, stages: list[Beliefs]) -> str:
+    direction, _ = _movement(subject, stages[0], stages[-1])
+    figures = " → ".join(percent_of(stage.of(subject.node), subject.state) for stage in stages)
+    return f"{_name(nodes, subject)}: {figures}. Overall it {('fell', 'stayed put', 'rose')[direction + 1]}."
 
 
 def _step(
@@ -146,15 +148,15 @@ def _step(
         influence, details = Influence.NONE, []
     else:
         influence = then.influence(then.path)
-        details = [f"{influence.value}: {path_text(nodes, then.shown(then.path))}."]
+        details = [then.describe(then.path)]
         if influence is Influence.BETWEEN_CAUSES:
             details += _between_causes(then, subject, before, after, links)
     if now.path is None:
-        details.append(f"It cannot matter{' any more' if then.path else ''}. {now.why_not()}")
+        details.append(f"{'Now this' if then.path else 'This'} finding cannot matter. {now.why_not()}")
     elif then.path is None:
-        details.append(f"It had no open path then, but has now: {path_text(nodes, now.shown(now.path))}.")
-    arcs = now.gates.arcs(now.shown(now.path)) if now.path else []
-    return Step(key, *numbers, influence, now.path is not None, text, " ".join(details), arcs)
+        details.append(f"It had no open path then, but later findings opened one. {now.describe(now.path)}")
+    arcs = now.gates.arcs(now.shown(now.path)) if now.path and not now.cuts(now.path) else []
+    return Step(key, *numbers, influence, now.path is not None, text, "\n".join(details), arcs)
 
 
 def _between_causes(
@@ -172,7 +174,10 @@ def _between_causes(
                 return [
                     f"{_name(nodes, link.rival)} rose {figures}, and explains the evidence on {effect} away."
                 ]
-    return [why_open(nodes, reach.gates, path)] if len(path) > 2 else []
+    effects = [
+        nodes[key].label for key, kind in reach.gates.connections(path) if kind is Connection.CONVERGING
+    ]
+    return [f"Evidence at or below {listed(effects, 3)} had opened that path."]
 
 
 class _Reach:
@@ -195,7 +200,19 @@ class _Reach:
     def shown(self, path: Path) -> Path:
         return path[1:] if self._source == _HAND else path
 
+    def cuts(self, path: Path) -> bool:
+        """Whether the path leaves a forced node by one of the arcs that forcing it cuts."""
+        return self._source == _HAND and path[2] in self.gates.dag.parents[path[1]]
+
+    def describe(self, path: Path) -> str:
+        if self.cuts(path):
+            forced = self._nodes[path[1]].label
+            return f"It cuts the arcs into {forced}, so evidence below no longer reaches its causes."
+        return f"{self.influence(path).value}: {path_text(self._nodes, self.shown(path))}."
+
     def influence(self, path: Path) -> Influence:
+        if self.cuts(path):
+            return Influence.CUT
         kinds = {kind for _, kind in self.gates.connections(path)}
         if Connection.CONVERGING in kinds:
             return Influence.BETWEEN_CAUSES

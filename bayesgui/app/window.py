@@ -67,6 +67,8 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
+        self.lesson.part_wanted.connect(self.panel.scroll_to)
+        self.lesson.moved_on.connect(self.canvas.setFocus)
         self.panel.room_wanted.connect(self._widen_panel)
         self.outline.shown.connect(lambda key: self.canvas.reveal(self.canvas.scene.rect(key)))
         document.changed.connect(self._show_title)

@@ -88,7 +88,7 @@ class Scroller(QAbstractScrollArea):
 
     def _frame(self) -> QRectF:
         """Leaves room above for the evidence."""
-        return QRectF(self.viewport().rect()).adjusted(24, 60, -24, -20)
+        return QRectF(self.viewport().rect()).adjusted(24, 64, -24, -20)
 
     def _set_scroll_bars(self) -> None:
         camera, view = self.camera, self.viewport()

@@ -40,9 +40,7 @@ def target_at(scene: Scene, camera: Camera, point: QPointF, selected_arc: Arc | 
     if key is not None:
         distance, side = min((near(handle), side) for side, handle in enumerate(scene.handles(key)))
         inside = scene.rect(key).contains(point)
-        if camera.detail >= Detail.NAMES and distance <= (
-            reach * min(camera.scale * 2, 1) if inside else reach
-        ):
+        if camera.detail >= Detail.NAMES and distance <= (min(reach, 7 * camera.scale) if inside else reach):
             return Target(key, side=side, on_handle=True)
         if inside or camera.detail is Detail.BLOCKS:
             readable = camera.detail >= Detail.LARGE_PRINT

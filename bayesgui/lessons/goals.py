@@ -92,12 +92,5 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
                 or network.nodes[key].states[finding.state or 0] != state
             ):
                 yield f"observe {name} = {state}"
-    for fact, value in goal.panel.items():
-        if situation.facts.get(fact) != value:
-            yield (
-                f"open {value}"
-                if fact == "page"
-                else f"{fact}: {value:g}"
-                if isinstance(value, float)
-                else f"{fact}: {value}"
-            )
+    if unmet := [fact for fact, value in goal.panel.items() if situation.facts.get(fact) != value]:
+        yield f"open {goal.panel['page']}" if "page" in unmet else "the part in the side panel"

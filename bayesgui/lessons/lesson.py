@@ -22,6 +22,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ask: str
     until: Goal
     then: str = "Done."
+    show: str = ""
 
 
 class Script(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

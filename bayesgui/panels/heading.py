@@ -45,7 +45,7 @@ class HeadingSection(Section):
             )
         elif document.selected_nodes:
             fixed = counted(len(document.selected_nodes), "node")
-            summary = "Drag one to move them all. Right-click to align or distribute them."
+            summary = "Right-click to align or distribute them."
         elif document.selected_boxes:
             fixed, summary = counted(len(document.selected_boxes), "note"), "Double-click a note to edit it."
         elif document.selection:

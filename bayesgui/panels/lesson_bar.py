@@ -1,3 +1,4 @@
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from bayesgui.document import Document
@@ -9,6 +10,9 @@ from bayesgui.wording import listed
 
 class LessonBar(QFrame):
     """Asks for one real action at a time, and notices when it is done."""
+
+    part_wanted = Signal(str)  # of the side panel, by name
+    moved_on = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -22,8 +26,14 @@ class LessonBar(QFrame):
             ElidedLabel(),
         )
         self._back = link("Back", lambda: self._go(self.turn - 1))
-        self._next = button("", lambda: self._go(self.turn + 1))
-        top = row(self._heading, STRETCH, self._back, link("End lesson", self.end))
+        self._next = button("", lambda: self._go(self.turn + 1), "primary")
+        top = row(
+            self._heading,
+            STRETCH,
+            self._back,
+            link("Skip", lambda: self._go(self.turn + 1)),
+            link("End lesson", self.end),
+        )
         bottom = row(self.to_do, self._next)
         bottom.setStretch(0, 1)
         self.setLayout(column(top, self.text, STRETCH, bottom, spacing=4, margins=(16, 8)))
@@ -43,6 +53,7 @@ class LessonBar(QFrame):
 
     def _go(self, turn: int) -> None:
         assert self.script
+        self.moved_on.emit()
         if turn == len(self.script.steps):
             self.end()
             return
@@ -51,6 +62,7 @@ class LessonBar(QFrame):
             f"{self.script.title[:60].upper()} · STEP {turn + 1} OF {len(self.script.steps)}"
         )
         self._back.setEnabled(turn > 0)
+        self.part_wanted.emit(self.script.steps[turn].show)
         self._follow()
 
     def _follow(self) -> None:
@@ -67,5 +79,7 @@ class LessonBar(QFrame):
         self.text.setText(with_figures(step.then if self.done else step.ask, situation).strip())
         self.to_do.setText("✓ Done" if self.done else f"To do: {listed(left, 4) or 'wait for the bars'}")
         last = self.turn == len(self.script.steps) - 1
-        self._next.setText("Skip" if not self.done else "Finish" if last else "Next")
-        styled(self._next, "primary" if self.done else "")
+        self._next.setText("Finish" if last else "Next")
+        self._next.setEnabled(self.done)
+        if self.done:
+            self.part_wanted.emit(step.show)

@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bayesgui.document import Document
 from bayesgui.document.insights import ArcView
@@ -60,7 +60,9 @@ class SidePanel(QScrollArea):
         self.setMinimumWidth(340)
         self._document, self._opened = document, dict(opened)
         self._sections: dict[type[Section], Section] = {}
-        self.page = ""
+        self.page = self._sought = ""
+        self._seek_timer = QTimer(self, singleShot=True, interval=120)
+        self._seek_timer.timeout.connect(self._seek)
         self._title, self._stack = label(kind="title", wrap=False), column(spacing=12)
         self._header = holding(row(self._title, STRETCH, link("Close", lambda: self.show_page(""))))
         self._layout = column(self._header, self._stack, STRETCH, spacing=10, margins=(16, 10))
@@ -118,6 +120,17 @@ class SidePanel(QScrollArea):
         )
         self.ensureWidgetVisible(section, 0, 10)
         return section
+
+    def scroll_to(self, name: str) -> None:
+        """Bring the part with this accessible name to the top, once the panel has laid itself out."""
+        self._sought = name
+        if name:
+            self._seek_timer.start()
+
+    def _seek(self) -> None:
+        parts = (each for each in self._contents.findChildren(QWidget) if each.isVisible())
+        if part := next((each for each in parts if each.accessibleName() == self._sought), None):
+            self.verticalScrollBar().setValue(part.mapTo(self._contents, QPoint()).y() - 8)
 
     def _estimate(self, cell: TableCell) -> None:
         self.reveal(EstimateSection).estimate_cell(cell)

@@ -13,7 +13,7 @@ _LONGEST_NAME = 28
 
 def symbol(name: str) -> str:
     short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-    return f"<i>{html.escape(short).replace(' ', '&nbsp;')}</i>"
+    return f"<i>{html.escape(short).replace('_', '_&#8203;')}</i>"
 
 
 def probability(of: str, given: Iterable[str] = ()) -> str:

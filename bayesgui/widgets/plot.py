@@ -29,6 +29,8 @@ _STYLES = (
     _Style("orange", "s", "■", Qt.PenStyle.DashLine, "╍╍"),
     _Style("green", "t1", "▲", Qt.PenStyle.DotLine, "┉┉"),
     _Style("purple", "d", "◆", Qt.PenStyle.DashDotLine, "╸·"),
+    _Style("danger", "x", "✖", Qt.PenStyle.DashDotDotLine, "╸··"),
+    _Style("muted", "t", "▼", Qt.PenStyle.SolidLine, "──"),
 )
 Ticks = Sequence[tuple[float, str]]
 PERCENT_TICKS: Ticks = ((0, "0%"), (0.5, "50%"), (1, "100%"))

@@ -66,9 +66,7 @@ def test_repeated_tests(name, results, belief):
 def test_natural_frequencies():
     step = step_of(example("screening-b"), "Condition", "Test 1")
     assert step.total == pytest.approx(0.02485)
-    assert bayes_rule.frequencies(step, 0) in [
-        bayes_rule.Frequencies(10_000, 50, hits, 199) for hits in (49, 50)
-    ]
+    assert bayes_rule.frequencies(step, 0) == bayes_rule.Frequencies(100_000, 500, 495, 1990)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from bayesgui.analysis.causes import Relation
 from bayesgui.analysis.flow import flow_from
 from bayesgui.analysis.story import Influence, explain
 from bayesgui.analysis.what_if import WhatIf
-from bayesgui.model import Finding
+from bayesgui.model import Finding, FindingKind
 from bayesgui.model.edits import numbers
 from bayesgui.wording import percent_of
 from tests.support.enumeration import joint, marginal, posterior
@@ -45,7 +45,7 @@ def test_rose_fell_and_cannot_matter(seed):
     for network, evidence, target, story in cases(seed):
         state, order, final = story.subject.state, list(evidence), posterior(network, evidence, target)
         check_movement(
-            story.summary, (" fell ", " stays ", " rose "), posterior(network, {}, target), final, state
+            story.summary, (" fell.", " stayed put.", " rose."), posterior(network, {}, target), final, state
         )
         for step in (step for step in story.steps if step.finding != target):
             earlier = {key: evidence[key] for key in order[: order.index(step.finding)]}
@@ -90,7 +90,7 @@ def test_the_computer_failure_story():
     assert story.series[0].values == pytest.approx([0.2, 0.578947, 0.322034], abs=1e-6)
     assert [step.influence for step in story.steps] == [Influence.RETROSPECTIVE, Influence.BETWEEN_CAUSES]
     assert story.steps[1].detail == (
-        "Between causes: Light ← Electricity → Computer ← Malfunction. "
+        "Between causes: Light ← Electricity → Computer ← Malfunction.\n"
         "Electricity = fails rose from 52.6% to 84.7%, and explains the evidence on Computer away."
     )
 
@@ -126,6 +126,14 @@ def test_the_numbers_choose_the_word(chances, relation):
 def test_directions(finding, influence):
     network = drawn("A>B>C A>D")
     assert explained(network, observed(network, finding), ids(network, "B")).steps[0].influence is influence
+
+
+def test_an_intervention_reaches_a_cause_only_by_cutting_the_arc():
+    network = drawn("A>B>C")
+    forced = {ids(network, "B"): Finding.of_state(network.nodes.named("B"), 0, FindingKind.INTERVENTION)}
+    assert not explained(network, forced, ids(network, "A")).steps[0].matters
+    step = explained(network, observed(network, "C") | forced, ids(network, "A")).steps[1]
+    assert step.influence is Influence.CUT and step.arcs == [] and "←" not in step.detail
 
 
 def test_many_findings_are_summed_up_and_a_large_network_shows_only_the_selection():

@@ -57,7 +57,9 @@ class Bench:
         return path
 
     def until(self, condition):
+        deadline = time.perf_counter() + 60
         while not condition():
+            assert time.perf_counter() < deadline
             QApplication.processEvents()
             time.sleep(0.0002)
         QApplication.processEvents()
@@ -225,7 +227,7 @@ def stalls(bench):
 START = """
 import os
 from bayesgui.app import application, start_page
-start_page.StartPage.paintEvent = lambda *_: os._exit(0)
+start_page.LinkList.paintEvent = lambda *_: os._exit(0)
 application.run([])
 """
 
@@ -235,7 +237,10 @@ def start_up(bench):
     for _ in range(5):
         start = time.perf_counter()
         subprocess.run(
-            [sys.executable, "-c", START], env={**os.environ, "XDG_DATA_HOME": str(bench.folder)}, check=True
+            [sys.executable, "-c", START],
+            env={**os.environ, "XDG_DATA_HOME": str(bench.folder)},
+            check=True,
+            timeout=20,
         )
         times.append(1000 * (time.perf_counter() - start))
     report("Start to the first painted window", times)

@@ -15,7 +15,7 @@ from tests.support.networks import example, ids, random_evidence, random_network
 
 @pytest.fixture
 def no_memory(monkeypatch):
-    monkeypatch.setattr("bayesgui.inference.structure.MAX_INTERMEDIATE_CELLS", -1)
+    monkeypatch.setattr("bayesgui.inference.structure.MAX_INTERMEDIATE_CELLS", 0)
 
 
 def test_the_stated_margins_hold_against_enumeration(no_memory):
@@ -73,7 +73,8 @@ def test_a_40_by_40_grid_on_the_command_line(tmp_path, capsys):
     )
 
 
-def test_the_window_says_approximate_and_refines(no_memory, computer):
+def test_the_window_says_approximate_and_refines(computer, no_memory):
+    computer.open(example("computer-failure"))
     computer.observe("Computer", "fails")
     card = computer.canvas.frame().card(ids(computer.network, "Malfunction"))
     assert (

@@ -26,7 +26,9 @@ def test_explaining_away_is_linked_told_and_plotted(computer):
     computer.observe("Computer", "fails")
     computer.observe("Light", "fails")
     links = computer.canvas.frame().emphasis.links
-    top = curves.points_along(link_shapes(computer.canvas.scene, links)[0])[0, curves.SAMPLES // 2]
+    top = curves.points_along(link_shapes(computer.canvas.scene, links, computer.canvas.visible_area())[0])[
+        0, curves.SAMPLES // 2
+    ]
     assert [link.relation.value for link in links] == ["explains away"] and top[1] < computer.box(
         "Malfunction"
     ).top()
@@ -35,7 +37,7 @@ def test_explaining_away_is_linked_told_and_plotted(computer):
     assert section.plot.series["Malfunction = yes"] == pytest.approx([0.2, 0.578947, 0.322034], abs=1e-6)
     assert "Light = fails lowered it from 57.9% to 32.2%" in computer.text_in(section)
     computer.observe("Electricity", "fails")
-    assert "It cannot matter any more." in computer.text_in(section)
+    assert "Now this finding cannot matter." in computer.text_in(section)
     computer.push("Clear evidence")
     assert not section.isVisible()
 
@@ -119,7 +121,7 @@ def test_the_factorisation_a_case_and_an_independence(user):
     assert case.product.text() == "0.7 × 0.75 × 0.9 × 0.95 × 0.2 = 0.089775"
     independences = user.section(IndependencesSection).list
     user.click(user.cell(independences, independences.texts().index("D ⊥ A and E")))
-    assert "Given B and C, D and {A, E} are independent" in user.section(PathsSection).verdict.text()
+    assert "D and {A, E} are independent, given B and C." in user.section(PathsSection).verdict.text()
 
 
 def test_names_in_formulas_stay_text(computer):

@@ -37,9 +37,9 @@ class Connect(Gesture):
         self._cycle: list[Id] = []
 
     def click(self) -> None:
-        item = self._moved or self._anchor
-        self.document.select(self.document.selection ^ {item} if self._extend else [item])
-        if self._moved is None:
+        if self._moved:
+            self.document.select(self.document.selection ^ {self._moved} if self._extend else [self._moved])
+        else:
             self.document.tell(
                 "Drag from + to another node to add an arc, or to empty canvas to add a child."
             )

@@ -43,7 +43,7 @@ def emphasis_of(document: Document) -> Emphasis:
     story, report = insights.explanation.value, insights.paths.value
     emphasis = _of_highlight(document.highlight)
     if document.mode is not Mode.OFF and report:
-        emphasis = _with_paths(emphasis, report, document.selected_nodes)
+        emphasis = _with_paths(emphasis, report, insights.sides)
     elif document.mode is Mode.PATHS and story and story.steps:
         arcs = [arc for step in story.steps for arc in step.arcs]
         emphasis = _lighting(emphasis, document.selected_nodes, arcs, colours.green)
@@ -79,15 +79,18 @@ def _of_highlight(highlight: Highlight) -> Emphasis:
     return Emphasis(highlight.lit or None, highlight.arcs, rims, tags)
 
 
-def _with_paths(emphasis: Emphasis, report: PathReport, ends: Set[Id]) -> Emphasis:
+def _with_paths(emphasis: Emphasis, report: PathReport, sides: tuple[Set[Id], Set[Id]]) -> Emphasis:
     danger = theme().danger
     blockers = dict(route.blocker for route in report.routes if route.blocker)
     opened = [arc for route in report.routes if not route.blocker for arc in route.arcs]
-    emphasis = _lighting(emphasis, {*ends, *blockers}, opened, theme().green)
-    tags = {}
+    passable = {key for arc in opened for key in arc}
+    first, second = sides
+    emphasis = _lighting(emphasis, {*first, *second, *blockers}, opened, theme().green)
+    names = ((key, name) for name, side in (("first set", first), ("second set", second)) for key in side)
+    tags = {key: (name, theme().accent) for key, name in names} if len(first) + len(second) > 2 else {}
     for key, kind in blockers.items():
         role = f"{emphasis.tags[key][0]} · " if key in emphasis.tags else ""
-        tags[key] = f"{role}blocks ({kind.value})", danger
+        tags[key] = f"{role}blocks {'another path ' * (key in passable)}({kind.value})", danger
     return replace(
         emphasis, tags={**emphasis.tags, **tags}, rims={**emphasis.rims, **dict.fromkeys(blockers, danger)}
     )

@@ -54,7 +54,7 @@ class Frame:
                 paint_note(painter, self.scene.rect(key), notes[key].text, key in self.document.selection)
         self._arcs(painter, visible)
         links, scale = self.emphasis.links, self.camera.scale
-        shapes = link_shapes(self.scene, links)
+        shapes = link_shapes(self.scene, links, self.camera.visible(self.size).adjusted(0, 50 / scale, 0, 0))
         paint_link_lines(painter, links, shapes, scale)
         nodes = [key for key in keys if key not in notes]
         if self.camera.detail is Detail.BLOCKS:

@@ -73,7 +73,8 @@ class BayesRuleSection(Section):
         context = listed(
             finding.describe(nodes[key]) for key, finding in step.context.items() if key in nodes
         )
-        show_text(self.context, f"Context C: {context}." if context else "")
+        aside = f" The finding on {node.label} is left aside." * (node.id in self.document.network.evidence)
+        show_text(self.context, (f"Context C: {context}." * bool(context) + aside).strip())
         self._fill_table(node.states, state, step)
         given = [symbol("C")] if context else []
         h, e, colour = symbol("H"), symbol("E"), theme().text

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QToolButton
 
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
+from bayesgui.learning.conjugate import credible_interval
 from bayesgui.model import Nodes
 from bayesgui.model.edits import numbers
 from bayesgui.panels.explain.estimators import Estimator, MeanEstimator, ProportionEstimator
@@ -49,7 +50,7 @@ class EstimateSection(Section):
         self._story = ""
         self._write = button("", self._write_back, "primary")
         carry = button("Use the posterior as the prior", self._carry_over)
-        self._results = holding(column(self.plot, self._view, row(carry, STRETCH), row(self._write, STRETCH)))
+        self._results = holding(column(self.plot, row(carry, STRETCH), row(self._write, STRETCH), self._view))
         self._examples: QToolButton = link("Examples ▾", self._offer_examples)
         self.add(
             row(self._kinds, STRETCH, self._examples),
@@ -69,15 +70,21 @@ class EstimateSection(Section):
 
     def estimate_cell(self, cell: TableCell) -> None:
         self.proportion.fill(
-            {"Prior α": "1", "Prior β": str(max(len(self.document.network.nodes[cell.node].states) - 1, 1))}
+            {
+                "Trials": "0",
+                "Successes": "0",
+                "Prior α": "1",
+                "Prior β": str(max(len(self.document.network.nodes[cell.node].states) - 1, 1)),
+            }
         )
         self._choose(
             0,
-            f"{cell.formula}. Trials are the cases that meet the condition; successes, those in this state.",
+            f"{cell.formula}. Trials are the cases for this row; successes, those in this state.",
         )
         self._cell = cell, self.document.network.nodes
         self.refresh()
         self.proportion.trials.field.setFocus()
+        self.proportion.trials.field.selectAll()
 
     def applies(self) -> bool:
         return True
@@ -125,6 +132,7 @@ class EstimateSection(Section):
                 "successes": estimate.successes,
                 "trials": estimate.trials,
             }
+            facts["interval"] = " to ".join(f"{end:.1%}" for end in credible_interval(estimate.posterior))
             self._write.setText(f"Write the mean, {estimate.posterior.mean:.4g}, into the table")
         self.document.insights.publish(**facts)
 

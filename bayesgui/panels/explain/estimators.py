@@ -98,7 +98,7 @@ class MeanEstimator(Estimator):
         super().__init__()
         self.centre, self.spread = self.parameter("Prior mean", "0"), self.parameter("Prior sd", "", "flat")
         self.noise = self.parameter("Noise sd", "", "sample sd")
-        self.data = QLineEdit(placeholderText="13.9  17.5  14.1")
+        self.data = QLineEdit(placeholderText="Numbers, parted by spaces")
         self.data.setAccessibleName("Measured")
         self.data.setMaxLength(1_000_000)
         self.data.textEdited.connect(self.changed)

@@ -52,7 +52,9 @@ class FactorisationSection(NetworkSection):
         start = max(min(middle - _MOST_FACTORS // 2, len(order) - _MOST_FACTORS), 0)
         shown = range(start, min(start + _MOST_FACTORS, len(order)))
         heading = f'<td style="color: {theme().muted}; font-size: 12px">'
+        gap = "<tr><td></td><td>…</td><td></td><td>…</td></tr>"
         rows = "".join(self._row(nodes, order, i, order[i] in selected) for i in shown)
+        rows = gap * (start > 0) + rows + gap * (shown.stop < len(order))
         self.formula.setText(
             f"{probability(', '.join(_symbols(nodes, order)))} ="
             f'<table width="100%" cellspacing="0" cellpadding="3"><tr>{heading}</td>'
@@ -92,7 +94,7 @@ class CaseSection(NetworkSection):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._chosen: dict[Id, str] = {}
-        self._order: list[Id] = []
+        self._case: dict[Id, str] = {}
         self._grid = StaticGrid()
         self.view, self.product = GridView(self._grid, "Case", most_rows=8), label()
         self.view.chosen.connect(self._offer_states)
@@ -112,7 +114,7 @@ class CaseSection(NetworkSection):
         beliefs = None if self.document.stale or not network.evidence else self.document.answer.posteriors
         case = factorisation.completed_case(nodes, chosen, beliefs)
         factors = factorisation.case_factors(nodes, case)
-        self._order = list(case)
+        self._case = {key: nodes[key].states[state] for key, state in case.items()}
 
         def line(key: Id) -> list[Cell]:
             node = nodes[key]
@@ -137,11 +139,11 @@ class CaseSection(NetworkSection):
             else f"The product of {counted(len(case), 'factor')}"
         )
         self.product.setText(f"{working} = {total}")
-        states = ", ".join(nodes[key].states[state] for key, state in islice(case.items(), 50))
+        states = ", ".join(islice(self._case.values(), 50))
         self.document.insights.publish(case=states, case_probability=total)
 
     def _offer_states(self, index: QModelIndex) -> None:
-        node, menu = self.document.network.nodes[self._order[index.row()]], transient_menu(self)
+        node, menu = self.document.network.nodes[list(self._case)[index.row()]], transient_menu(self)
         for state in node.states:
             menu.addAction(literal(state), partial(self._choose, node.id, state))
         menu.popup(
@@ -149,7 +151,7 @@ class CaseSection(NetworkSection):
         )
 
     def _choose(self, key: Id, state: str) -> None:
-        self._chosen[key] = state
+        self._chosen = {**self._case, key: state}
         self.refresh()
 
 

@@ -21,6 +21,7 @@ class Parameter(QObject):
         super().__init__(grid)
         self.field, self.slider = QLineEdit(text, placeholderText=blank), Slider(name, _STEPS)
         self.field.setAccessibleName(name)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from field to field
         self.field.setFixedWidth(92)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._value_at: Callable[[float], float] = float
@@ -60,7 +61,7 @@ class Parameter(QObject):
         with QSignalBlocker(self.slider):
             self.slider.setSingleStep(max(math.ceil(_STEPS / span), 1) if whole and not logarithmic else 8)
             self.slider.setValue(
-                _STEPS
+                _STEPS * logarithmic
                 if value is None
                 else round((scale(min(max(value, low), high)) - start) / span * _STEPS)
             )

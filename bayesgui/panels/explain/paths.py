@@ -29,8 +29,8 @@ class PathsSection(Section):
         self.verdict, self.cards, self._bound = label(), TextCards(), label(kind="muted")
         self._separate, self._adjust = label(), label()
         self.separators, self.adjustments = LinkList("Separating set"), LinkList("Adjustment sets")
-        self.add(self._sets, self.verdict, self.cards, self._bound)
-        self.add(self._separate, self.separators, self._adjust, self.adjustments)
+        self.add(self._sets, self.verdict, self._separate, self.separators, self._adjust, self.adjustments)
+        self.add(self.cards, self._bound)
         self._remedies = Derived[Remedies](document.jobs, "remedies", self.follow)
         self.cards.pointed.connect(self._point, Qt.ConnectionType.QueuedConnection)
 

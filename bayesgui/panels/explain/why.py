@@ -50,7 +50,9 @@ class WhySection(Section):
             texts.append((f"{pair}: {link.relation.value}", link.text))
             self._paths.append([(link.cause.node, link.effect), (link.rival.node, link.effect)])
         self.cards.set_texts(texts)
-        self.summary.setText(story.summary or "Evidence on a common effect has linked its causes.")
+        self.summary.setText(
+            story.summary or "Evidence on a common effect has opened a path between its causes."
+        )
         key = [f"{i}: {stage.removeprefix('+ ')}." for i, stage in enumerate(story.stages) if i]
         show_text(
             self._remark, " ".join([*(key if numbered and not story.steps else ()), story.remark]).strip()
@@ -72,8 +74,8 @@ class WhySection(Section):
         self.plot.begin((-0.5, len(stages) - 0.5), ticks, PERCENT_TICKS)
         for series in story.series:
             self.plot.add(series.name, stages, series.values)
-        for i in stages:
-            values = [series.values[i] for series in story.series[:2]]
+        for i in stages if len(stages) <= 5 else (0, stages[-1]):
+            values = [series.values[i] for series in story.series[: 2 if len(story.series) == 2 else 1]]
             for number, value in enumerate(values):
                 highest = number == values.index(max(values))
                 self.plot.annotate(number, i, value, story.series[number].texts[i], above=highest)

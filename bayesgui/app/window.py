@@ -102,34 +102,40 @@ class Window(QMainWindow):
         self.lesson.begin(script)
         self.shows_lesson = True
 
-    def save(self, choose: bool = False) -> bool:
+    def save(self, choose: bool = False) -> None:
         self._take_typed_text()
         document = self.document
         name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in document.name)
         suggestion = document.path or self.workspace.last_folder() / f"{name}{formats.NATIVE.extensions[0]}"
         path = dialogs.file_to_save(self, suggestion) if choose or document.path is None else document.path
         if path is None:
-            return False
+            return
         question = f"{path.name} may have changed since it was opened here. Overwrite it? Save As keeps both."
         if not choose and document.changed_on_disk and not dialogs.confirm(self, question):
-            return False
-        try:
-            formats.save(document.network, path)
-        except BayesError as error:
+            return
+        network, path = document.network, path.resolve()
+
+        def done(_: None) -> None:
+            document.mark_saved(path, network)
+            self.workspace.settings.note_file(path)
+            document.tell(f"Saved {path.name}.")
+
+        def failed(error: BayesError) -> None:
             dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try Save As."))
-            return False
-        document.mark_saved(path.resolve())
-        self.workspace.settings.note_file(path.resolve())
-        document.tell(f"Saved {path.name}.")
-        return True
+
+        document.jobs.submit("save", lambda _: formats.save(network, path), done, failed, interrupt=False)
+        document.jobs.await_briefly("save", 0.05)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._take_typed_text()
-        if self.document.modified:
-            answer = dialogs.ask_to_save(self, self.document.name)
-            if not (answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())):
-                event.ignore()
-                return
+        self.document.jobs.await_briefly("save", 60)
+        answer = dialogs.ask_to_save(self, self.document.name) if self.document.modified else None
+        if answer == dialogs.Button.Save:
+            self.save()
+            self.document.jobs.await_briefly("save", 60)
+        if self.document.modified and answer != dialogs.Button.Discard:
+            event.ignore()
+            return
         self.drafts.discard()
         self.document.jobs.close()
         if not self.at_start:

@@ -1,6 +1,7 @@
 """All the windows, and the ways in which a network gets into one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -13,9 +14,11 @@ from bayesgui.document.insights import Aid
 from bayesgui.document.jobs import Cancelled, Result
 from bayesgui.document.recovery import Orphan, orphans
 from bayesgui.errors import BayesError
+from bayesgui.inference import Progress
 from bayesgui.lessons import lesson
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.model.problems import problems
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.theme import DARK, LIGHT, apply_theme
 
@@ -102,7 +105,7 @@ class Workspace(QObject):
         self.orphans_changed.emit()
 
     def _open_lesson(self, asking: Window, path: Path) -> None:
-        def work() -> tuple[lesson.Script, Network]:
+        def work(_: Progress) -> tuple[lesson.Script, Network]:
             found = lesson.read_lesson(path)
             return found.script, fully_placed(found.network)
 
@@ -115,14 +118,15 @@ class Workspace(QObject):
         self._in_background(asking, path, work, lambda result: show(*result))
 
     def _read(self, asking: Window, path: Path, show: Callable[[Network, bool], None]) -> None:
-        def work() -> tuple[Network, bool]:
+        def work(progress: Progress) -> tuple[Network, bool]:
             network, kind = formats.read(path)
-            return fully_placed(network), kind is formats.NATIVE
+            list(problems(network.nodes))  # tables remember what this finds, so the window need not look
+            return fully_placed(network, partial(progress, 0.0)), kind is formats.NATIVE
 
         self._in_background(asking, path, work, lambda result: show(*result))
 
     def _in_background(
-        self, asking: Window, path: Path, work: Callable[[], Result], show: Callable[[Result], None]
+        self, asking: Window, path: Path, work: Callable[[Progress], Result], show: Callable[[Result], None]
     ) -> None:
         def failed(error: BayesError) -> None:
             if not path.exists():
@@ -130,7 +134,7 @@ class Workspace(QObject):
             if not isinstance(error, Cancelled):
                 dialogs.complain(asking, error)
 
-        asking.document.jobs.submit(f"open {path}", lambda _: work(), show, failed, f"Opening {path.name}")
+        asking.document.jobs.submit(f"open {path}", work, show, failed, f"Opening {path.name}")
 
     def _window_for(self, asking: Window) -> Window:
         return asking if asking.is_blank else self._new_window()

@@ -24,8 +24,10 @@ class BarMotion(QVariantAnimation):
                 self.start()
 
     def lengths(self, node: Node) -> Floats | None:
-        target = self._answer.posterior(node)
-        if target is None or self.state() != QVariantAnimation.State.Running:
-            return target
-        start = self._before.posterior(node)
-        return target if start is None else start + (target - start) * float(self.currentValue())
+        """None unless this node's bars are visibly on their way."""
+        if self.state() != QVariantAnimation.State.Running:
+            return None
+        start, target = self._before.posterior(node), self._answer.posterior(node)
+        if start is None or target is None or abs(target - start).max() < 0.01:
+            return None
+        return start + (target - start) * float(self.currentValue())

@@ -1,7 +1,6 @@
 """Where everything is, worked out from a network."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -21,14 +20,38 @@ class Scene:
 
     def __init__(self, network: Network, earlier: "Scene | None" = None) -> None:
         self.network = network
-        self.keys = [*network.notes, *network.nodes]
-        self.places = {key: place for place, key in enumerate(self.keys)}
-        self.sizes: dict[Id, Size] = {key: self._size(key, earlier) for key in self.keys}
-        corners = np.array([position_of(network, key) for key in self.keys], dtype=float).reshape(-1, 2)
-        self.boxes: Floats = np.hstack([corners, corners + np.reshape(list(self.sizes.values()), (-1, 2))])
-        self.arcs: list[Arc] = list(network.nodes.dag.arcs())
-        ends = np.array([self.places[key] for arc in self.arcs for key in arc], dtype=np.intp).reshape(-1, 2)
-        self.curves = curves.routed(self.boxes, ends)
+        before = earlier.network if earlier else None
+        if (
+            earlier
+            and before
+            and before.nodes.dag is network.nodes.dag
+            and before.notes.keys() == network.notes.keys()
+        ):
+            self.keys: list[Id] = earlier.keys
+            self.places: dict[Id, int] = earlier.places
+            self.arc_places: dict[Arc, int] = earlier.arc_places
+            self._ends: NDArray[np.intp] = earlier._ends
+            self.sizes: dict[Id, Size] = dict(earlier.sizes)
+            self.boxes: Floats = earlier.boxes.copy()
+            changed = [
+                *network.notes,
+                *_changed(before.looks, network.looks),
+                *_changed(before.nodes, network.nodes),
+            ]
+        else:
+            self.keys = changed = [*network.notes, *network.nodes]
+            self.places = {key: place for place, key in enumerate(self.keys)}
+            self.arc_places = {arc: place for place, arc in enumerate(network.nodes.dag.arcs())}
+            self._ends = np.array(
+                [self.places[key] for arc in self.arc_places for key in arc], dtype=np.intp
+            ).reshape(-1, 2)
+            self.sizes, self.boxes = {}, np.empty((len(self.keys), 4))
+        for key in changed:
+            (x, y), (width, height) = position_of(network, key), self._size(key)
+            self.sizes[key], self.boxes[self.places[key]] = (width, height), (x, y, x + width, y + height)
+        self.arcs = list(self.arc_places)
+        unmoved = earlier and self._ends is earlier._ends and np.array_equal(self.boxes, earlier.boxes)
+        self.curves: Floats = earlier.curves if earlier and unmoved else curves.routed(self.boxes, self._ends)
         self._arc_bounds = np.hstack([self.curves.min(axis=1), self.curves.max(axis=1)])
 
     def draws(self, network: Network) -> bool:
@@ -59,10 +82,6 @@ class Scene:
             QPointF(x, card.top()),
         ]
 
-    @cached_property
-    def arc_places(self) -> dict[Arc, int]:
-        return {arc: place for place, arc in enumerate(self.arcs)}
-
     def arc_ends(self, arc: Arc) -> tuple[QPointF, QPointF]:
         start, _, _, end = self.curves[self.arc_places[arc]].tolist()
         return QPointF(*start), QPointF(*end)
@@ -74,19 +93,19 @@ class Scene:
         above, below = card.top() + 2 - tag.height(), card.bottom() - 2
         corners = [(left, above), (left, below), (right - 14, below), (right, above)]
         places = (tag.translated(*corner) for corner in corners)
-        tips = self._arrow_tips.get(key, [])
+        tips = [QPointF(*tip) for tip in self.curves[self._ends[:, 1] == self.places[key], 3].tolist()]
         clear = (place for place in places if not any(map(place.adjusted(-12, -4, 12, 4).contains, tips)))
         return next(clear, tag.translated(left, below))
 
     @cached_property
-    def _arrow_tips(self) -> dict[Id, list[QPointF]]:
-        tips = defaultdict(list)
-        for (_, head), tip in zip(self.arcs, self.curves[:, 3].tolist(), strict=True):
-            tips[head].append(QPointF(*tip))
-        return tips
+    def coloured(self) -> list[Id]:
+        return [key for key, look in self.network.looks.items() if look.colour]
+
+    def places_in(self, area: QRectF) -> NDArray[np.intp]:
+        return _touching(self.boxes, area)
 
     def keys_in(self, area: QRectF) -> list[Id]:
-        return [self.keys[place] for place in _touching(self.boxes, area).tolist()]
+        return [self.keys[place] for place in self.places_in(area).tolist()]
 
     def arcs_near(self, area: QRectF) -> NDArray[np.intp]:
         return _touching(self._arc_bounds, area)
@@ -113,14 +132,17 @@ class Scene:
             spot.moveLeft(self.bounds(taken).right() + 32)
         return spot.topLeft()
 
-    def _size(self, key: Id, earlier: "Scene | None") -> Size:
-        if key in self.network.notes:
-            return note_size(self.network.notes[key].text)
-        node, look = self.network.nodes[key], self.network.look(key)
-        known = earlier and key in earlier.sizes and earlier.network.nodes[key] is node
-        if earlier and known and earlier.network.look(key).compact == look.compact:
-            return earlier.sizes[key]
-        return card_size(node, look)
+    def _size(self, key: Id) -> Size:
+        network = self.network
+        return (
+            note_size(network.notes[key].text)
+            if key in network.notes
+            else card_size(network.nodes[key], network.look(key))
+        )
+
+
+def _changed(before: Mapping[Id, object], after: Mapping[Id, object]) -> list[Id]:
+    return [] if before is after else [key for key in after if before.get(key) is not after[key]]
 
 
 def _rect(box: Floats) -> QRectF:

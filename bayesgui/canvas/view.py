@@ -13,15 +13,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.frames import Frames
 from bayesgui.canvas.gestures.band import RubberBand
 from bayesgui.canvas.gestures.connect import Connect
 from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.gestures.move import Move
 from bayesgui.canvas.gestures.pan import Pan
 from bayesgui.canvas.keys import handle_key
-from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.overlays import Overlays
-from bayesgui.canvas.painting.emphasis import emphasis_of
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.preview import HoverPreview
 from bayesgui.canvas.ripple import Ripple
@@ -51,8 +50,7 @@ class Canvas(Stage):
         self._pressed_at = QPointF()
         self._hover = Target()
         self._shown = document.network
-        self._motion = BarMotion(self)
-        self._motion.valueChanged.connect(self._repaint)
+        self._frames = Frames(document, self.viewport())
         self.ripple = Ripple(self)
         self.ripple.valueChanged.connect(self._repaint)
         self._preview = HoverPreview(document, self)
@@ -63,10 +61,8 @@ class Canvas(Stage):
 
     def frame(self) -> Frame:
         gesture = self.gesture if self._dragging else None
-        emphasis = (gesture and gesture.emphasis()) or emphasis_of(self.document)
-        size = QSizeF(self.viewport().size())
-        return Frame(
-            self.document, self.scene, self.camera, size, emphasis, self._motion, self._hover, not gesture
+        return self._frames.frame(
+            self.scene, self.camera, QSizeF(self.viewport().size()), self._hover, gesture
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -230,7 +226,6 @@ class Canvas(Stage):
     def _follow(self) -> None:
         network, before = self.document.network, self._shown
         self._shown = network
-        self._motion.follow(self.document.answer)
         self.ripple.follow(self.document.answer, Aid.RIPPLE in self.document.insights.aids)
         # What a gesture holds may be gone, after an undo or a deletion in the middle of it.
         if network.nodes is not before.nodes or network.notes.keys() != before.notes.keys():

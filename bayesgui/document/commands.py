@@ -136,6 +136,10 @@ def arrange(document: Document, then: Callable[[], object]) -> None:
         then()
 
     document.jobs.submit(
-        "layout", lambda _: arrangement.layered_positions(network), done, document.refuse, "Arranging"
+        "layout",
+        lambda report: arrangement.layered_positions(network, partial(report, 0.0)),
+        done,
+        document.refuse,
+        "Arranging",
     )
     document.jobs.await_briefly("layout", 0.03)

@@ -1,4 +1,6 @@
+import time
 from collections.abc import Callable
+from functools import partial
 from operator import is_
 from typing import Generic, TypeVar
 
@@ -24,7 +26,11 @@ class Derived(Generic[Value]):
         self._waiting = False
 
     def ask(
-        self, subject: object, inputs: tuple[object, ...], work: Callable[[Progress], Value] | None
+        self,
+        subject: object,
+        inputs: tuple[object, ...],
+        work: Callable[[Progress], Value] | None,
+        unhurried: bool = False,
     ) -> None:
         """While the subject stays equal, the old value stands in. Without `work`, it just grows stale."""
         if (
@@ -39,10 +45,12 @@ class Derived(Generic[Value]):
         if work is None:
             self._jobs.forget(self._lane)
             return
-        self._jobs.submit(self._lane, work, self._settle, lambda error: self._settle(None, error))
-        self._waiting = True
-        self._jobs.await_briefly(self._lane, _INSTANT)
-        self._waiting = False
+        started = partial(_after_the_bars, work) if unhurried else work
+        self._jobs.submit(self._lane, started, self._settle, lambda error: self._settle(None, error))
+        if not unhurried:
+            self._waiting = True
+            self._jobs.await_briefly(self._lane, _INSTANT)
+            self._waiting = False
 
     def clear(self) -> None:
         self.ask(None, (), None)
@@ -51,3 +59,10 @@ class Derived(Generic[Value]):
         self.value, self.error, self.fresh = value, error, True
         if not self._waiting:
             self._arrived()
+
+
+def _after_the_bars(work: Callable[[Progress], Value], progress: Progress) -> Value:
+    """Lets the window paint first. Under a slider, the next step cancels this before it has cost anything."""
+    time.sleep(0.04)
+    progress(0.0)
+    return work(progress)

@@ -10,6 +10,7 @@ from bayesgui.document.answers import Answer, Solver
 from bayesgui.document.history import History
 from bayesgui.document.insights import Insights
 from bayesgui.document.jobs import Jobs
+from bayesgui.document.memo import Memo
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine, ImpossibleEvidence
 from bayesgui.model import Arc, Id, Network, Node
@@ -35,6 +36,7 @@ class Document(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.insights = Insights(self)
+        self._highlight, self._selected_nodes = Memo[Highlight](), Memo[frozenset[Id]]()
         self.mode = Mode.BLANKET
         self.network = Network()
         self.reset(self.network)
@@ -67,8 +69,8 @@ class Document(QObject):
         """Whether the file may hold work that this document has not seen."""
         return _stamp(self.path) not in (None, self._stamp)
 
-    def mark_saved(self, path: Path) -> None:
-        self.name, self.path, self._saved = path.stem, path, self.network
+    def mark_saved(self, path: Path, network: Network) -> None:
+        self.name, self.path, self._saved = path.stem, path, network
         self._stamp = _stamp(path)
         self.changed.emit()
 
@@ -137,8 +139,9 @@ class Document(QObject):
 
     @property
     def selected_nodes(self) -> frozenset[Id]:
-        return frozenset(
-            item for item in self.selection if isinstance(item, Id) and item in self.network.nodes
+        nodes = self.network.nodes
+        return self._selected_nodes.get(
+            (self.selection,), lambda: frozenset(key for key in self.selected_boxes if key in nodes)
         )
 
     @property
@@ -177,7 +180,10 @@ class Document(QObject):
         self.network = network
         if gone := {item for item in self.selection if item not in network}:
             self.selection -= gone
-        self.highlight: Highlight = highlight(network, self.selected_nodes, self.mode)
+        self.highlight: Highlight = self._highlight.get(
+            (network.nodes, network.evidence, network.given, self.selection, self.mode),
+            lambda: highlight(network, self.selected_nodes, self.mode),
+        )
         answer, asked = self.answer, self._asked
         if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
             self.recompute()

@@ -41,6 +41,7 @@ class Insights:
         self.spotlight: Set[Arc] = frozenset()  # the path under the pointer in the panel
         self.previewed: tuple[Id, int] | None = None
         self.facts: dict[str, str | float] = {}  # what the panel shows, for lessons to notice
+        self._explained: object = None
         self._second_side: frozenset[Id] = frozenset()
 
     @property
@@ -86,9 +87,12 @@ class Insights:
                 (nodes.dag, selected),
                 (answer, engine),
                 (lambda progress: explain(WhatIf(engine, progress), evidence, selected)) if engine else None,
+                unhurried=answer is not self._explained,
             )
         else:
             self.explanation.clear()
+
+        self._explained = answer
 
         first, second = self.sides
         if first and second:

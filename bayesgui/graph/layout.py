@@ -1,8 +1,9 @@
 """Where boxes go. Positions are top-left corners, with y growing downwards."""
 
 import math
+import multiprocessing
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import graphlay
 import numpy as np
@@ -18,6 +19,7 @@ LAYER_GAP = 56.0
 # graphlay takes minutes on hubs and on many long arcs, so it is shown only so much of each.
 _HUB_ARCS = 40
 _SPAN_BUDGET = 5000
+_QUICK = 400  # vertices and arcs
 # A drawing is folded when it is much wider than a screen, in size and in shape.
 _WIDE = 3000.0
 _WIDEST_SHAPE = 2.0
@@ -25,11 +27,11 @@ _TALL = 140.0
 _STRIP = 8.0
 
 
-def layered(dag: Dag, sizes: Mapping[int, Size]) -> dict[int, Point]:
-    """Parents above children, few crossings, no overlaps."""
+def layered(dag: Dag, sizes: Mapping[int, Size], poll: Callable[[], object] = bool) -> dict[int, Point]:
+    """Parents above children, few crossings, no overlaps. `poll` may raise, to cancel a long layout."""
     if not sizes:
         return {}
-    layers = _layers(dag, sizes)
+    layers = _layers(dag, sizes, poll)
     squeeze = 1.0
     while True:
         positions = _stack(dag, [row for layer in layers for row in _rows(layer, sizes, squeeze)], sizes)
@@ -58,24 +60,46 @@ def spread(centres: Mapping[int, Point], sizes: Mapping[int, Size]) -> dict[int,
     return {vertex: (x, y) for vertex, (x, y) in zip(centres, corners.tolist(), strict=True)}
 
 
-def _layers(dag: Dag, sizes: Mapping[int, Size]) -> list[Row]:
-    """Each layer's vertices from left to right, with the x of their centres."""
+def _centres(sizes: Mapping[int, Size], arcs: list[Arc]) -> dict[int, Point]:
     graph = graphlay.Graph()
     for vertex, (width, height) in sizes.items():
         graph.node(vertex, width=width, height=height, label="")
-    for parent, child in _backbone(dag):
+    for parent, child in arcs:
         graph.edge(parent, child)
+    gaps = {
+        "node_gap": BOX_GAP + 2,
+        "isolated_gap": BOX_GAP + 2,
+        "isolated_max_columns": math.isqrt(len(sizes)) + 1,
+    }
     options = {
         "direction": "topbottom",
-        "effort": "balanced" if len(sizes) < 300 else "fast",
+        "effort": "balanced" if len(sizes) < 100 else "fast",
         "coords": {"branch_style": "symmetric", "branch_bands": False},
-        "spacing": {
-            "node_gap": BOX_GAP + 2,
-            "isolated_gap": BOX_GAP + 2,
-            "isolated_max_columns": math.isqrt(len(sizes)) + 1,
-        },
+        "spacing": gaps,
     }
-    centres = graphlay.layout(graph, options=options).positions()
+    return graphlay.layout(graph, options=options).positions()
+
+
+def _centres_from_another_process(
+    sizes: Mapping[int, Size], arcs: list[Arc], poll: Callable[[], object]
+) -> dict[int, Point]:
+    """graphlay keeps the GIL and cannot be interrupted, so on a thread it would freeze the window."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        result = pool.apply_async(_centres, (sizes, arcs))
+        while not result.ready():
+            poll()
+            result.wait(0.02)
+        return result.get()
+
+
+def _layers(dag: Dag, sizes: Mapping[int, Size], poll: Callable[[], object]) -> list[Row]:
+    """Each layer's vertices from left to right, with the x of their centres."""
+    arcs = _backbone(dag)
+    centres = (
+        _centres(sizes, arcs)
+        if len(sizes) + len(arcs) < _QUICK
+        else _centres_from_another_process(sizes, arcs, poll)
+    )
     heights = {y: rank for rank, y in enumerate(sorted({round(y) for _, y in centres.values()}))}
     rank: dict[int, int] = {}
     layers = defaultdict(list)

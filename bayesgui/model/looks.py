@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bayesgui.errors import BayesError
 from bayesgui.graph.layout import Point, Size
@@ -42,12 +43,13 @@ def card_size(node: Node, look: Look) -> Size:
     title_width = sum(10 if letter.isupper() else 8 if letter.isascii() else 11 for letter in node.label[:60])
     if look.compact:
         return float(min(max(title_width + 32, 96), 320)), 38.0
-    width = max(title_width + 40, state_column_width(node) + 160, 220)
+    width = max(title_width + 40, state_column_width(node.states) + 160, 220)
     return float(min(width, 340)), CARD_HEADER + CARD_ROW * len(node.states) + CARD_FOOT
 
 
-def state_column_width(node: Node) -> float:
-    longest = max(sum(8 if letter.islower() else 10 for letter in state[:20]) for state in node.states)
+@lru_cache(maxsize=1000)
+def state_column_width(states: tuple[str, ...]) -> float:
+    longest = max(sum(8 if letter.islower() else 10 for letter in state[:20]) for state in states)
     return float(min(max(longest + 8, 44), 140))
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Hashable
 from operator import is_
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from bayesgui.document import Document
@@ -31,6 +31,8 @@ class Section(QWidget):
         self._heading.setVisible(bool(self.title))
         self._links, self._contents = row(spacing=2), column()
         self._tools, self._body = holding(self._links), holding(self._contents)
+        self._grey_timer = QTimer(self, singleShot=True, interval=150)  # sooner would flicker on every click
+        self._grey_timer.timeout.connect(lambda: self._body.setEnabled(False))
         self.refusal = label(kind="refusal")
         self.refusal.hide()
         self.setLayout(column(row(self._heading, STRETCH, self._tools), self._body, self.refusal, spacing=4))
@@ -56,7 +58,11 @@ class Section(QWidget):
             self._inputs = None
             return
         inputs = *self.inputs(), theme()
-        self._body.setEnabled(not self.stale())
+        if not self.stale():
+            self._grey_timer.stop()
+            self._body.setEnabled(True)
+        elif not self._grey_timer.isActive():
+            self._grey_timer.start()
         if self._inputs is None or not all(map(is_, inputs, self._inputs)):
             self._inputs = inputs
             self.refusal.hide()

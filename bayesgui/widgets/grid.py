@@ -1,8 +1,8 @@
 """A table of numbers with a bar behind each. It asks only for the cells in view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -27,8 +27,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     bar: float = 0.0
     tone: str = "text"  # a field of Theme
@@ -105,7 +104,7 @@ class StaticGrid(GridModel):
         self.lines: list[list[Cell]] = []
 
     def fill(self, headings: list[Cell], lines: list[list[Cell]]) -> None:
-        self._headings, self.lines = [replace(each, tone="muted") for each in headings], lines
+        self._headings, self.lines = [each._replace(tone="muted") for each in headings], lines
         self.announce((len(lines), len(headings)))
 
     def cell(self, row: int, column: int) -> Cell:
@@ -121,9 +120,13 @@ def _font(cell: Cell) -> QFont:
     return font
 
 
+@lru_cache(maxsize=5000)
+def _text_width(text: str, bold: bool) -> int:
+    return QFontMetrics(_font(Cell("", bold=bold))).horizontalAdvance(text)
+
+
 def _width(cells: list[Cell]) -> int:
-    plain, bold = (QFontMetrics(_font(Cell("", bold=each))) for each in (False, True))
-    widest = max(((bold if cell.bold else plain).horizontalAdvance(cell.text) for cell in cells), default=0)
+    widest = max((_text_width(cell.text, cell.bold) for cell in cells), default=0)
     return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), 220)
 
 
@@ -186,7 +189,7 @@ class GridView(QTableView):
 
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
         super().__init__()
-        self.grid, self._most_rows = grid, most_rows
+        self.grid, self._most_rows, self._fitted_width = grid, most_rows, 0
         grid.setParent(self)
         self.setModel(grid)
         self.setAccessibleName(name)
@@ -221,12 +224,12 @@ class GridView(QTableView):
 
     def fit(self) -> None:
         """Size the columns by a sample of the cells."""
-        rows, columns = self.grid.shape
+        (rows, columns), self._fitted_width = self.grid.shape, self.width()
         across, scroll_bar = (
             not self.horizontalHeader().isHidden(),
             self.verticalScrollBar().sizeHint().width(),
         )
-        sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 12 + 1)})
+        sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 4 + 1)})
         down = (
             0
             if self.verticalHeader().isHidden()
@@ -260,5 +263,5 @@ class GridView(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        if self.width() != self._fitted_width:
             self.fit()

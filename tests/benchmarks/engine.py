@@ -1,21 +1,23 @@
 """bayesgui beside pyAgrum: python -m tests.benchmarks.engine [NETWORK]...
 
-Each engine runs each network in a process of its own, so that its peak memory can be read.
+Each engine runs each network in a process of its own, so that its peak memory can be read (Linux only).
 """
 
+import math
 import pickle
-import resource
 import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 STANDARD = "asia alarm insurance hepar2 win95pts hailfinder pathfinder andes pigs water".split()  # noqa: SIM905
 STANDARD += ["munin2", "munin3", "munin", "mildew", "barley", "diabetes"]
 BEYOND_THE_PEER = ["link", "munin1"]
-KINDS = ("observe", "change", "retract", "soft")
-CASES, PEER_SECONDS = 3, 60
+KINDS = ("observe", "retract", "change", "soft")
+PEERS = ("ShaferShenoyInference", "LazyPropagation")
+CASES, SECONDS = 3, 60
 
 
 def scripts(network, seed):
@@ -66,8 +68,19 @@ def peer(path, method):
 
     start = time.perf_counter()
     network = pyagrum.loadBN(str(path))
-    engine, present = getattr(pyagrum, method)(network), {}
-    keys = list(network.nodes())
+    keys, present = list(network.nodes()), {}
+    engine = getattr(pyagrum, method)(network)
+    engine.makeInference()
+    [engine.posterior(key) for key in keys]
+    first = time.perf_counter() - start
+    # Its reader keeps single precision, so it is handed the exact numbers to compare answers.
+    del engine
+    for name, (family, values) in pickle.loads(path.with_name("tables").read_bytes()).items():
+        table = network.cpt(name)
+        table.fillWith(
+            values.transpose([family.index(each) for each in reversed(table.names)]).ravel().tolist()
+        )
+    engine = getattr(pyagrum, method)(network)
 
     def click(evidence):
         for name in present.keys() - evidence.keys():
@@ -85,44 +98,111 @@ def peer(path, method):
             network.variable(key).name(): each.tolist() for key, each in zip(keys, posteriors, strict=True)
         }
 
-    click({})
-    return time.perf_counter() - start, click, read
+    return first, click, read
 
 
 def measure(folder, method):
-    cases = pickle.loads((folder / "cases").read_bytes())
     path = folder / "network.bif"
     first, click, read = ours(path) if method == "bayesgui" else peer(path, method)
-    times, answers = {kind: [] for kind in KINDS}, []
-    for case in cases:
-        for kind, (opening, *clicks) in case.items():
-            answer = click(opening)
-            for evidence in clicks:
+    for kind in KINDS:
+        times, answers = [], []
+        for case in pickle.loads((folder / "cases").read_bytes()):
+            answer = click(case[kind][0])
+            for evidence in case[kind][1:]:
                 start = time.perf_counter()
                 answer = click(evidence)
-                times[kind].append(time.perf_counter() - start)
+                times.append(time.perf_counter() - start)
             answers.append(read(answer))
-    status = Path("/proc/self/status")
-    peak = (
-        int(status.read_text().split("VmHWM:")[1].split()[0]) / 1e3
-        if status.exists()
-        else resource.getrusage(0).ru_maxrss / 1e6
-    )
-    result = {"first": first, "memory": peak, "answers": answers}
-    (folder / method).write_bytes(
-        pickle.dumps(result | {kind: statistics.median(times[kind]) for kind in KINDS})
-    )
+        peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
+        result = {"first": first, "memory": peak, "click": statistics.median(times), "answers": answers}
+        (folder / f"{method} {kind}").write_bytes(pickle.dumps(result))
 
 
-def run(folder, method, seconds=None):
-    try:
-        subprocess.run(
-            [sys.executable, "-m", __spec__.name, "--measure", folder, method], timeout=seconds, check=True
+def run(folder, method):
+    """The results by kind of click, of those that it finished. pyAgrum crashes on some, and is slow on others."""
+    with suppress(subprocess.TimeoutExpired):
+        command = [sys.executable, "-m", __spec__.name, "--measure", folder, method]
+        subprocess.run(command, timeout=SECONDS, stderr=None if method == "bayesgui" else subprocess.DEVNULL)
+    return {
+        kind: pickle.loads(file.read_bytes())
+        for kind in KINDS
+        if (file := folder / f"{method} {kind}").exists()
+    }
+
+
+def write_bif(network, path):
+    lines = ["network n {", "}"]
+    for node in network.nodes.values():
+        lines.append(
+            f"variable {node.name} {{ type discrete[{len(node.states)}] {{{', '.join(node.states)}}}; }}"
         )
-    except subprocess.SubprocessError:  # pyAgrum runs out of time on some, and crashes on others
-        return None
-    return pickle.loads((folder / method).read_bytes())
+    for node in network.nodes.values():
+        given = " | " * bool(node.parents) + ", ".join(network.parents(node.name))
+        numbers = " ".join(map(repr, node.table.rows.T.ravel().tolist()))
+        lines.append(f"probability ({node.name}{given}) {{ table {numbers}; }}")
+    path.write_text("\n".join(lines))
+
+
+def compare(name, folder):
+    """Prints one row, and returns the ratio for each kind of click."""
+    import bayesgui
+    from tests.benchmarks.generated import GENERATED
+    from tests.support.networks import CORPUS
+
+    if name in GENERATED:
+        write_bif(GENERATED[name](), folder / "network.bif")
+    else:
+        (folder / "network.bif").write_bytes(
+            gzip.decompress((CORPUS / "bnlearn" / f"{name}.bif.gz").read_bytes())
+        )
+    network = bayesgui.load(folder / "network.bif")
+    tables = {
+        n.name: ([*network.parents(n.name), n.name], n.table.probabilities) for n in network.nodes.values()
+    }
+    (folder / "tables").write_bytes(pickle.dumps(tables))
+    cases = [scripts(network, seed) for seed in range(CASES if len(network.nodes) < 150 else 1)]
+    (folder / "cases").write_bytes(pickle.dumps(cases))
+    mine = run(folder, "bayesgui")
+    peers = [] if name in BEYOND_THE_PEER else [run(folder, method) for method in PEERS]
+    ratios, gap = {}, 0.0
+    for kind in KINDS:
+        if finished := [each[kind] for each in peers if kind in each]:
+            best = min(finished, key=lambda each: each["click"])
+            ratios[kind] = best["click"] / mine[kind]["click"]
+            for a, b in zip(mine[kind]["answers"], best["answers"], strict=True):
+                gap = max(gap, *(abs(p - q) for node in a for p, q in zip(a[node], b[node], strict=True)))
+    firsts = [each["observe"] for each in peers if "observe" in each]
+    first, memory = (min((each[what] for each in firsts), default=math.nan) for what in ("first", "memory"))
+    clicks = " | ".join(f"{ratios[kind]:.1f}" if kind in ratios else "–" for kind in KINDS)
+    own = mine["observe"]
+    print(
+        f"| {name} | {own['click'] * 1000:.3g} | {clicks} | {own['first']:.2f} / {first:.2f} "
+        f"| {own['memory']:.0f} / {memory:.0f} | {f'{gap:.0e}' if ratios else '–'} |".replace("nan", "–"),
+        flush=True,
+    )
+    return ratios
+
+
+def main(names):
+    from tests.benchmarks.generated import GENERATED
+
+    print(
+        "| Network | Click, ms | Observe | Retract | Change | Soft | First answer, s | Memory, MB | Largest gap |"
+    )
+    print("|---" * 9 + "|")
+    ratios = {}
+    for name in names or [*STANDARD, *BEYOND_THE_PEER, *GENERATED]:
+        with tempfile.TemporaryDirectory() as folder:
+            ratios[name] = compare(name, Path(folder))
+    if standard := [ratios[name] for name in STANDARD if name in ratios]:
+        means = (statistics.geometric_mean(each[kind] for each in standard if kind in each) for kind in KINDS)
+        print(
+            f"| Geometric mean of the first {len(standard)} | | {' | '.join(f'{mean:.1f}' for mean in means)} | | | |"
+        )
 
 
 if __name__ == "__main__":
-    measure(Path(sys.argv[2]), sys.argv[3])
+    if sys.argv[1:2] == ["--measure"]:
+        measure(Path(sys.argv[2]), sys.argv[3])
+    else:
+        main(sys.argv[1:])

@@ -159,7 +159,7 @@ def frames(bench):
         bench.look_at(key, scale)
         report(
             f"Zoom at {scale:.0%}",
-            [bench.timed(lambda i=i: bench.canvas.zoom(1.004 if i < 20 else 1 / 1.004)) for i in range(40)],
+            [bench.timed(lambda i=i: bench.canvas.zoom(1.05 if i % 10 < 5 else 1 / 1.05)) for i in range(40)],
         )
         grip = bench.place(bench.canvas.scene.rect(key).topLeft() + QPointF(50, 16))
         report(f"Drag at {scale:.0%}", bench.dragged(grip, LEFT, QPoint(5, 3)))
@@ -187,7 +187,7 @@ def panels(bench):
         def done():
             return not bench.document.jobs.pending
 
-        for page in ("", "Structure", "Bayes’ rule", "Estimate a number"):
+        for page in ("", "Structure", "Bayes’ rule"):
             bench.window.panel.show_page(page)
             times = [bench.timed(lambda node=node: bench.document.select([node.id]), done) for node in some]
             report(f"{page or 'Why it changed'}, {name}", times)
@@ -250,6 +250,7 @@ if __name__ == "__main__":
     prepare_process(application := QApplication([]))
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
+        bench.rest(0.5)
         print("| What | Median, ms | 95th percentile, ms |\n|---|---|---|")
         for part in (start_up, clicks, edits, frames, panels, stalls):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
@@ -9,7 +10,7 @@ from bayesgui.canvas import curves
 from bayesgui.model import Floats
 
 # Wide antialiased lines are slow, so a crowd of arcs is drawn with hairlines.
-_CROWD = 120
+_CROWD = 60
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ def paint_arcs(painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, 
         path.cubicTo(*near, *far, *end)
         painter.drawPath(path)
     if heads:
+        view = painter.transform().inverted()[0].mapRect(painter.viewport()).adjusted(-30, -30, 30, 30)
+        in_view = (
+            (arrows[:, 0] > (view.left(), view.top())) & (arrows[:, 0] < (view.right(), view.bottom()))
+        ).all(axis=1)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        for corners in arrows.tolist():
+        for corners in arrows[np.flatnonzero(in_view)].tolist():
             painter.drawConvexPolygon([QPointF(*corner) for corner in corners])

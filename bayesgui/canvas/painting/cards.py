@@ -1,8 +1,8 @@
 """One node, at any level of detail."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
@@ -37,8 +37,7 @@ _WRAPPED = CENTRE | Qt.TextFlag.TextWordWrap
 _BREAKS = re.compile(r"(?<=_)|(?<=[a-z])(?=[A-Z])")
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     """All that decides how a node looks. The tuples of numbers are empty while there is no answer."""
 
     label: str

@@ -38,6 +38,12 @@ class Emphasis:
     hidden_arc: Arc | None = None
 
 
+def emphasis_inputs(document: Document) -> tuple[object, ...]:
+    insights = document.insights
+    found = document.highlight, insights.explanation.value, insights.paths.value
+    return *found, insights.arc_view, insights.spotlight, Aid.LINKS in insights.aids, theme()
+
+
 def emphasis_of(document: Document) -> Emphasis:
     insights, colours = document.insights, theme()
     story, report = insights.explanation.value, insights.paths.value

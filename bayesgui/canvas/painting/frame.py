@@ -9,8 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.canvas import curves
 from bayesgui.canvas.camera import Camera, Detail
+from bayesgui.canvas.contents import CardContents
 from bayesgui.canvas.motion import BarMotion
-from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
+from bayesgui.canvas.painting.arc_styles import ArcStyles
+from bayesgui.canvas.painting.arcs import paint_arcs
+from bayesgui.canvas.painting.card_cache import CardCache
 from bayesgui.canvas.painting.cards import Card, paint_card
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.links import link_shapes, paint_link_lines, paint_link_names
@@ -19,8 +22,7 @@ from bayesgui.canvas.painting.tools import CENTRE, NO_PEN, pill, pill_at, pill_r
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import HANDLE_RADIUS, Target
 from bayesgui.document import Document
-from bayesgui.model import Floats, Id
-from bayesgui.model.looks import state_column_width
+from bayesgui.model import Id
 from bayesgui.widgets.theme import mix, theme
 
 _FADED = 0.5
@@ -34,6 +36,9 @@ class Frame:
     camera: Camera
     size: QSizeF
     emphasis: Emphasis
+    styles: ArcStyles
+    contents: CardContents
+    pictures: CardCache
     motion: BarMotion
     hover: Target
     handles: bool
@@ -58,10 +63,9 @@ class Frame:
         paint_link_lines(painter, links, shapes, scale)
         nodes = [key for key in keys if key not in notes]
         if self.camera.detail is Detail.BLOCKS:
-            self._blocks(painter, nodes)
+            self._blocks(painter, visible)
         else:
-            for key in nodes:
-                self._card(painter, key)
+            self._cards(painter, nodes)
             self._tags(painter, nodes)
             paint_link_names(painter, links, shapes, scale)
         if self.handles:
@@ -69,32 +73,10 @@ class Frame:
             self._close_up(painter)
 
     def card(self, key: Id) -> Card:
-        document, network = self.document, self.document.network
-        node, look, preview = network.nodes[key], network.look(key), document.insights.preview.value
-        answer = document.answer
-        margins = _numbers(answer.margins(answer.posteriors, node))
-        return Card(
-            node.label,
-            node.states,
-            *self.scene.sizes[key],
-            state_width=state_column_width(node),
-            compact=look.compact,
-            colour=look.colour,
-            finding=network.evidence.get(key),
-            beliefs=_numbers(document.answer.posterior(node)),
-            lengths=_numbers(self.motion.lengths(node)),
-            priors=_numbers(document.answer.prior(node) if document.answer.network.evidence else None),
-            ghosts=_numbers(
-                preview.of(key) if preview is not None and preview.nodes is network.nodes else None
-            ),
-            margins=margins,
-            noise=max(margins, default=0) + max(_numbers(answer.margins(answer.priors, node)), default=0),
-            given=key in network.given,
-            stale=document.stale,
-            flagged=bool(len(node.table.unbalanced_rows) or len(node.table.review_rows)),
-            rim=self._rim(key),
-            hovered=self.hover.state if self.hover.key == key else None,
-        )
+        hovered = self.hover.state if self.hover.key == key else None
+        card = self.contents.card(key)._replace(rim=self._rim(key), hovered=hovered)
+        moving = self.motion.lengths(self.document.network.nodes[key])
+        return card if moving is None else card._replace(lengths=tuple(moving.tolist()))
 
     def _rim(self, key: Id) -> str | None:
         return self.emphasis.rims.get(key) or (theme().accent if key in self.document.selection else None)
@@ -117,65 +99,51 @@ class Frame:
         write(painter, line.translated(0, 34), hint, theme().muted, 14, CENTRE)
 
     def _arcs(self, painter: QPainter, visible: QRectF) -> None:
-        scene, emphasis, colours, detail = self.scene, self.emphasis, theme(), self.camera.detail
-        nodes, cut = self.document.network.nodes, self.document.network.cut_arcs()
-        plain = mix(colours.arc, colours.canvas, 1 if detail >= Detail.LARGE_PRINT else 0.45).name()
-        faint = mix(colours.arc, colours.canvas, 0.3 if detail >= Detail.LARGE_PRINT else 0.15).name()
-        batches: dict[tuple[int, str, bool, bool], list[int]] = defaultdict(list)
-        captions = []
-        for place in scene.arcs_near(visible).tolist():
-            arc = scene.arcs[place]
-            if arc == emphasis.hidden_arc:
-                continue
-            dashed = False
-            if detail >= Detail.LARGE_PRINT:
-                child = nodes[arc[1]]
-                dashed = arc in cut or child.parents.index(arc[0]) in child.table.idle_axes
-                usual = ("cut", colours.purple) if arc in cut else ("no effect yet", colours.muted)
-                if caption := emphasis.captions.get(arc, usual if dashed else None):
-                    captions.append((place, *caption))
-            if arc in self.document.selection or arc == self.hover.arc:
-                layer, colour = 3, colours.accent
-            elif arc in emphasis.arc_colours:
-                layer, colour = 2, emphasis.arc_colours[arc]
-            elif emphasis.lit is None:
-                layer, colour = 1, plain
-            else:
-                layer, colour = (1, colours.arc) if arc in emphasis.arcs else (0, faint)
-            batches[layer, colour, dashed, arc in emphasis.headless].append(place)
-        for (layer, colour, dashed, headless), places in sorted(batches.items()):
-            stroke, heads = (
-                Stroke(colour, 2.6 if layer > 1 else 1.6, dashed),
-                detail >= Detail.NAMES and not headless,
-            )
-            paint_arcs(painter, scene.curves[places], stroke, self.camera.scale, heads)
-        for place, text, colour in captions:
-            middle = curves.points_along(scene.curves[[place]])[0, curves.SAMPLES // 2]
-            pill_at(painter, QPointF(*middle), text, colour, 10)
+        shapes, near = self.scene.curves, self.scene.arcs_near(visible)
+        for stroke, heads, places in self.styles.batches:
+            if len(shown := np.intersect1d(places, near, assume_unique=True)):
+                paint_arcs(painter, shapes[shown], stroke, self.camera.scale, heads)
+        for place in self.styles.captions.keys() & set(near.tolist()):
+            middle = curves.points_along(shapes[place])[curves.SAMPLES // 2]
+            pill_at(painter, QPointF(*middle), *self.styles.captions[place], 10)
 
-    def _blocks(self, painter: QPainter, keys: list[Id]) -> None:
-        colours, network = theme(), self.document.network
+    def _blocks(self, painter: QPainter, visible: QRectF) -> None:
+        """From afar, the plain nodes are one batch, and the few that stand out are drawn over them."""
+        colours, network, scene, lit = theme(), self.document.network, self.scene, self.emphasis.lit
+        shown = scene.places_in(visible)
         batches = defaultdict(list)
-        for key in keys:
+        for key in {
+            *self.emphasis.rims,
+            *self.document.selected_nodes,
+            *network.evidence,
+            *scene.coloured,
+            *(lit or ()),
+        }:
             colour = self._rim(key) or (colours.text if key in network.evidence else network.look(key).colour)
-            batches[colour or "", self._faded(key)].append(self.scene.places[key])
+            batches[colour or colours.muted, 0.3 if self._faded(key) else 1.0].append(scene.places[key])
+        plain = (colours.muted, 0.7 if lit is None else 0.3), shown[shown >= len(network.notes)]
         painter.setPen(NO_PEN)
-        for (colour, faded), places in sorted(batches.items()):
-            painter.setBrush(
-                mix(colour or colours.muted, colours.canvas, 0.3 if faded else 1 if colour else 0.7)
-            )
-            boxes = self.scene.boxes[places]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for (colour, share), places in (plain, *sorted(batches.items())):
+            painter.setBrush(mix(colour, colours.canvas, share))
+            boxes = scene.boxes[np.intersect1d(places, shown, assume_unique=True)]
             sizes = np.maximum(boxes[:, 2:] - boxes[:, :2], 2 / self.camera.scale)
             painter.drawRects([QRectF(*box) for box in np.hstack([boxes[:, :2], sizes]).tolist()])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _card(self, painter: QPainter, key: Id) -> None:
-        box = self.scene.rect(key)
+    def _cards(self, painter: QPainter, keys: list[Id]) -> None:
+        transform, ground = self.camera.transform, QColor(theme().canvas)
         painter.save()
-        painter.translate(box.topLeft())
-        if self._faded(key):
-            painter.fillRect(QRectF(QPointF(), box.size()).adjusted(3, 3, -3, -3), QColor(theme().canvas))
-            painter.setOpacity(_FADED)
-        paint_card(painter, self.card(key), self.camera.detail, self.camera.scale)
+        painter.resetTransform()
+        self.pictures.begin_frame()
+        for key in keys:
+            box, faded = self.scene.rect(key), self._faded(key)
+            if faded:  # arcs must not show through
+                painter.fillRect(transform.mapRect(box.adjusted(3, 3, -3, -3)).toRect(), ground)
+                painter.setOpacity(_FADED)
+            self.pictures.paint(painter, key, self.card(key), box.topLeft(), self.camera)
+            if faded:
+                painter.setOpacity(1.0)
         painter.restore()
 
     def _tags(self, painter: QPainter, keys: list[Id]) -> None:
@@ -216,7 +184,3 @@ class Frame:
         painter.translate(round(x), round(max(min(small.top(), self.size.height() - card.height - 8), 8)))
         paint_card(painter, card, Detail.FULL, 1.0)
         painter.restore()
-
-
-def _numbers(values: Floats | None) -> tuple[float, ...]:
-    return () if values is None else tuple(values.tolist())

@@ -1,6 +1,6 @@
 """Moving many things at once: automatic layout, align and distribute."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -17,10 +17,10 @@ def card_sizes(network: Network) -> dict[Id, Size]:
     return {node.id: card_size(node, network.look(node.id)) for node in network.nodes.values()}
 
 
-def layered_positions(network: Network) -> dict[Id, Point]:
+def layered_positions(network: Network, poll: Callable[[], object] = bool) -> dict[Id, Point]:
     """A layered layout, with the notes in a column to its right."""
     sizes = card_sizes(network)
-    positions = layout.layered(network.nodes.dag, sizes)
+    positions = layout.layered(network.nodes.dag, sizes, poll)
     right = max((x + sizes[key][X] for key, (x, _) in positions.items()), default=0.0)
     top = 0.0
     for note in network.notes.values():
@@ -29,7 +29,7 @@ def layered_positions(network: Network) -> dict[Id, Point]:
     return positions
 
 
-def fully_placed(network: Network) -> Network:
+def fully_placed(network: Network, poll: Callable[[], object] = bool) -> Network:
     """Lay out the nodes that have no position, beneath any that have one."""
     sizes = card_sizes(network)
     unplaced = {key for key in network.nodes if network.look(key).position is None}
@@ -37,7 +37,7 @@ def fully_placed(network: Network) -> Network:
         return network
     bottoms = [position_of(network, key)[Y] + sizes[key][Y] for key in sizes.keys() - unplaced]
     top = max(bottoms, default=-layout.LAYER_GAP) + layout.LAYER_GAP
-    positions = layout.layered(network.nodes.dag, sizes)
+    positions = layout.layered(network.nodes.dag, sizes, poll)
     return place(network, {key: (x, y + top) for key, (x, y) in positions.items() if key in unplaced})
 
 

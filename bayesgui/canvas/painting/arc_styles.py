@@ -1,0 +1,59 @@
+"""How each arc is drawn, sorted into batches once for all the frames that look the same."""
+
+from collections import defaultdict
+from collections.abc import Set
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.painting.arcs import Stroke
+from bayesgui.canvas.painting.emphasis import Emphasis
+from bayesgui.canvas.scene import Scene
+from bayesgui.model import Arc
+from bayesgui.widgets.theme import mix, theme
+
+
+class ArcStyles(NamedTuple):
+    """Arcs are given by their places in the scene."""
+
+    batches: list[tuple[Stroke, bool, NDArray[np.intp]]]  # from back to front, and whether they have heads
+    captions: dict[int, tuple[str, str]]
+
+
+def arc_styles(
+    scene: Scene, emphasis: Emphasis, cut: Set[Arc], picked: Set[object], detail: Detail
+) -> ArcStyles:
+    colours, nodes, near = theme(), scene.network.nodes, detail >= Detail.LARGE_PRINT
+    plain = mix(colours.arc, colours.canvas, 1 if near else 0.45).name()
+    faint = mix(colours.arc, colours.canvas, 0.3 if near else 0.15).name()
+    captions: dict[Arc, tuple[str, str]] = {}
+    if near:
+        idle = ((node.parents[axis], node.id) for node in nodes.values() for axis in node.table.idle_axes)
+        captions = dict.fromkeys(idle, ("no effect yet", colours.muted)) | dict.fromkeys(
+            cut, ("cut", colours.purple)
+        )
+    dashed = set(captions)
+    captions |= emphasis.captions if near else {}
+    places = defaultdict(list)
+    for place, arc in enumerate(scene.arcs):
+        if arc in picked:
+            layer, colour = 3, colours.accent
+        elif arc in emphasis.arc_colours:
+            layer, colour = 2, emphasis.arc_colours[arc]
+        elif emphasis.lit is None:
+            layer, colour = 1, plain
+        else:
+            layer, colour = (1, colours.arc) if arc in emphasis.arcs else (0, faint)
+        if arc != emphasis.hidden_arc:
+            places[
+                layer, colour, arc in dashed, detail >= Detail.NAMES and arc not in emphasis.headless
+            ].append(place)
+    batches = [
+        (Stroke(colour, 2.6 if layer > 1 else 1.6, dashes), heads, np.array(members))
+        for (layer, colour, dashes, heads), members in sorted(places.items())
+    ]
+    return ArcStyles(
+        batches, {scene.arc_places[arc]: each for arc, each in captions.items() if arc != emphasis.hidden_arc}
+    )

@@ -3,11 +3,13 @@
 Each engine runs each network in a process of its own, so that its peak memory can be read (Linux only).
 """
 
+import gzip
 import math
 import pickle
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -119,7 +121,7 @@ def measure(folder, method):
 
 
 def run(folder, method):
-    """The results by kind of click, of those that it finished. pyAgrum crashes on some, and is slow on others."""
+    """The results by kind of click, of those that it finished: pyAgrum crashes on some."""
     with suppress(subprocess.TimeoutExpired):
         command = [sys.executable, "-m", __spec__.name, "--measure", folder, method]
         subprocess.run(command, timeout=SECONDS, stderr=None if method == "bayesgui" else subprocess.DEVNULL)
@@ -186,9 +188,7 @@ def compare(name, folder):
 def main(names):
     from tests.benchmarks.generated import GENERATED
 
-    print(
-        "| Network | Click, ms | Observe | Retract | Change | Soft | First answer, s | Memory, MB | Largest gap |"
-    )
+    print("| Network | Click, ms | Observe | Retract | Change | Soft | First, s | Memory, MB | Gap |")
     print("|---" * 9 + "|")
     ratios = {}
     for name in names or [*STANDARD, *BEYOND_THE_PEER, *GENERATED]:
@@ -196,9 +196,7 @@ def main(names):
             ratios[name] = compare(name, Path(folder))
     if standard := [ratios[name] for name in STANDARD if name in ratios]:
         means = (statistics.geometric_mean(each[kind] for each in standard if kind in each) for kind in KINDS)
-        print(
-            f"| Geometric mean of the first {len(standard)} | | {' | '.join(f'{mean:.1f}' for mean in means)} | | | |"
-        )
+        print(f"| Geometric mean | | {' | '.join(f'{mean:.1f}' for mean in means)} | | | |")
 
 
 if __name__ == "__main__":

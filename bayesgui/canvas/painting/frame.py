@@ -124,7 +124,10 @@ class Frame:
         plain = (colours.muted, 0.7 if lit is None else 0.3), shown[shown >= len(network.notes)]
         painter.setPen(NO_PEN)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for (colour, share), places in (plain, *sorted(batches.items())):
+        for (colour, share), places in [
+            plain,
+            *((look, np.array(batches[look])) for look in sorted(batches)),
+        ]:
             painter.setBrush(mix(colour, colours.canvas, share))
             boxes = scene.boxes[np.intersect1d(places, shown, assume_unique=True)]
             sizes = np.maximum(boxes[:, 2:] - boxes[:, :2], 2 / self.camera.scale)

@@ -1,4 +1,4 @@
-"""The bayesgui command. Only opening the window imports Qt."""
+"""The bayesgui command. Only the window and pictures import Qt."""
 
 import argparse
 import io
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from bayesgui.errors import BayesError, did_you_mean
-from bayesgui.formats import load, save
+from bayesgui.formats import disk, load, results, save
 from bayesgui.inference import Beliefs, Engine
 from bayesgui.model import Network
 from bayesgui.version import __version__
@@ -89,12 +89,32 @@ def _query(words: list[str]) -> None:
 
 def _convert(words: list[str]) -> None:
     parser = _Parser(
-        "bayesgui convert", description="Write a network in the format that OUT's extension names."
+        "bayesgui convert",
+        description="Write a network, its picture, its beliefs or a report, by OUT's extension.",
     )
     parser.add_argument("source", metavar="IN")
     parser.add_argument("target", metavar="OUT")
     options = parser.parse_args(words)
-    save(load(options.source), options.target)
+    source, target = Path(options.source), Path(options.target)
+    network, extension = load(source), target.suffix.lower()
+    if target.exists() and target.samefile(source):
+        raise BayesError(f"{target.name} is the input, and is not overwritten. Choose another name.")
+    if extension == ".csv":
+        data = results.posteriors_csv(Engine(network).settled(network.evidence)).encode(errors="replace")
+    elif extension in (".png", ".svg", ".pdf", ".html"):
+        from bayesgui.app.system_check import check_system
+
+        check_system(display=False)
+        from bayesgui.app.headless import rendered
+
+        data = rendered(network, source.stem, extension)
+    else:
+        save(network, target)
+        return
+    try:
+        disk.write_bytes(target, data)
+    except BayesError as error:
+        raise BayesError(f"Cannot write {target.name}. {error}") from None
 
 
 def _finding(network: Network, text: str) -> tuple[str, str]:

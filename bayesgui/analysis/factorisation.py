@@ -8,18 +8,6 @@ from bayesgui.inference import Beliefs
 from bayesgui.model import Id, Nodes
 
 
-def causal_order(nodes: Nodes) -> list[Id]:
-    """Parents before children, and otherwise as the network lists them."""
-    order: dict[Id, None] = {}
-    pending = list(nodes)[::-1]
-    while pending:
-        if waiting := [parent for parent in nodes[pending[-1]].parents if parent not in order]:
-            pending += waiting[::-1]
-        else:
-            order.setdefault(pending.pop())
-    return list(order)
-
-
 def parameter_count(nodes: Nodes) -> int:
     return sum(node.table.parameter_count for node in nodes.values())
 
@@ -31,8 +19,8 @@ def joint_parameter_count(nodes: Nodes) -> int:
 def completed_case(nodes: Nodes, chosen: Mapping[Id, int], beliefs: Beliefs | None) -> dict[Id, int]:
     """A state for every node: the chosen one, or else the most believed that its parents allow."""
     case: dict[Id, int] = {}
-    for node in map(nodes.__getitem__, causal_order(nodes)):
-        row = node.table.probabilities[tuple(case[parent] for parent in node.parents)]
+    for node in map(nodes.__getitem__, nodes.dag.listed_order()):
+        row = node.table.given([case[parent] for parent in node.parents])
         weights = row if beliefs is None else beliefs.of(node.id) * (row > 0) + row * 1e-9
         case[node.id] = chosen.get(node.id, int(weights.argmax()))
     return case
@@ -40,7 +28,7 @@ def completed_case(nodes: Nodes, chosen: Mapping[Id, int], beliefs: Beliefs | No
 
 def case_factors(nodes: Nodes, case: Mapping[Id, int]) -> dict[Id, float]:
     return {
-        key: float(nodes[key].table.probabilities[tuple(case[each] for each in (*nodes[key].parents, key))])
+        key: float(nodes[key].table.given([case[each] for each in nodes[key].parents])[case[key]])
         for key in case
     }
 
@@ -58,7 +46,7 @@ class Independence:
 
 def local_independences(nodes: Nodes) -> Iterator[Independence]:
     """Given its parents, each node is independent of all that is not below it. The rest follow from these."""
-    order = causal_order(nodes)
+    order = nodes.dag.listed_order()
     for key in order:
         excluded = nodes.dag.descendants([key]).union(nodes[key].parents)
         if others := [other for other in order if other not in excluded]:

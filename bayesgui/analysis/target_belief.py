@@ -7,7 +7,7 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine, Progress
 from bayesgui.model import Evidence, Finding, Id
-from bayesgui.model.table import SUM_TOLERANCE
+from bayesgui.model.tables import SUM_TOLERANCE
 
 
 def likelihood_for(

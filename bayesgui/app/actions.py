@@ -8,12 +8,14 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app import help_page
+from bayesgui.app import exports, help_page
 from bayesgui.app.settings import Appearance
 from bayesgui.document import clipboard, commands
 from bayesgui.document.insights import Aid
+from bayesgui.formats import FORMATS, Format
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.panels.evidence import EvidenceSection, Way
+from bayesgui.panels.numbers import ValueSection
 from bayesgui.panels.problems import ProblemsSection
 from bayesgui.panels.side_panel import PAGES
 from bayesgui.panels.structure import StatesSection
@@ -116,6 +118,18 @@ def _evidence(text: str, way: Way) -> Action:
     return Action(text, lambda w: w.panel.reveal(EvidenceSection).choose(way), enabled=one_node)
 
 
+def _export(kind: Format) -> Action:
+    return Action(
+        f"{kind.name} ({kind.extensions[0]})…", lambda w: exports.export_network(w, kind), enabled=any_node
+    )
+
+
+def _export_view(extension: str) -> Action:
+    return Action(
+        f"{exports.VIEWS[extension][0]}…", lambda w: exports.export_view(w, extension), enabled=any_node
+    )
+
+
 def _page(name: str) -> Action:
     return Action(name, lambda w: w.panel.show_page(name))
 
@@ -215,6 +229,13 @@ FINDINGS = (
     Menu("Intervene", listing="intervene"),
     LIKELIHOOD,
     SET_BELIEF,
+    Action(
+        "Observe a value…",
+        lambda w: w.panel.reveal(ValueSection).field.setFocus(),
+        ("V",),
+        lambda w: w.document.node and w.document.node.spans,
+        on_canvas=True,
+    ),
     RETRACT,
     Action(
         "Mark as given",
@@ -269,6 +290,11 @@ MENU_BAR = (
             None,
             SAVE,
             Action("Save as…", lambda w: w.save(choose=True), ("Ctrl+Shift+S",)),
+            Menu(
+                "Export",
+                (*(_export(each) for each in FORMATS if each.write), None, *map(_export_view, exports.VIEWS)),
+            ),
+            Action("Print…", exports.print_picture, (Standard.Print,), any_node),
             None,
             Action("Close window", lambda w: w.close(), ("Ctrl+W", Standard.Close), always),
             Action("Quit", lambda w: w.workspace.quit(), ("Ctrl+Q",), always),
@@ -278,6 +304,7 @@ MENU_BAR = (
         "&Edit",
         (
             *(UNDO, REDO, None, CUT, COPY, PASTE, DUPLICATE, DELETE, None, SELECT_ALL),
+            Action("Copy as picture", exports.copy_picture, ("Ctrl+Shift+C",), any_node),
             Action("Find a node or command", lambda w: w.finder.begin(), (Standard.Find, "Ctrl+K")),
         ),
     ),

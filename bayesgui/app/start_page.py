@@ -27,7 +27,7 @@ class StartPage(QScrollArea):
         )
         new = button("New network", partial(workspace.new, window), "primary")
         choose = button("Open a file…", partial(workspace.choose_and_open, window))
-        hint = label("or drop a .bayesgui or .bif file here", "muted", wrap=False)
+        hint = label("or drop one here: GeNIe, Hugin, Netica, BIF and more", "muted", wrap=False)
         page = column(
             row(icon, name, STRETCH, spacing=16), row(new, choose, hint, STRETCH, spacing=10), spacing=26
         )

@@ -33,12 +33,13 @@ X11: Libraries = {
 }
 
 
-def check_system() -> None:
+def check_system(display: bool = True) -> None:
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM") or (
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )
+    platform = platform if display else "offscreen"
     check_libraries({**QT, **X11} if platform == "xcb" else QT)
     if platform == "xcb" and not os.environ.get("DISPLAY"):
         raise BayesError("There is no display to open the editor on. “bayesgui query” works without one.")

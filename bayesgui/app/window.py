@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ from bayesgui.panels.outline import Outline
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import column, holding
+from bayesgui.wording import counted
 
 if TYPE_CHECKING:
     from bayesgui.app.workspace import Workspace
@@ -81,7 +83,12 @@ class Window(QMainWindow):
         return self.at_start or (self.document.network == Network() and not self.document.history.done)
 
     def edit(
-        self, network: Network, name: str = "Untitled", path: Path | None = None, saved: bool = True
+        self,
+        network: Network,
+        name: str = "Untitled",
+        path: Path | None = None,
+        saved: bool = True,
+        remarks: Sequence[str] = (),
     ) -> None:
         if self.at_start:
             self.at_start = False
@@ -91,7 +98,11 @@ class Window(QMainWindow):
             self.restoreState(self._preferences.docks)
         self.lesson.end()
         self.shows_lesson = False
-        self.document.reset(network, name, path, saved)
+        self.document.reset(network, name, path, saved, remarks)
+        if remarks:
+            self.document.tell(
+                f"The import changed or left out {counted(len(remarks), 'thing')}. The side panel says what."
+            )
         self.canvas.fit()
         self.canvas.setFocus()
 
@@ -105,9 +116,9 @@ class Window(QMainWindow):
     def save(self, choose: bool = False) -> None:
         self._take_typed_text()
         document = self.document
-        name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in document.name)
-        suggestion = document.path or self.workspace.last_folder() / f"{name}{formats.NATIVE.extensions[0]}"
-        path = dialogs.file_to_save(self, suggestion) if choose or document.path is None else document.path
+        path = document.path
+        if choose or path is None:
+            path = dialogs.file_to_save(self, self.suggested_path(formats.EXTENSION), "bayesgui networks")
         if path is None:
             return
         question = f"{path.name} may have changed since it was opened here. Overwrite it? Save As keeps both."
@@ -125,6 +136,11 @@ class Window(QMainWindow):
 
         document.jobs.submit("save", lambda _: formats.save(network, path), done, failed, interrupt=False)
         document.jobs.await_briefly("save", 0.05)
+
+    def suggested_path(self, extension: str) -> Path:
+        name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in self.document.name)
+        folder = self.document.path.parent if self.document.path else self.workspace.last_folder()
+        return folder / f"{name}{extension}"
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._take_typed_text()

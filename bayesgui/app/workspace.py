@@ -14,6 +14,7 @@ from bayesgui.document.insights import Aid
 from bayesgui.document.jobs import Cancelled, Result
 from bayesgui.document.recovery import Orphan, orphans
 from bayesgui.errors import BayesError
+from bayesgui.formats import Opened
 from bayesgui.inference import Progress
 from bayesgui.lessons import lesson
 from bayesgui.model import Network
@@ -62,22 +63,29 @@ class Workspace(QObject):
             already.activateWindow()
             return
 
-        def show(network: Network, native: bool) -> None:
+        def show(opened: Opened) -> None:
             self.settings.note_file(path)
             name = Path(path.name.removesuffix(".gz")).stem
-            self._window_for(asking).edit(network, name, path if native else None)
+            self._window_for(asking).edit(
+                opened.network,
+                name,
+                path if opened.native else None,
+                remarks=opened.remarks * (not opened.native),
+            )
 
         self._read(asking, path, show)
 
     def open_example(self, asking: Window, path: Path) -> None:
-        self._read(asking, path, lambda network, _: self._window_for(asking).edit(network, network.title))
+        self._read(
+            asking, path, lambda opened: self._window_for(asking).edit(opened.network, opened.network.title)
+        )
 
     def recover(self, asking: Window, orphan: Orphan) -> None:
-        def show(network: Network, _: bool) -> None:
+        def show(opened: Opened) -> None:
             if orphan in self.orphans:
                 self._settle(orphan)
                 window = self._window_for(asking)
-                window.edit(network, orphan.name, orphan.path, saved=False)
+                window.edit(opened.network, orphan.name, orphan.path, saved=False)
                 window.drafts.adopt(orphan.draft)
 
         self._read(asking, orphan.draft.file, show)
@@ -117,13 +125,15 @@ class Workspace(QObject):
 
         self._in_background(asking, path, work, lambda result: show(*result))
 
-    def _read(self, asking: Window, path: Path, show: Callable[[Network, bool], None]) -> None:
-        def work(progress: Progress) -> tuple[Network, bool]:
-            network, kind = formats.read(path)
-            list(problems(network.nodes))  # tables remember what this finds, so the window need not look
-            return fully_placed(network, partial(progress, 0.0)), kind is formats.NATIVE
+    def _read(self, asking: Window, path: Path, show: Callable[[Opened], None]) -> None:
+        def work(progress: Progress) -> Opened:
+            opened = formats.read(path)
+            list(
+                problems(opened.network.nodes)
+            )  # tables remember what this finds, so the window need not look
+            return opened._replace(network=fully_placed(opened.network, partial(progress, 0.0)))
 
-        self._in_background(asking, path, work, lambda result: show(*result))
+        self._in_background(asking, path, work, show)
 
     def _in_background(
         self, asking: Window, path: Path, work: Callable[[Progress], Result], show: Callable[[Result], None]

@@ -2,8 +2,9 @@
 
 from bayesgui.canvas.painting.cards import Card
 from bayesgui.document import Document
-from bayesgui.model import Floats, Id
+from bayesgui.model import Floats, Id, Node
 from bayesgui.model.looks import card_size, state_column_width
+from bayesgui.model.numeric import mean_and_sd
 
 
 class CardContents:
@@ -52,12 +53,18 @@ class CardContents:
             ),
             margins=margins,
             noise=max(margins, default=0) + max(_numbers(answer.margins(answer.priors, node)), default=0),
+            moments=_moments(node, beliefs) if node.spans and beliefs else "",
             given=key in network.given,
             stale=self._document.stale,
             flagged=bool(len(node.table.unbalanced_rows) or len(node.table.review_rows)),
             rim=None,
             hovered=None,
         )
+
+
+def _moments(node: Node, beliefs: tuple[float, ...]) -> str:
+    found = mean_and_sd(node.spans, beliefs)
+    return f"mean {found[0]:.4g}  ·  sd {found[1]:.3g}" if found else "no mean: an interval is endless"
 
 
 def _numbers(values: Floats | None) -> tuple[float, ...]:

@@ -59,9 +59,9 @@ class Frames(QObject):
             emphasis,
             styles,
             contents,
+            hover,
             self._pictures,
             self._motion,
-            hover,
             not gesture,
         )
 

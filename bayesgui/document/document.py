@@ -1,4 +1,4 @@
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -42,12 +42,18 @@ class Document(QObject):
         self.reset(self.network)
 
     def reset(
-        self, network: Network, name: str = "Untitled", path: Path | None = None, saved: bool = True
+        self,
+        network: Network,
+        name: str = "Untitled",
+        path: Path | None = None,
+        saved: bool = True,
+        remarks: Sequence[str] = (),
     ) -> None:
         """Start on a network. `path` is set only for a native file, which Save may overwrite."""
         self.name, self.path = name, path
         self._stamp = _stamp(path) if saved else None
         self.history = History()
+        self.remarks: Sequence[str] = remarks
         self.selection: frozenset[Item] = frozenset()
         self.answer = Answer(Network())
         self._saved = network if saved else None

@@ -6,61 +6,130 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bayesgui.errors import BayesError
-from bayesgui.formats import bif, disk, native
+from bayesgui.formats import bif, dagitty, disk, dne, dsc, native, net, pgmx, uai, xdsl, xmlbif
+from bayesgui.formats.assembly import Assembly
+from bayesgui.formats.export import Export
+from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.syntax.scanner import LineError
 from bayesgui.model import Network
-from bayesgui.model.problems import doubtful_numbers
 from bayesgui.wording import listed
+
+EXTENSION = ".bayesgui"
 
 
 @dataclass(frozen=True)
 class Format:
+    """Another program's."""
+
     name: str
     extensions: tuple[str, ...]
     signature: re.Pattern[str]
-    read: Callable[[str], Network]
-    write: Callable[[Network], str] | None = None
+    read: Callable[[str, Assembly], None]
+    write: Callable[[Export], str] | None = None
 
 
-NATIVE = Format("bayesgui", (".bayesgui",), native.SIGNATURE, native.read, native.write)
 FORMATS = (
-    NATIVE,
-    Format("BIF", (".bif", ".bif.gz"), bif.SIGNATURE, bif.read),
+    Format("GeNIe", (".xdsl",), xdsl.SIGNATURE, xdsl.read, xdsl.write),
+    Format("Hugin", (".net", ".oobn"), net.SIGNATURE, net.read, net.write),
+    Format("Netica", (".dne", ".dnet"), dne.SIGNATURE, dne.read, dne.write),
+    Format("XMLBIF", (".xmlbif", ".bifxml", ".xml"), xmlbif.SIGNATURE, xmlbif.read, xmlbif.write),
+    Format("BIF", (".bif",), bif.SIGNATURE, bif.read, bif.write),
+    Format("DSC", (".dsc",), dsc.SIGNATURE, dsc.read),
+    Format("UAI", (".uai",), uai.SIGNATURE, uai.read),
+    Format("OpenMarkov", (".pgmx",), pgmx.SIGNATURE, pgmx.read),
+    Format("DAGitty", (".dag", ".txt"), dagitty.SIGNATURE, dagitty.read),
 )
+_BINARY = {
+    ".neta": "It is in Netica's binary format. In Netica, choose File → Save As, and the type .dne.",
+    ".hkb": "It is in Hugin's binary format. In Hugin, choose File → Save As, and the type .net.",
+}
+_SIGNATURE_WITHIN = 100_000
 
 
-def read(path: Path) -> tuple[Network, Format]:
+class Opened(NamedTuple):
+    network: Network
+    remarks: list[str]  # all that was converted or left out
+    native: bool
+
+
+def read(path: Path) -> Opened:
     """The content decides the format, whatever the extension."""
     try:
-        text = disk.read_text(path)
-        for each in FORMATS:
-            if each.signature.search(text):
-                return each.read(text), each
-        names = listed(each.name for each in FORMATS)
-        raise BayesError(f"It holds no network that bayesgui can read. It reads {names} files.")
+        data = disk.read_bytes(path)
+        binary = ".neta" if b"[NETA" in data[:40] else path.suffix.lower() * (b"\0" in data[:2000])
+        if binary in _BINARY:
+            raise BayesError(_BINARY[binary])
+        return read_text(disk.decoded(data), path.parent)
     except BayesError as error:
         raise BayesError(f"Cannot open {path.name}. {error}") from None
 
 
+def read_text(text: str, folder: Path | None = None) -> Opened:
+    into = Assembly(folder)
+    if is_native := bool(native.SIGNATURE.match(text)):
+        network = native.read(text)
+    else:
+        try:
+            _format_of(text).read(text, into)
+            network = into.network()
+        except LineError:
+            raise
+        except BayesError as error:
+            raise into.located(error) from None
+    for node in network.nodes.values():
+        if len(node.table.review_rows):
+            into.remarks.add("Missing numbers are filled with placeholders, and marked for review", node.name)
+        if len(node.table.unbalanced_rows):
+            into.remarks.add("Rows that do not sum to 1 are used rescaled", node.name)
+    return Opened(network, into.remarks.sentences(), is_native)
+
+
+def _format_of(text: str) -> Format:
+    """The one whose signature comes first: a later one may be just words in a comment."""
+    for end in (_SIGNATURE_WITHIN, len(text)):
+        found = [(match.start(), each) for each in FORMATS if (match := each.signature.search(text, 0, end))]
+        if found:
+            return min(found, key=lambda pair: pair[0])[1]
+    names = listed((each.name for each in FORMATS), most=20)
+    raise BayesError(f"It holds no network that bayesgui can read. It reads its own files, {names}.")
+
+
+def written(network: Network, extension: str) -> tuple[str, list[str]]:
+    """A file's text, and all that it converts or leaves out."""
+    if extension.lower() == EXTENSION:
+        return native.write(network), []
+    writers = {
+        ending: each.write
+        for each in FORMATS
+        if each.write
+        for ending in each.extensions
+        if ending != ".oobn"
+    }
+    if (write := writers.get(extension.lower())) is None:
+        endings = [EXTENSION, *(each.extensions[0] for each in FORMATS if each.write)]
+        raise BayesError(f"Its name must end in {', '.join(endings[:-1])} or {endings[-1]}.")
+    remarks = Remarks()
+    return write(Export(network, remarks)), remarks.sentences()
+
+
 def load(path: str | os.PathLike[str]) -> Network:
-    """Read a network. Warns if answers would rest on placeholder or rescaled rows."""
-    network, _ = read(Path(path))
-    doubts = [
-        f"{node.name}: {each.text}" for node in network.nodes.values() for each in doubtful_numbers(node)
-    ]
-    if doubts:
-        warnings.warn(f"Some rows are used as uniform or rescaled ({listed(doubts, 4)}).", stacklevel=2)
-    return network
+    """Read a network, with a warning for each thing that was converted, left out or left unfinished."""
+    opened = read(Path(path))
+    for remark in opened.remarks:
+        warnings.warn(remark, stacklevel=2)
+    return opened.network
 
 
 def save(network: Network, path: str | os.PathLike[str]) -> None:
-    """Write a network in the format that the extension names. A failure leaves the old file whole."""
+    """Write the format that the extension names, with a warning for each thing that it cannot hold."""
     path = Path(path)
-    writers = {extension: each.write for each in FORMATS if each.write for extension in each.extensions}
     try:
-        if (write := writers.get(path.suffix.lower())) is None:
-            raise BayesError(f"Its name must end in {' or '.join(writers)}.")
-        disk.write_text(path, write(network))
+        text, remarks = written(network, path.suffix)
+        for remark in remarks:
+            warnings.warn(remark, stacklevel=2)
+        disk.write_text(path, text)
     except BayesError as error:
         raise BayesError(f"Cannot save {path.name}. {error}") from None

@@ -19,7 +19,11 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_text(path: Path) -> str:
-    """A file's text, unzipped if need be, with \\n for every kind of line end."""
+    return decoded(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Unzipped if need be."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -33,6 +37,11 @@ def read_text(path: Path) -> str:
         raise BayesError(f"It holds more than {MAX_FILE_BYTES // 10**6} MB, which is the limit.")
     if not data.strip():
         raise BayesError("It is empty.")
+    return data
+
+
+def decoded(data: bytes) -> str:
+    """With \\n for every kind of line end."""
     text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if text is None:
         raise BayesError("It is not text in UTF-8, UTF-16 or Windows-1252.")
@@ -40,8 +49,11 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Write beside the target and swap it in, so that the file is always whole."""
-    data = text.encode(errors="backslashreplace")
     if len(data) > MAX_FILE_BYTES:
         raise BayesError(f"It would pass {MAX_FILE_BYTES // 10**6} MB, and could not be opened again.")
     target = path.resolve()

@@ -9,7 +9,20 @@ import msgspec
 import numpy as np
 
 from bayesgui.errors import BayesError, did_you_mean
-from bayesgui.model import Finding, FindingKind, Look, Network, Node, Nodes, Note, Table
+from bayesgui.model import (
+    AnyTable,
+    Deterministic,
+    Finding,
+    FindingKind,
+    Floats,
+    Look,
+    Network,
+    Node,
+    Nodes,
+    NoisyMax,
+    Note,
+    Table,
+)
 from bayesgui.model.limits import check_network_size, check_table_shape
 from bayesgui.model.node import new_id
 
@@ -21,13 +34,21 @@ class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw
     """A mistyped key is refused rather than dropped."""
 
 
+class _NoisyMax(_Record):
+    strongest_first: list[str]
+    rows: list[list[float]]
+
+
 class _Node(_Record, kw_only=True):
     name: str
     title: str = ""
     notes: str = ""
     states: list[str]
     parents: list[str] = []
-    table: list[list[float]]
+    spans: list[tuple[float | None, float | None]] = []
+    table: list[list[float]] | None = None
+    results: list[str] | None = None
+    noisy_max: _NoisyMax | None = None
     review: list[int] = []
     position: tuple[float, float] | None = None
     colour: str | None = None
@@ -124,27 +145,54 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Node:
-    name, states = record.name, len(record.states)
+    name = record.name
     for parent in record.parents:
         if parent not in records:
             raise BayesError(f"The parent “{parent}” of “{name}” is no node.{did_you_mean(parent, records)}")
     parents = [records[parent] for parent in record.parents]
-    shape = [len(each.states) for _, each in parents]
-    check_table_shape(name, [*shape, states])
-    rows = math.prod(shape)
-    if len(record.table) != rows or any(len(row) != states for row in record.table):
-        raise BayesError(f"The table of “{name}” must have {rows} × {states} numbers.")
-    if not all(0 <= row < rows for row in record.review):
-        raise BayesError(f"“{name}” marks a row for review that its table does not have.")
-    review = np.zeros(rows, dtype=bool)
-    review[record.review] = True
     try:
-        table = Table(np.reshape(record.table, [*shape, states]), review.reshape(shape))
+        table = _table(record, [len(each.states) for _, each in parents])
     except BayesError as error:
         raise BayesError(f"“{name}”: {error}") from None
-    return Node(
-        name, tuple(record.states), tuple(p for p, _ in parents), table, record.title, record.notes, key
+    spans = tuple(
+        (-math.inf if low is None else low, math.inf if high is None else high) for low, high in record.spans
     )
+    return Node(
+        name,
+        tuple(record.states),
+        tuple(p for p, _ in parents),
+        table,
+        record.title,
+        record.notes,
+        spans,
+        key,
+    )
+
+
+def _table(record: _Node, sizes: list[int]) -> AnyTable:
+    states, index = len(record.states), {state: i for i, state in enumerate(record.states)}
+    if record.noisy_max is None:
+        check_table_shape([*sizes, states])
+    rows = sum(sizes) + 1 if record.noisy_max else math.prod(sizes)
+    if not all(0 <= row < rows for row in record.review):
+        raise BayesError("It marks a row for review that its table does not have.")
+    review = np.isin(np.arange(rows), record.review)
+
+    def numbers(given: list[list[float]]) -> Floats:
+        if len(given) != rows or any(len(row) != states for row in given):
+            raise BayesError(f"Its table must have {rows} × {states} numbers.")
+        return np.array(given)
+
+    match record.table, record.results, record.noisy_max:
+        case list(table), None, None:
+            return Table(numbers(table).reshape(*sizes, states), review.reshape(sizes))
+        case None, list(results), None if len(results) == rows:
+            return Deterministic.of(
+                np.reshape([index.get(each, -1) for each in results], sizes), states, review.reshape(sizes)
+            )
+        case None, None, _NoisyMax(strongest, given):
+            return NoisyMax(sizes, numbers(given), [index.get(each, -1) for each in strongest], review)
+    raise BayesError(f"It needs one of table, noisy_max, or {rows} results.")
 
 
 def _finding(node: Node, record: _Finding) -> Finding:
@@ -163,14 +211,22 @@ def _finding(node: Node, record: _Finding) -> Finding:
 
 
 def _node_record(network: Network, node: Node) -> _Node:
-    look = network.look(node.id)
+    look, table = network.look(node.id), node.table
     return _Node(
         name=node.name,
         title=node.title,
         notes=node.notes,
         states=list(node.states),
         parents=[network.nodes[parent].name for parent in node.parents],
-        table=node.table.rows.tolist(),
+        spans=[
+            (low if math.isfinite(low) else None, high if math.isfinite(high) else None)
+            for low, high in node.spans
+        ],
+        table=table.rows.tolist() if type(table) is Table else None,
+        results=[node.states[i] for i in table.results] if isinstance(table, Deterministic) else None,
+        noisy_max=_NoisyMax([node.states[i] for i in table.strengths], table.rows.tolist())
+        if isinstance(table, NoisyMax)
+        else None,
         review=node.table.review_rows.tolist(),
         position=look.position,
         colour=look.colour,

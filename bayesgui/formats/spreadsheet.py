@@ -1,56 +1,29 @@
-"""Numbers as people type them, and tables as spreadsheets copy them."""
+"""Tables as spreadsheets copy them."""
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import product, zip_longest
 
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.model import Floats, Node, Nodes
-from bayesgui.model.limits import MAX_CELL_VALUE
+from bayesgui.formats.typed import NUMBER, parse_number
+from bayesgui.model import Floats, Node, Nodes, NoisyMax
 from bayesgui.wording import counted
 
 Grid = list[list[str]]
 
-_DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"\+?({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
-_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2},\d{3}")
 _FORMULA_START = ("=", "+", "-", "@", "'")
 
 
-def parse_number(text: str, decimal_comma: bool = False) -> float:
-    """Takes 0.25, 0,25, 25% and 1/4."""
-    text = text.strip()
-    if (found := _NUMBER.fullmatch(text)) is None:
-        raise BayesError(f"“{text[:40]}” is not a probability. Write it like 0.25, 25% or 1/4.")
-    if not decimal_comma and _THOUSANDS_OR_DECIMAL.fullmatch(text):
-        raise BayesError(
-            f"“{text}” could mean {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those."
-        )
-    number, divisor = (float(part.replace(",", ".")) for part in (found[1], found[3] or "1"))
-    if divisor == 0 or number / divisor > MAX_CELL_VALUE:
-        raise BayesError(f"“{text[:40]}” is too large for a probability.")
-    # Fifteen digits make 0.7% the same float as 0.007.
-    return float(f"{number / 100:.15g}") if found[2] else number / divisor
-
-
-def parse_probability(text: str) -> float:
-    """For one typed number, where 30 is far more likely a slip than a count."""
-    if (number := parse_number(text)) > 1:
-        hint = f" Did you mean {number:g}%?" if number <= 100 and "%" not in text else ""
-        raise BayesError(f"“{text.strip()}” is more than 1.{hint}")
-    return number
-
-
 def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> str:
-    """Tab-separated. Names that a spreadsheet would run as formulas get its mark for text."""
+    """Tab-separated."""
 
     def cell(value: str | float) -> str:
         if isinstance(value, str):
-            return f"'{value}" if value.lstrip().startswith(_FORMULA_START) else value
+            return as_text(value)
         return repr(value).removesuffix(".0").replace(".", decimal_point)
 
     text = StringIO()
@@ -58,10 +31,22 @@ def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> 
     return text.getvalue()
 
 
-def labelled_grid(nodes: Nodes, node: Node) -> list[list[str | float]]:
-    parents = [nodes[key] for key in node.parents]
-    rows = zip(product(*(parent.states for parent in parents)), node.table.rows.tolist(), strict=True)
-    return [[*(parent.label for parent in parents), *node.states], *([*key, *row] for key, row in rows)]
+def as_text(name: str) -> str:
+    """A name that a spreadsheet would run as a formula gets its mark for text."""
+    return f"'{name}" if name.lstrip().startswith(_FORMULA_START) else name
+
+
+def cause_labels(nodes: Nodes, node: Node) -> list[tuple[str, ...]]:
+    """For each row of a noisy-MAX."""
+    return [*((nodes[key].label, state) for key in node.parents for state in nodes[key].states), ("Leak", "")]
+
+
+def labelled_rows(nodes: Nodes, node: Node) -> Iterator[list[str | float]]:
+    """A header, then the table's rows."""
+    parents, noisy = [nodes[key] for key in node.parents], isinstance(node.table, NoisyMax)
+    yield [*(("Cause", "State") if noisy else (parent.label for parent in parents)), *node.states]
+    keys = cause_labels(nodes, node) if noisy else product(*(parent.states for parent in parents))
+    yield from ([*key, *row.tolist()] for key, row in zip(keys, node.table.rows, strict=True))
 
 
 def pasted_rows(
@@ -74,10 +59,12 @@ def pasted_rows(
     """
     grid = _grid(text)
     decimal_comma = any(re.fullmatch(r"0,\d+", cell) for row in grid for cell in row)
-    for candidate in (grid, _transposed(grid)):
+    if isinstance(node.table, NoisyMax):
+        grid = _without_cause_labels(grid, nodes, node)
+    for candidate in (grid, _transposed(grid)) if not isinstance(node.table, NoisyMax) else ():
         if (labelled := _by_labels(candidate, nodes, node)) is not None:
             return list(labelled), _numbers(list(labelled.values()), decimal_comma)
-    named = [cell for cell in grid[0] if _find(node.states, cell) is not None and not _NUMBER.fullmatch(cell)]
+    named = [cell for cell in grid[0] if _find(node.states, cell) is not None and not NUMBER.fullmatch(cell)]
     if named and (absent := [state for state in node.states if _find(grid[0], state) is None]):
         raise BayesError(
             f"The copied header has no column “{absent[0]}”. Copy all the states, or the numbers alone."
@@ -91,6 +78,17 @@ def pasted_rows(
     rows = table[row : row + len(block)].copy()
     rows[:, column : column + block.shape[1]] = block
     return list(range(row, row + len(block))), rows
+
+
+def _without_cause_labels(grid: Grid, nodes: Nodes, node: Node) -> Grid:
+    """A noisy-MAX takes bare numbers, or its whole table with the labels that it was copied with."""
+    if grid[0][0].casefold() != "cause":
+        return grid
+    header, *rows = ([str(each).casefold() for each in row] for row in labelled_rows(nodes, node))
+    found = [[cell.removeprefix("'").casefold() for cell in row] for row in grid]
+    if found[0] != header or [row[:2] for row in found[1:]] != [row[:2] for row in rows]:
+        raise BayesError("The copied labels are not this node's causes and states, in their order.")
+    return [row[2:] for row in grid[1:]]
 
 
 def _grid(text: str) -> Grid:
@@ -138,7 +136,7 @@ def _by_labels(grid: Grid, nodes: Nodes, node: Node) -> dict[int, list[str]] | N
             continue
         body = grid[line + 1 :]
         # States named 0 and 1 look like a row of numbers, so those need parents' names beside them.
-        if all(_NUMBER.fullmatch(cell) for cell in header) and (parents or len(body) != 1):
+        if all(NUMBER.fullmatch(cell) for cell in header) and (parents or len(body) != 1):
             return None
         if len(columns) == len(node.states) and len(body) != len(node.table.rows):
             raise BayesError(f"Copy the parents' columns too, or all {counted(len(node.table.rows), 'row')}.")

@@ -19,6 +19,17 @@ class Dag:
     def arcs(self) -> Iterator[Arc]:
         return ((parent, child) for child, parents in self.parents.items() for parent in parents)
 
+    def listed_order(self) -> list[int]:
+        """Parents before children, and otherwise as the vertices were given."""
+        order: dict[int, None] = {}
+        pending = list(self.parents)[::-1]
+        while pending:
+            if waiting := [parent for parent in self.parents[pending[-1]] if parent not in order]:
+                pending += waiting[::-1]
+            else:
+                order.setdefault(pending.pop())
+        return list(order)
+
     def ancestors(self, vertices: Iterable[int]) -> set[int]:
         """The vertices and all that lies above them."""
         return set(_search(vertices, self.parents))

@@ -12,6 +12,8 @@ from bayesgui.graph.dag import Arc, Dag
 
 Point = tuple[float, float]
 Size = tuple[float, float]
+# Called while a long layout runs apart from a window; it may raise, to cancel it.
+Poll = Callable[[], object] | None
 Row = list[tuple[float, int]]  # each vertex after its x, from left to right
 
 BOX_GAP = 32.0
@@ -27,8 +29,8 @@ _TALL = 140.0
 _STRIP = 8.0
 
 
-def layered(dag: Dag, sizes: Mapping[int, Size], poll: Callable[[], object] = bool) -> dict[int, Point]:
-    """Parents above children, few crossings, no overlaps. `poll` may raise, to cancel a long layout."""
+def layered(dag: Dag, sizes: Mapping[int, Size], poll: Poll = None) -> dict[int, Point]:
+    """Parents above children, few crossings, no overlaps."""
     if not sizes:
         return {}
     layers = _layers(dag, sizes, poll)
@@ -44,19 +46,35 @@ def layered(dag: Dag, sizes: Mapping[int, Size], poll: Callable[[], object] = bo
 
 
 def spread(centres: Mapping[int, Point], sizes: Mapping[int, Size]) -> dict[int, Point] | None:
-    """Stretch a drawing made for smaller boxes until ours are apart; None if that would scatter it."""
-    points, boxes = np.array(list(centres.values())), np.array([sizes[vertex] for vertex in centres])
+    """Stretch a drawing of any scale until our boxes are apart; None if it is just a heap."""
+    points, boxes = (
+        np.array(list(centres.values()), dtype=float),
+        np.array([sizes[vertex] for vertex in centres]),
+    )
     shapes = np.array([(0.7, 1.0), (1.0, 1.0), (1.4, 1.0), (2.0, 1.0), (2.8, 1.0)])
-    stretches = np.full(len(shapes), 0.5)
+    needs = np.zeros((len(points), len(shapes)))
     for i in range(1, len(points)):
-        needed = ((boxes[:i] + boxes[i]) / 2 + BOX_GAP) / np.maximum(abs(points[:i] - points[i]), 1e-6)
-        stretches = np.maximum(stretches, np.minimum(needed[:, 0] / shapes[:, :1], needed[:, 1]).max(axis=1))
-        if stretches.min() > 8:
-            return None
-    factors = shapes * stretches[:, None]
+        needed = ((boxes[:i] + boxes[i]) / 2 + BOX_GAP) / np.maximum(abs(points[:i] - points[i]), 1e-9)
+        pairs = np.minimum(needed[:, :1] / shapes[:, 0], needed[:, 1:])
+        needs[i], needs[:i] = pairs.max(axis=0), np.maximum(needs[:i], pairs)
+    # One close pair must not scatter all the rest, so the tightest few are moved apart afterwards.
+    usual = np.quantile(needs, 0.6, axis=0, method="lower") if len(points) > 1 else np.ones(len(shapes))
+    if usual.min() > 1e8:
+        return None
+    factors = shapes * np.minimum(needs.max(axis=0), usual * 1.3)[:, None]
     screens = (factors * np.ptp(points, axis=0) / (1.4, 1.0)).max(axis=1)
     corners = points * factors[screens.argmin()] - boxes / 2
     corners = (corners - corners.min(axis=0)).round()
+    if corners.max() > 1e7:
+        return None
+    order = np.argsort(corners[:, 1], kind="stable")
+    for turn, i in enumerate(order):
+        near, far = (
+            corners[order[:turn]] - BOX_GAP / 2,
+            corners[order[:turn]] + boxes[order[:turn]] + BOX_GAP / 2,
+        )
+        while (covered := ((corners[i] < far) & (corners[i] + boxes[i] > near)).all(axis=1)).any():
+            corners[i, 1] = far[covered, 1].max()
     return {vertex: (x, y) for vertex, (x, y) in zip(centres, corners.tolist(), strict=True)}
 
 
@@ -92,14 +110,11 @@ def _centres_from_another_process(
         return result.get()
 
 
-def _layers(dag: Dag, sizes: Mapping[int, Size], poll: Callable[[], object]) -> list[Row]:
+def _layers(dag: Dag, sizes: Mapping[int, Size], poll: Poll) -> list[Row]:
     """Each layer's vertices from left to right, with the x of their centres."""
     arcs = _backbone(dag)
-    centres = (
-        _centres(sizes, arcs)
-        if len(sizes) + len(arcs) < _QUICK
-        else _centres_from_another_process(sizes, arcs, poll)
-    )
+    long = len(sizes) + len(arcs) > _QUICK
+    centres = _centres_from_another_process(sizes, arcs, poll) if poll and long else _centres(sizes, arcs)
     heights = {y: rank for rank, y in enumerate(sorted({round(y) for _, y in centres.values()}))}
     rank: dict[int, int] = {}
     layers = defaultdict(list)

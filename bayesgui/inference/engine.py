@@ -2,7 +2,6 @@ import math
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -15,6 +14,7 @@ from bayesgui.inference.sampling.estimate import Estimate
 from bayesgui.inference.structure import Structure
 from bayesgui.inference.sweep.propagation import Sweep
 from bayesgui.inference.triangulation import Progress
+from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, FindingKind, Floats, Network
 
 # A script's approximate answer is refined until its error is this small, or for this many rounds.
@@ -34,17 +34,12 @@ class Engine:
 
     def __init__(self, network: Network, earlier: "Engine | None" = None) -> None:
         self.nodes = nodes = network.nodes
-        self._variables = variables = {key: number for number, key in enumerate(nodes)}
-        sizes = [len(node.states) for node in nodes.values()]
-        # A parent with a single state tells nothing, and would only widen the cliques.
-        families = [
-            (*(variables[key] for key in node.parents if sizes[variables[key]] > 1), variables[node.id])
-            for node in nodes.values()
-        ]
+        self._variables = variables = Variables(nodes)
+        self._numbers, families, sizes = variables.numbers, variables.families, variables.sizes
         same = earlier and (earlier._structure.families, earlier._structure.sizes) == (families, sizes)
         self._structure: Structure = earlier._structure if earlier and same else Structure(families, sizes)
         bounds = list(accumulate(sizes, initial=0))
-        self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=True)}
+        self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=False)}
         self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(sizes, dtype=np.intp)
         self._preparing = threading.Lock()
         self._sweep: Sweep | None = None
@@ -54,7 +49,11 @@ class Engine:
         self, evidence: Mapping[str, NamedFinding] | None = None, do: Mapping[str, str] | None = None
     ) -> Beliefs:
         """Beliefs given just these findings and interventions, by node name."""
-        beliefs = self.infer(evidence_from(self.nodes, evidence or {}, do or {}))
+        return self.settled(evidence_from(self.nodes, evidence or {}, do or {}))
+
+    def settled(self, evidence: Evidence) -> Beliefs:
+        """Exact, or else refined for as long as a script would wait."""
+        beliefs = self.infer(evidence)
         while (
             (rough := beliefs.approximation)
             and beliefs.error > _SCRIPT_ERROR
@@ -66,7 +65,7 @@ class Engine:
     def infer(self, evidence: Evidence, progress: Progress = _unwatched) -> Beliefs:
         """Past the memory budget, this is one round of sampling, which the caller may refine."""
         if (found := self._exactly(evidence, progress)) is None:
-            order = [self._variables[key] for key in self.nodes.dag.order]
+            order = self._variables.causal_order()
             return self._sampled(
                 Estimate.begin(self._structure.families, self._factors(evidence), order, progress), progress
             )
@@ -79,14 +78,6 @@ class Engine:
         informative = any(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values())
         return Beliefs(self.nodes, self._spans, values, log_evidence if informative else 0.0)
 
-    @cached_property
-    def _tables(self) -> list[Floats]:
-        shapes = ([self._structure.sizes[v] for v in family] for family in self._structure.families)
-        return [
-            node.table.probabilities.reshape(shape)
-            for node, shape in zip(self.nodes.values(), shapes, strict=True)
-        ]
-
     def _exactly(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
         progress(0.0)
         if all(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values()):
@@ -94,25 +85,25 @@ class Engine:
                 # The priors alone, which every edit asks for, are not worth a calibration.
                 if sweep := self._sweep or (evidence and self._prepare_sweep(progress)):
                     return sweep.propagate(
-                        {self._variables[key]: each.weights for key, each in evidence.items()}
+                        {self._numbers[key]: each.weights for key, each in evidence.items()}
                     )
         return self._contracted(evidence, progress)
 
     def _prepare_sweep(self, progress: Progress) -> Sweep | None:
         with self._preparing:
             if not self._sweep_tried:
-                schedule = self._structure.schedule(self._tables, progress)
+                schedule = self._structure.schedule(self._variables.tables, progress)
                 self._sweep_tried = True
-                self._sweep = Sweep(schedule, self._tables) if schedule else None
+                self._sweep = Sweep(schedule, self._variables.tables) if schedule else None
             return self._sweep
 
     def _factors(self, evidence: Evidence) -> list[Factor]:
-        factors: list[Factor] = [(table, None) for table in self._tables]
+        factors: list[Factor] = [(table, None) for table in self._variables.tables]
         for key, finding in evidence.items():
-            table = self._tables[self._variables[key]]
+            table = self._variables.tables[self._numbers[key]]
             # A forced node no longer depends on its parents.
             forced = finding.kind is FindingKind.INTERVENTION
-            factors[self._variables[key]] = (
+            factors[self._numbers[key]] = (
                 np.ones(table.shape) if forced else table,
                 np.array(finding.weights),
             )
@@ -120,7 +111,7 @@ class Engine:
 
     def _contracted(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
         known = {
-            self._variables[key]: state for key, each in evidence.items() if (state := each.state) is not None
+            self._numbers[key]: state for key, each in evidence.items() if (state := each.state) is not None
         }
         plan, sliced = self._structure.plan(frozenset(known), progress)
         if plan is None:
@@ -141,6 +132,8 @@ class Engine:
     def _sampled(self, estimate: Estimate, progress: Progress) -> Beliefs:
         estimate = estimate.with_another_round(progress)
         rough = Approximation(
-            estimate.margins(), estimate.rounds, lambda report: self._sampled(estimate, report)
+            estimate.margins()[: sum(self._counts[: len(self.nodes)])],
+            estimate.rounds,
+            lambda report: self._sampled(estimate, report),
         )
         return Beliefs(self.nodes, self._spans, estimate.beliefs(), estimate.log_evidence(), rough)

@@ -1,12 +1,14 @@
 """Evidence as scripts give it, by name."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from bayesgui.errors import BayesError
 from bayesgui.model import Evidence, Finding, FindingKind, Node, Nodes
 
-# A state's name, or a likelihood: a number for each state, in order or by name.
-NamedFinding = str | Mapping[str, float] | Iterable[float]
+# A state's name, a numeric node's value, or a likelihood: a number for each state, in order or by name.
+NamedFinding = str | float | Mapping[str, float] | Iterable[float]
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 def evidence_from(nodes: Nodes, findings: Mapping[str, NamedFinding], do: Mapping[str, str]) -> Evidence:
@@ -23,6 +25,12 @@ def evidence_from(nodes: Nodes, findings: Mapping[str, NamedFinding], do: Mappin
 
 
 def _finding(node: Node, value: NamedFinding) -> Finding:
+    if (
+        node.spans
+        and _NUMBER.fullmatch(text := str(value))
+        and not (isinstance(value, str) and text in node.states)
+    ):
+        return Finding.of_state(node, node.state_at(float(text)))
     if isinstance(value, str):
         return Finding.of_state(node, node.state_index(value))
     if isinstance(value, Mapping):

@@ -1,7 +1,6 @@
 """Estimating one number: a probability from counts, or a mean from measurements."""
 
 import math
-import re
 import statistics
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -112,31 +111,6 @@ class Mean:
 
 def credible_interval(distribution: Beta | NormalDist, mass: float = 0.95) -> tuple[float, float]:
     return distribution.inv_cdf((1 - mass) / 2), distribution.inv_cdf((1 + mass) / 2)
-
-
-def parse_measurements(text: str) -> tuple[float, ...]:
-    """Parted by spaces, semicolons, or commas that cannot be decimal commas."""
-    if "." in text and (grouped := re.search(r"(?<![\d.])\d{1,3},\d{3}\b\S*", text)):
-        raise BayesError(
-            f"“{grouped[0]}” could be one number or two. Leave out its comma, or put a space after it."
-        )
-    parted = re.sub(r",(?=\s|$)|;", " ", text.replace("−", "-"))
-    return tuple(map(parse_real, (parted.replace(",", " ") if "." in text else parted).split()))
-
-
-def parse_real(text: str) -> float:
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
-        raise BayesError(
-            f"“{text}” could mean {text.replace(',', '.')} or {text.replace(',', '')}. Write one of those."
-        )
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        raise BayesError(f"“{text[:40]}” is not a number." if text else "A number is missing.") from None
-    if not abs(number) <= MAX_MEASUREMENT:
-        raise BayesError(f"“{text[:40]}” is too large.")
-    return number
 
 
 def _grid(bumps: list[tuple[float, float]]) -> Floats:

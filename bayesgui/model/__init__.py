@@ -5,10 +5,12 @@ from bayesgui.model.evidence import Evidence, Finding, FindingKind
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.network import Network
 from bayesgui.model.node import Id, Node, Nodes
-from bayesgui.model.table import Floats, Table
+from bayesgui.model.tables import AnyTable, Deterministic, Floats, NoisyMax, Table
 
 __all__ = [
+    "AnyTable",
     "Arc",
+    "Deterministic",
     "Evidence",
     "Finding",
     "FindingKind",
@@ -18,6 +20,7 @@ __all__ = [
     "Network",
     "Node",
     "Nodes",
+    "NoisyMax",
     "Note",
     "Table",
 ]

@@ -9,21 +9,27 @@ from bayesgui.wording import large_number
 MAX_NODES = 50_000
 MAX_STATES = 2_000
 MAX_PARENTS = 40
+MAX_NOISY_PARENTS, MAX_NOISY_STATES = 1_000, 50
 MAX_TABLE_CELLS = 5_000_000
 MAX_NETWORK_CELLS = 30_000_000
 MAX_CELL_VALUE = 1e15
 MAX_COORDINATE = 1e8
 
 
-def check_table_shape(name: str, shape: Sequence[int]) -> None:
-    if len(shape) - 1 > MAX_PARENTS:
-        raise BayesError(f"“{name}” would have {len(shape) - 1} parents; the limit is {MAX_PARENTS}.")
-    if shape[-1] > MAX_STATES:
-        raise BayesError(f"“{name}” would have {shape[-1]:,} states; the limit is {MAX_STATES:,}.")
+def check_table_shape(shape: Sequence[int]) -> None:
+    """For a full table."""
+    check_state_count(shape[-1])
     if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
         raise BayesError(
-            f"“{name}” would need {large_number(cells)} numbers; a table's limit is {MAX_TABLE_CELLS:,}."
+            f"A full table would need {large_number(cells)} numbers; the limit is {MAX_TABLE_CELLS:,}."
         )
+    if len(shape) - 1 > MAX_PARENTS:
+        raise BayesError(f"A full table would have {len(shape) - 1} parents; the limit is {MAX_PARENTS}.")
+
+
+def check_state_count(count: int) -> None:
+    if count > MAX_STATES:
+        raise BayesError(f"A node would have {count:,} states; the limit is {MAX_STATES:,}.")
 
 
 def check_network_size(nodes: int, cells: int = 0) -> None:

@@ -44,7 +44,7 @@ def card_size(node: Node, look: Look) -> Size:
     if look.compact:
         return float(min(max(title_width + 32, 96), 320)), 38.0
     width = max(title_width + 40, state_column_width(node.states) + 160, 220)
-    return float(min(width, 340)), CARD_HEADER + CARD_ROW * len(node.states) + CARD_FOOT
+    return float(min(width, 340)), CARD_HEADER + CARD_ROW * (len(node.states) + bool(node.spans)) + CARD_FOOT
 
 
 @lru_cache(maxsize=1000)

@@ -7,7 +7,8 @@ from itertools import count
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.graph.dag import Dag
 from bayesgui.model.limits import check_network_size, check_table_shape
-from bayesgui.model.table import Table
+from bayesgui.model.numeric import Spans, span_name, state_holding
+from bayesgui.model.tables import AnyTable, Table
 from bayesgui.wording import listed
 
 # Nodes and notes keep their id through every edit, and no id is used twice. Files go by name.
@@ -20,9 +21,10 @@ class Node:
     name: str
     states: tuple[str, ...] = ("yes", "no")
     parents: tuple[Id, ...] = ()
-    table: Table = field(default_factory=lambda: Table.uniform([2]))
+    table: AnyTable = field(default_factory=lambda: Table.uniform([2]))
     title: str = ""
     notes: str = ""
+    spans: Spans = ()  # the number or interval that each state stands for, if they are numeric
     id: Id = field(default_factory=new_id)
 
     def __post_init__(self) -> None:
@@ -37,12 +39,21 @@ class Node:
             raise BayesError(f"“{self.name}” cannot have two states named “{_commonest(self.states)}”.")
         if len(set(self.parents)) < len(self.parents):
             raise BayesError(f"“{self.name}” cannot have the same parent twice.")
-        check_table_shape(self.name, self.table.shape)
+        if self.spans and (len(self.spans) != len(self.states) or not all(a <= b for a, b in self.spans)):
+            raise BayesError(f"“{self.name}” needs a number or an interval for each state.")
+        if isinstance(self.table, Table):
+            check_table_shape(self.table.shape)
 
     @property
     def label(self) -> str:
         """What the window calls the node."""
         return self.title or self.name
+
+    def state_at(self, value: float) -> int:
+        if (state := state_holding(self.spans, value)) is None:
+            covered = listed(map(span_name, self.spans), 8)
+            raise BayesError(f"No state of “{self.name}” holds {value:.12g}. They stand for {covered}.")
+        return state
 
     def state_index(self, state: str) -> int:
         if state not in self.states:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from bayesgui.analysis.target_belief import likelihood_for
 from bayesgui.document import Document, commands
 from bayesgui.errors import BayesError
-from bayesgui.formats.spreadsheet import parse_probability
+from bayesgui.formats.typed import parse_probability
 from bayesgui.model import Finding, FindingKind, Id
 from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section

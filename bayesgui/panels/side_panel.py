@@ -17,7 +17,9 @@ from bayesgui.panels.explain.paths import PathsSection
 from bayesgui.panels.explain.why import WhySection
 from bayesgui.panels.heading import HeadingSection
 from bayesgui.panels.highlight import HighlightSection
+from bayesgui.panels.numbers import NumbersSection, ValueSection
 from bayesgui.panels.problems import ProblemsSection
+from bayesgui.panels.remarks import RemarksSection
 from bayesgui.panels.section import Section
 from bayesgui.panels.structure import ArcSection, ParentsSection, StatesSection
 from bayesgui.panels.table.model import TableCell
@@ -28,6 +30,8 @@ from bayesgui.widgets.basics import STRETCH, column, holding, label, link, row
 PAGES: dict[str, tuple[type[Section], ...]] = {
     "": (
         HeadingSection,
+        ValueSection,
+        RemarksSection,
         DescriptionSection,
         ArcSection,
         StatesSection,
@@ -36,6 +40,7 @@ PAGES: dict[str, tuple[type[Section], ...]] = {
         PathsSection,
         ProblemsSection,
         ParentsSection,
+        NumbersSection,
         EvidenceSection,
         HighlightSection,
         DetailsSection,

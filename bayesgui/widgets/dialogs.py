@@ -6,26 +6,26 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from bayesgui.formats import FORMATS, NATIVE
+from bayesgui.formats import EXTENSION, FORMATS
 from bayesgui.version import __version__
 
 Button = QMessageBox.StandardButton
 
 
 def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
-    patterns = " ".join(f"*{extension}" for each in FORMATS for extension in each.extensions)
+    patterns = " ".join(
+        f"*{end}" for end in (EXTENSION, ".gz", *(end for each in FORMATS for end in each.extensions))
+    )
     names, _ = QFileDialog.getOpenFileNames(
         parent, "Open", str(folder), f"Networks ({patterns});;Lessons (*.toml);;All files (*)"
     )
     return [Path(name) for name in names]
 
 
-def file_to_save(parent: QWidget, suggestion: Path) -> Path | None:
-    """Always a .bayesgui name, so that another program's file cannot be overwritten."""
-    extension = NATIVE.extensions[0]
-    name, _ = QFileDialog.getSaveFileName(
-        parent, "Save", str(suggestion), f"bayesgui networks (*{extension})"
-    )
+def file_to_save(parent: QWidget, suggestion: Path, kind: str) -> Path | None:
+    """Always with the suggestion's extension, so that a file of another kind cannot be overwritten."""
+    extension = suggestion.suffix
+    name, _ = QFileDialog.getSaveFileName(parent, "Save", str(suggestion), f"{kind} (*{extension})")
     if not name or name.lower().endswith(extension):
         return Path(name) if name else None
     path = Path(name + extension)
@@ -42,6 +42,11 @@ def confirm(parent: QWidget, question: str) -> bool:
         _ask(parent, QMessageBox.Icon.Question, question, Button.Yes | Button.Cancel, Button.Cancel)
         == Button.Yes
     )
+
+
+def go_on_despite(parent: QWidget, opening: str, remarks: list[str]) -> bool:
+    text = "\n\n".join([opening, *(f"• {each[:300]}" for each in remarks)])
+    return _ask(parent, QMessageBox.Icon.Information, text, Button.Ok | Button.Cancel) == Button.Ok
 
 
 def complain(parent: QWidget, error: Exception) -> None:

@@ -79,7 +79,7 @@ def test_results_that_make_no_sense(text, message):
 
 def test_eleven_parameters_against_thirty_one():
     nodes = example("factorisation").nodes
-    assert [nodes[key].table.parameter_count for key in factorisation.causal_order(nodes)] == [1, 2, 2, 4, 2]
+    assert [nodes[key].table.parameter_count for key in nodes.dag.listed_order()] == [1, 2, 2, 4, 2]
     assert (factorisation.parameter_count(nodes), factorisation.joint_parameter_count(nodes)) == (11, 31)
 
 

@@ -31,7 +31,7 @@ KEYS = [
     "Alt+Down",
 ]
 KEYS += [f"Ctrl+{key}" for key in "ZZZYCVXDA0L"]
-LEAVES_THE_WINDOW = ("New", "Open", "Save", "Close", "Quit", "About", "Mouse", "Lessons")
+LEAVES_THE_WINDOW = ("Export", "Print", "New", "Open", "Save", "Close", "Quit", "About", "Mouse", "Lessons")
 
 
 def somewhere(rng, user):

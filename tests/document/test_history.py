@@ -1,14 +1,17 @@
 """Random edits, made as the window makes them."""
 
+import math
+
 import numpy as np
 import pytest
 
 from bayesgui import Engine
 from bayesgui.document import Document, clipboard, commands
 from bayesgui.formats import native
-from bayesgui.model import Note
-from bayesgui.model.edits import appearance, findings, numbers, states, structure
+from bayesgui.model import Deterministic, NoisyMax, Note, Table
+from bayesgui.model.edits import appearance, findings, kinds, numbers, states, structure
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.model.numeric import spans_from
 from tests.support.networks import random_finding, random_network
 
 
@@ -27,6 +30,10 @@ def random_edit(rng, document):
         lambda n: states.reorder_states(n, key, rng.permutation(len(node.states)).tolist()),
         lambda n: numbers.set_rows(n, key, 0, rng.random(len(node.states)).round(1)),
         lambda n: numbers.normalise(n, key),
+        lambda n: kinds.convert(n, key, (Table, NoisyMax, Deterministic)[rng.integers(3)]),
+        lambda n: states.set_spans(
+            n, key, spans_from([*range(len(node.states)), math.inf], len(node.states))
+        ),
         lambda n: findings.set_finding(n, key, random_finding(rng, node)),
         lambda n: appearance.shift(n, [key, *n.notes], *rng.normal(size=2).tolist()),
         lambda n: appearance.put_note(n, Note(word, (1.0, 2.0))),

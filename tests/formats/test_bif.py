@@ -1,14 +1,12 @@
 import gzip
-import json
-import random
 
-import numpy as np
 import pytest
 
 import bayesgui
-from bayesgui import BayesError, Engine
-from bayesgui.formats import bif, disk, read
-from tests.support.networks import CORPUS, needs_corpus, rows
+from bayesgui import BayesError
+from bayesgui.formats import disk
+from tests.support.files import network_of
+from tests.support.networks import rows
 
 HEAD = """network Garden { }
 variable Sky { type discrete [ 3 ] { clear, grey, black }; }
@@ -45,7 +43,7 @@ LAWN = [[0.7, 0.3], [0.05, 0.95], [0.8, 0.2], [0.4, 0.6], [0.99, 0.01], [0.9, 0.
     ],
 )
 def test_dialects_give_the_same_table(text):
-    network = bif.read(text)
+    network = network_of(text)
     assert network.parents("Lawn") == ["Sky", "Hose"]
     assert rows(network, "Lawn") == LAWN
 
@@ -70,7 +68,7 @@ def test_properties():
     text = GARDEN.replace(
         "black };", 'black }; property "position = (10, 20)" ; property label = "The sky; today";'
     )
-    network = bif.read(
+    network = network_of(
         text.replace("off };", 'off }; property position = (90, 20); property "observed off" ;')
     )
     sky, hose = network.nodes.named("Sky"), network.nodes.named("Hose")
@@ -81,14 +79,14 @@ def test_properties():
 @pytest.mark.parametrize("gap", ["", "(grey, off) -1, -1;"])
 def test_missing_rows_are_marked_and_scripts_are_warned(tmp_path, gap):
     (tmp_path / "a.bif").write_text(GARDEN.replace("(grey, off) 0.4, 0.6;", gap))
-    with pytest.warns(UserWarning, match="Lawn: 1 placeholder row"):
+    with pytest.warns(UserWarning, match="marked for review: Lawn"):
         assert bayesgui.load(tmp_path / "a.bif").nodes.named("Lawn").table.review_rows.tolist() == [3]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("(grey, off)", "(gray, off)", "Line 9: “Sky” has no state “gray”. Did you mean “grey”"),
+        ("(grey, off)", "(gray, off)", "Line 9, node “Lawn”: “Sky” has no state “gray”. Did you mean “grey”"),
         ("(grey, off)", "(grey, on)", "Line 9: .* twice"),
         ("(grey, off)", "(grey)", "one state for each of the 2 parents"),
         (
@@ -99,7 +97,11 @@ def test_missing_rows_are_marked_and_scripts_are_warned(tmp_path, gap):
         ("0.4, 0.6; }", "0.4, six; }", "'six'"),
         ("0.4, 0.6; }", "0.4, nan; }", "not finite"),
         ("0.4, 0.6; }", "-0.4, 0.6; }", "negative"),
-        ("Sky, Hose )", "Sky, House )", "Line 7: “House” is not a declared variable. Did you mean “Hose”"),
+        (
+            "Sky, Hose )",
+            "Sky, House )",
+            "Line 7, node “Lawn”: “House” is not a declared node. Did you mean “Hose”",
+        ),
         ("( Hose ) { table 0.4, 0.6;", "( Hose | Lawn ) { default 0.4, 0.6;", "cycle"),
         ("( Hose )", "( Sky )", "two tables"),
         ("variable Hose", "variable Sky", "declared twice"),
@@ -111,41 +113,15 @@ def test_missing_rows_are_marked_and_scripts_are_warned(tmp_path, gap):
 )
 def test_a_broken_file_gets_its_line_and_cause(old, new, message):
     with pytest.raises(BayesError, match=message):
-        bif.read(GARDEN.replace(old, new))
+        network_of(GARDEN.replace(old, new))
 
 
 def test_a_huge_declared_table_and_a_gzip_bomb_are_refused(tmp_path, monkeypatch):
     names = [f"V{i}" for i in range(36)]
     text = "".join(f"variable {name} {{ type discrete[2] {{a, b}}; }}" for name in names)
     with pytest.raises(BayesError, match="limit"):
-        bif.read(text + f"probability ({' '.join(names)}) {{ default 0.5 0.5; }}")
+        network_of(text + f"probability ({' '.join(names)}) {{ default 0.5 0.5; }}")
     monkeypatch.setattr(disk, "MAX_FILE_BYTES", 10**6)
     (tmp_path / "bomb.bif.gz").write_bytes(gzip.compress(b" " * 10**7))
     with pytest.raises(BayesError, match="more than 1 MB"):
         bayesgui.load(tmp_path / "bomb.bif.gz")
-
-
-def test_damage_gives_a_network_or_a_clear_error():
-    rng, outcomes = random.Random(0), set()
-    for _ in range(1500):
-        start = rng.randrange(len(GARDEN))
-        text = GARDEN[:start] + rng.choice(["", *'{}();,|"/*-0 \n']) + GARDEN[start + rng.randrange(8) :]
-        try:
-            outcomes.add(type(bif.read(text)))
-        except BayesError as error:
-            outcomes.add(type(error))
-    assert outcomes == {bayesgui.Network, BayesError}
-
-
-@needs_corpus
-def test_the_corpus_has_its_reference_priors():
-    references = {
-        name: each
-        for name, each in json.loads((CORPUS / "priors.json").read_text()).items()
-        if name[:4] == "bif/"
-    }
-    assert len(references) >= 15
-    for name, reference in references.items():
-        beliefs = Engine(read(CORPUS / name)[0]).posteriors()
-        for node, prior in reference["priors"].items():
-            np.testing.assert_allclose(list(beliefs[node].values()), prior, atol=2e-5, err_msg=name)

@@ -1,7 +1,7 @@
 import pytest
 
 from bayesgui import BayesError
-from bayesgui.formats.spreadsheet import labelled_grid, parse_number, pasted_rows, to_text
+from bayesgui.formats.spreadsheet import labelled_rows, pasted_rows, to_text
 from bayesgui.model import Node, Nodes, Table
 
 SKY = Node("Sky", ("clear", "grey", "=black"), table=Table.uniform([3]))
@@ -14,25 +14,12 @@ def paste(text, corner=(0, 0)):
     return dict(zip(rows, values.tolist(), strict=True))
 
 
-@pytest.mark.parametrize("text", ["0.25", "0,25", "25%", " 25 % ", "1/4", ".25", "2.5e-1", "0,250"])
-def test_ways_to_type_a_quarter(text):
-    assert parse_number(text) == 0.25
-
-
-@pytest.mark.parametrize(
-    "text", ["", "a", "-0.2", "1/0", "nan", "1e999", "1,250", "0.2.5", "__import__('os')"]
-)
-def test_what_is_no_probability(text):
-    with pytest.raises(BayesError):
-        parse_number(text)
-
-
 @pytest.mark.parametrize(
     "text",
     [
-        to_text(labelled_grid(NODES, LAWN)),
-        to_text(labelled_grid(NODES, LAWN), ","),
-        to_text(zip(*labelled_grid(NODES, LAWN), strict=True)),
+        to_text(labelled_rows(NODES, LAWN)),
+        to_text(labelled_rows(NODES, LAWN), ","),
+        to_text(zip(*labelled_rows(NODES, LAWN), strict=True)),
         "0.1\t0.9\r\n0.4\t0.6\r\n\r\n0.75\t0.25\r\n",
         "\t10%\t90%\n\t40%\t60%\n\t75%\t25%",
         "0,1;0,9\n0,4;0,6\n0,75;0,25",

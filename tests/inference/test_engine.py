@@ -49,7 +49,12 @@ def test_every_kind_of_evidence_agrees_with_enumeration(seed, variant, monkeypat
         monkeypatch.setattr(f"bayesgui.inference.{name}", value)
     rng = np.random.default_rng(seed)
     network = random_network(
-        rng, 9, zeros=seed % 3 * 0.3, fewest_states=1 + seed % 2, density=rng.uniform(0.1, 0.6)
+        rng,
+        9,
+        zeros=seed % 3 * 0.3,
+        fewest_states=1 + seed % 2,
+        density=rng.uniform(0.1, 0.6),
+        mixed=seed % 4 == 3,
     )
     engine = Engine(network)
     for _ in range(6):

@@ -22,7 +22,7 @@ def test_the_stated_margins_hold_against_enumeration(no_memory):
     within, widths = [], []
     for seed in range(60):
         rng = np.random.default_rng(seed)
-        network = random_network(rng, 9, zeros=seed % 2 * 0.4, density=0.5)
+        network = random_network(rng, 9, zeros=seed % 2 * 0.4, density=0.5, mixed=seed % 5 == 4)
         if (table := joint(network, evidence := random_evidence(rng, network))).sum():
             beliefs = Engine(network).infer(evidence)
             assert not beliefs.exact and beliefs.log_evidence == pytest.approx(math.log(table.sum()), abs=0.1)

@@ -4,9 +4,8 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from bayesgui import BayesError
 from bayesgui.learning.beta import Beta
-from bayesgui.learning.conjugate import Mean, Proportion, credible_interval, parse_measurements
+from bayesgui.learning.conjugate import Mean, Proportion, credible_interval
 
 DOG = (13.9, 17.5, 14.1)
 
@@ -73,17 +72,3 @@ def test_huge_counts():
         curves.x[curves.posterior.argmax()] == pytest.approx(0.3, abs=1e-5)
         and np.isfinite(curves.prior).all()
     )
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["13.9, 17.5, 14.1", "13.9,17.5,14.1", "13,9; 17,5; 14,1", "13,9 17,5\n14,1\n", "13,9, 17,5, 14,1"],
-)
-def test_measurements_as_people_type_them(text):
-    assert parse_measurements(text) == DOG
-
-
-@pytest.mark.parametrize("text", ["1,2,3", "1,250", "1,250.5 1,300.5", "nan", "heavy"])
-def test_unclear_measurements(text):
-    with pytest.raises(BayesError):
-        parse_measurements(text)

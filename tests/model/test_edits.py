@@ -128,7 +128,7 @@ def test_a_fragment_keeps_parents_that_are_there_and_averages_the_rest():
 def test_a_table_past_the_limit_is_refused_before_it_is_made(monkeypatch):
     network = drawn("A>C B")
     monkeypatch.setattr(limits, "MAX_TABLE_CELLS", 10)
-    with pytest.raises(BayesError, match="“C” would need 12 numbers"):
+    with pytest.raises(BayesError, match="would need 12 numbers"):
         structure.add_arc(network, ids(network, "B", "C"))
 
 

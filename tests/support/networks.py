@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import bayesgui
-from bayesgui.model import Finding, FindingKind, Network, Node, Nodes, Table
+from bayesgui.model import Deterministic, Finding, FindingKind, Network, Node, Nodes, NoisyMax, Table
 from bayesgui.resources import resource
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
@@ -46,15 +46,30 @@ def drawn(arrows, seed=0):
     return build({name: parents[name] for name in order}, sizes, np.random.default_rng(seed))
 
 
-def random_network(rng, count=7, zeros=0.0, fewest_states=2, density=0.4):
+def random_network(rng, count=7, zeros=0.0, fewest_states=2, density=0.4, mixed=False):
     names = [f"N{i}" for i in range(count)]
     parents = {
         name: [str(each) for each in rng.permutation(names[:i]) if rng.random() < density][:3]
         for i, name in enumerate(names)
     }
     network = build(parents, {name: int(rng.integers(fewest_states, 5)) for name in names}, rng, zeros)
-    nodes = list(network.nodes.values())
+    nodes = [of_any_kind(rng, node) if mixed else node for node in network.nodes.values()]
     return replace(network, nodes=Nodes(nodes[i] for i in rng.permutation(count)))
+
+
+def of_any_kind(rng, node):
+    *sizes, states = node.table.shape
+    effects = rng.dirichlet(np.ones(states), sum(sizes) + 1)
+    noisy = NoisyMax(sizes, effects, rng.permutation(states).tolist())
+    certain = Deterministic.of(rng.integers(states, size=sizes), states)
+    return replace(node, table=(node.table, noisy, noisy, certain if sizes else node.table)[rng.integers(4)])
+
+
+def many_causes(count):
+    causes = [Node(f"C{i}", table=Table([0.1, 0.9])) for i in range(count)]
+    effects = [row for i in range(count) for row in ([(i + 20) / 64, (44 - i) / 64], [0, 1])]
+    table = NoisyMax([2] * count, [*effects, [0.01, 0.99]], [0, 1])
+    return Network(Nodes([*causes, Node("Effect", parents=tuple(each.id for each in causes), table=table)]))
 
 
 def random_finding(rng, node, kinds=tuple(FindingKind)):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from bayesgui.canvas import curves
 from bayesgui.model import Floats
 
-# Wide antialiased lines are slow, so a crowd of arcs is drawn with hairlines.
+# Wide antialiased lines are slow, so on screen a crowd of arcs is drawn with hairlines.
 _CROWD = 60
 
 
@@ -20,12 +20,12 @@ class Stroke:
     dashed: bool = False
 
 
-def paint_arcs(painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, heads: bool = True) -> None:
+def paint_arcs(
+    painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, heads: bool = True, hurried: bool = False
+) -> None:
     colour, head_length = QColor(stroke.colour), max(12.0, min(6 / scale, 26))
-    pen = QPen(colour, max(stroke.width * min(scale, 2), stroke.width / 1.6))
-    pen.setCosmetic(True)
-    if len(shapes) > _CROWD or pen.widthF() < 1.2:
-        pen.setWidthF(0)
+    pixels = max(stroke.width * min(scale, 2), stroke.width / 1.6)
+    pen = QPen(colour, 0 if hurried and (len(shapes) > _CROWD or pixels < 1.2) else pixels / scale)
     if stroke.dashed:
         pen.setDashPattern([4, 3])
     arrows = curves.arrowheads(shapes, head_length)
@@ -41,7 +41,7 @@ def paint_arcs(painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, 
         path.cubicTo(*near, *far, *end)
         painter.drawPath(path)
     if heads:
-        view = painter.transform().inverted()[0].mapRect(painter.viewport()).adjusted(-30, -30, 30, 30)
+        view = painter.transform().inverted()[0].mapRect(painter.window()).adjusted(-30, -30, 30, 30)
         in_view = (
             (arrows[:, 0] > (view.left(), view.top())) & (arrows[:, 0] < (view.right(), view.bottom()))
         ).all(axis=1)

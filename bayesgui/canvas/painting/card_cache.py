@@ -39,10 +39,7 @@ class CardCache:
         near = picture and (picture.scale == scale or (self.zooming and 0.75 < picture.scale / scale < 1.5))
         if not (picture and near and picture.look == look):
             if area.width() * area.height() * scale**2 > _LARGEST_PICTURE or card.lengths != card.beliefs:
-                painter.save()
-                painter.setTransform(camera.transform.translate(corner.x(), corner.y()))
-                paint_card(painter, card, camera.detail, camera.scale)
-                painter.restore()
+                paint_directly(painter, card, corner, camera)
                 return
             picture = _Picture(look, scale, _rendered(card, area, camera, scale))
         self._pictures[key] = picture
@@ -50,6 +47,13 @@ class CardCache:
         at = QPointF((camera.transform.map(corner + area.topLeft()) * ratio).toPoint()) / ratio
         source = QRectF(picture.pixmap.rect())
         painter.drawPixmap(QRectF(at, source.size() * (camera.scale / picture.scale)), picture.pixmap, source)
+
+
+def paint_directly(painter: QPainter, card: Card, corner: QPointF, camera: Camera) -> None:
+    painter.save()
+    painter.setTransform(camera.transform.translate(corner.x(), corner.y()))
+    paint_card(painter, card, camera.detail, camera.scale)
+    painter.restore()
 
 
 def _rendered(card: Card, area: QRectF, camera: Camera, scale: float) -> QPixmap:

@@ -54,6 +54,7 @@ class Card(NamedTuple):
     ghosts: tuple[float, ...]
     margins: tuple[float, ...]  # empty when the beliefs are exact
     noise: float  # how far the prior and the belief may differ by chance
+    moments: str  # of a numeric node
     given: bool
     stale: bool
     flagged: bool
@@ -82,6 +83,9 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
         for state, text in enumerate(texts):
             line = QRectF(4, CARD_HEADER + state * CARD_ROW, card.width - 8, CARD_ROW)
             (_row if detail is Detail.FULL else _large_row)(painter, card, state, text, line)
+    if card.moments and not card.compact:
+        line = QRectF(_INSET, CARD_HEADER + len(card.states) * CARD_ROW, card.width - 2 * _INSET, CARD_ROW)
+        write(painter, line, card.moments, colours.muted, pixels - 2, CENTRE)
     if card.finding or card.given:
         _badge(painter, card, 11 if detail is Detail.FULL else 16)
     if any(card.margins):

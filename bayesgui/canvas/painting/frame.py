@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from bayesgui.canvas import curves
 from bayesgui.canvas.camera import Camera, Detail
@@ -13,7 +13,7 @@ from bayesgui.canvas.contents import CardContents
 from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.painting.arc_styles import ArcStyles
 from bayesgui.canvas.painting.arcs import paint_arcs
-from bayesgui.canvas.painting.card_cache import CardCache
+from bayesgui.canvas.painting.card_cache import CardCache, paint_directly
 from bayesgui.canvas.painting.cards import Card, paint_card
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.links import link_shapes, paint_link_lines, paint_link_names
@@ -38,17 +38,23 @@ class Frame:
     emphasis: Emphasis
     styles: ArcStyles
     contents: CardContents
-    pictures: CardCache
-    motion: BarMotion
     hover: Target
-    handles: bool
+    # Without these the frame is for export: exact, still, and without the things that serve editing.
+    pictures: CardCache | None = None
+    motion: BarMotion | None = None
+    handles: bool = False
+
+    @property
+    def _ground(self) -> QColor:
+        return QColor(theme().canvas if self.pictures else theme().surface)
 
     def paint(self, painter: QPainter) -> None:
         """Leaves the painter in scene coordinates."""
-        painter.fillRect(QRectF(QPointF(), self.size), QColor(theme().canvas))
-        self._grid(painter)
+        painter.fillRect(QRectF(QPointF(), self.size), self._ground)
+        if self.pictures:
+            self._grid(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if not self.scene.keys:
+        if self.pictures and not self.scene.keys:
             self._invitation(painter)
         painter.setTransform(self.camera.transform)
         visible = self.camera.visible(self.size).adjusted(-40, -40, 40, 40)
@@ -75,7 +81,7 @@ class Frame:
     def card(self, key: Id) -> Card:
         hovered = self.hover.state if self.hover.key == key else None
         card = self.contents.card(key)._replace(rim=self._rim(key), hovered=hovered)
-        moving = self.motion.lengths(self.document.network.nodes[key])
+        moving = self.motion.lengths(self.document.network.nodes[key]) if self.motion else None
         return card if moving is None else card._replace(lengths=tuple(moving.tolist()))
 
     def _rim(self, key: Id) -> str | None:
@@ -102,7 +108,14 @@ class Frame:
         shapes, near = self.scene.curves, self.scene.arcs_near(visible)
         for stroke, heads, places in self.styles.batches:
             if len(shown := np.intersect1d(places, near, assume_unique=True)):
-                paint_arcs(painter, shapes[shown], stroke, self.camera.scale, heads)
+                paint_arcs(
+                    painter,
+                    shapes[shown],
+                    stroke,
+                    self.camera.scale,
+                    heads,
+                    hurried=self.pictures is not None,
+                )
         for place in self.styles.captions.keys() & set(near.tolist()):
             middle = curves.points_along(shapes[place])[curves.SAMPLES // 2]
             pill_at(painter, QPointF(*middle), *self.styles.captions[place], 10)
@@ -135,16 +148,20 @@ class Frame:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _cards(self, painter: QPainter, keys: list[Id]) -> None:
-        transform, ground = self.camera.transform, QColor(theme().canvas)
+        transform, ground = self.camera.transform, self._ground
         painter.save()
-        painter.resetTransform()
-        self.pictures.begin_frame()
+        painter.setTransform(QTransform())
+        if self.pictures:
+            self.pictures.begin_frame()
         for key in keys:
             box, faded = self.scene.rect(key), self._faded(key)
             if faded:  # arcs must not show through
                 painter.fillRect(transform.mapRect(box.adjusted(3, 3, -3, -3)).toRect(), ground)
                 painter.setOpacity(_FADED)
-            self.pictures.paint(painter, key, self.card(key), box.topLeft(), self.camera)
+            if self.pictures:
+                self.pictures.paint(painter, key, self.card(key), box.topLeft(), self.camera)
+            else:
+                paint_directly(painter, self.card(key), box.topLeft(), self.camera)
             if faded:
                 painter.setOpacity(1.0)
         painter.restore()

@@ -1,12 +1,12 @@
 """Moving many things at once: automatic layout, align and distribute."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from bayesgui.graph import layout
 from bayesgui.graph.layout import Point, Size
-from bayesgui.model import Floats, Id, Network
+from bayesgui.model import Floats, Id, Network, Note
 from bayesgui.model.edits.appearance import place, position_of
 from bayesgui.model.looks import card_size
 
@@ -17,7 +17,13 @@ def card_sizes(network: Network) -> dict[Id, Size]:
     return {node.id: card_size(node, network.look(node.id)) for node in network.nodes.values()}
 
 
-def layered_positions(network: Network, poll: Callable[[], object] = bool) -> dict[Id, Point]:
+def note_extent(note: Note) -> Size:
+    """About as large as the canvas will draw it, without asking a font."""
+    lengths = [len(line) for line in note.text.splitlines()] or [0]
+    return min(24.0 + 8 * max(lengths), 280), 20.0 + 17 * sum(length // 32 + 1 for length in lengths)
+
+
+def layered_positions(network: Network, poll: layout.Poll = None) -> dict[Id, Point]:
     """A layered layout, with the notes in a column to its right."""
     sizes = card_sizes(network)
     positions = layout.layered(network.nodes.dag, sizes, poll)
@@ -25,11 +31,11 @@ def layered_positions(network: Network, poll: Callable[[], object] = bool) -> di
     top = 0.0
     for note in network.notes.values():
         positions[note.id] = (right + 2 * layout.BOX_GAP, top)
-        top += 2 * layout.BOX_GAP + 20 * sum(len(line) // 30 + 1 for line in note.text.splitlines())
+        top += note_extent(note)[Y] + layout.BOX_GAP
     return positions
 
 
-def fully_placed(network: Network, poll: Callable[[], object] = bool) -> Network:
+def fully_placed(network: Network, poll: layout.Poll = None) -> Network:
     """Lay out the nodes that have no position, beneath any that have one."""
     sizes = card_sizes(network)
     unplaced = {key for key in network.nodes if network.look(key).position is None}

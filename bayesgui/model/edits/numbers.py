@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgui.model import Floats, Id, Network, Table
-from bayesgui.model.table import rescaled
+from bayesgui.model import Floats, Id, Network
+from bayesgui.model.tables import rescaled
 
 
 def set_rows(network: Network, key: Id, rows: ArrayLike, values: ArrayLike) -> Network:
@@ -15,7 +15,9 @@ def set_rows(network: Network, key: Id, rows: ArrayLike, values: ArrayLike) -> N
     numbers, review = node.table.rows.copy(), node.table.review.flatten()
     chosen = np.asarray(rows, dtype=np.intp)
     numbers[chosen], review[chosen] = values, False
-    table = Table(numbers.reshape(node.table.shape), review.reshape(node.table.review.shape))
+    table = node.table.with_numbers(
+        numbers.reshape(node.table.values.shape), review.reshape(node.table.review.shape)
+    )
     return network if table == node.table else network.with_nodes(replace(node, table=table))
 
 

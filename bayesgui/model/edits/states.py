@@ -1,14 +1,13 @@
-"""A node's states. Its table, its children's tables and its finding follow."""
+"""A node's states. Its table, its children's tables, its numbers and its finding follow."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from bayesgui.errors import BayesError
-from bayesgui.model import Finding, FindingKind, Id, Network, Node, Table
+from bayesgui.model import Finding, FindingKind, Id, Network, Node
 from bayesgui.model.edits.findings import set_finding
-from bayesgui.model.table import rescaled
+from bayesgui.model.numeric import Spans, span_name
 
 
 def rename_state(network: Network, key: Id, state: int, name: str) -> Network:
@@ -16,15 +15,24 @@ def rename_state(network: Network, key: Id, state: int, name: str) -> Network:
     return network.with_nodes(replace(node, states=(*node.states[:state], name, *node.states[state + 1 :])))
 
 
+def set_spans(network: Network, key: Id, spans: Spans) -> Network:
+    return network.with_nodes(replace(network.nodes[key], spans=spans))
+
+
+def name_after_spans(network: Network, key: Id) -> Network:
+    node = network.nodes[key]
+    return network.with_nodes(replace(node, states=tuple(map(span_name, node.spans))))
+
+
 def add_state(network: Network, key: Id, name: str) -> Network:
     node = network.nodes[key]
-    own = Table(np.insert(node.table.values, len(node.states), 0, axis=-1), node.table.review)
-    changed = [replace(node, states=(*node.states, name), table=own)]
-    for child, axis in _children(network, key):
-        values = np.insert(child.table.values, len(node.states), 1 / len(child.states), axis)
-        review = np.insert(child.table.review, len(node.states), True, axis)
-        changed.append(replace(child, table=Table(values, review)))
-    network = network.with_nodes(*changed)
+    grown = replace(
+        node, states=(*node.states, name), table=node.table.with_state(), spans=_one_more(node.spans)
+    )
+    children = [
+        replace(child, table=child.table.with_parent_state(axis)) for child, axis in _children(network, key)
+    ]
+    network = network.with_nodes(grown, *children)
     if (finding := network.evidence.get(key)) is None:
         return network
     names_one_state = finding.kind in (FindingKind.OBSERVED, FindingKind.INTERVENTION)
@@ -35,25 +43,20 @@ def add_state(network: Network, key: Id, name: str) -> Network:
 
 
 def remove_state(network: Network, key: Id, state: int) -> Network:
-    node = network.nodes[key]
-    if len(node.states) <= 2:
+    count = len(network.nodes[key].states)
+    if count <= 2:
         raise BayesError("A node needs at least two states.")
-    rest = np.delete(node.table.values, state, axis=-1)
-    lost_weight = node.table.values[..., [state]] > 0
-    own = Table(np.where(lost_weight, rescaled(rest), rest), node.table.review | ~rest.any(axis=-1))
-    return _keep_states(network, key, [i for i in range(len(node.states)) if i != state], own)
+    return reorder_states(network, key, [i for i in range(count) if i != state])
 
 
-def reorder_states(network: Network, key: Id, order: Sequence[int]) -> Network:
-    table = network.nodes[key].table
-    return _keep_states(network, key, order, Table(table.values.take(order, -1), table.review))
-
-
-def _keep_states(network: Network, key: Id, kept: Sequence[int], own: Table) -> Network:
+def reorder_states(network: Network, key: Id, kept: Sequence[int]) -> Network:
     node = network.nodes[key]
-    node = replace(node, states=tuple(node.states[i] for i in kept), table=own)
+    spans = tuple(node.spans[i] for i in kept) if node.spans else ()
+    node = replace(
+        node, states=tuple(node.states[i] for i in kept), table=node.table.with_states(kept), spans=spans
+    )
     children = [
-        replace(child, table=Table(child.table.values.take(kept, axis), child.table.review.take(kept, axis)))
+        replace(child, table=child.table.with_parent_states(axis, kept))
         for child, axis in _children(network, key)
     ]
     network = network.with_nodes(node, *children)
@@ -65,6 +68,17 @@ def _keep_states(network: Network, key: Id, kept: Sequence[int], own: Table) -> 
     if old.kind is FindingKind.RULED_OUT:
         finding = Finding.ruling_out(node, finding.excluded)
     return replace(network, evidence={**network.evidence, key: finding})
+
+
+def _one_more(spans: Spans) -> Spans:
+    """The next number, or an interval like the highest. An endless one is split."""
+    if not spans:
+        return ()
+    low, high = top = max(spans)
+    if high == math.inf:
+        edge = low + 1 if math.isfinite(low) else 0.0
+        return (*((low, edge) if each == top else each for each in spans), (edge, high))
+    return (*spans, (high + 1, high + 1) if low == high else (high, high + min(high - low, abs(high) + 1)))
 
 
 def _children(network: Network, key: Id) -> list[tuple[Node, int]]:

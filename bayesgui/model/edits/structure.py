@@ -9,7 +9,7 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Look, Network, Node, Nodes, Table
 from bayesgui.model.limits import check_table_shape
-from bayesgui.model.table import rescaled
+from bayesgui.model.tables import rescaled
 
 # Removing a parent needs its prior, which takes inference, so the caller supplies it.
 Priors = Callable[[Id], Floats]
@@ -32,10 +32,11 @@ def add_arc(network: Network, arc: Arc) -> Network:
         raise BayesError(f"The arc {network.nodes.path_text(arc)} is already there.")
     if cycle := network.nodes.dag.cycle_closed_by(arc):
         raise network.nodes.cycle_error(cycle)
-    old = child.table
-    shape = (*old.shape[:-1], len(parent.states), old.shape[-1])
-    check_table_shape(child.name, shape)
-    table = Table(np.broadcast_to(old.values[..., None, :], shape), old.review[..., None])
+    try:
+        table = child.table.with_parent(len(parent.states))
+    except BayesError as error:
+        hint = " A noisy-MAX can have many more parents." * isinstance(child.table, Table)
+        raise BayesError(f"{error}{hint}") from None
     return network.with_nodes(replace(child, parents=(*child.parents, parent.id), table=table))
 
 
@@ -60,7 +61,7 @@ def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Netw
 
 def reorder_parents(network: Network, key: Id, order: Sequence[int]) -> Network:
     node = network.nodes[key]
-    table = Table(node.table.values.transpose(*order, len(order)), node.table.review.transpose(order))
+    table = node.table.with_parents_in(order)
     return network.with_nodes(replace(node, parents=tuple(node.parents[i] for i in order), table=table))
 
 
@@ -71,7 +72,7 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
         raise network.nodes.cycle_error(cycle)
     shared = tuple(key for key in dict.fromkeys(effect.parents + cause.parents) if key != cause.id)
     scope = [*shared, effect.id, cause.id]
-    check_table_shape(cause.name, [len(network.nodes[key].states) for key in scope])
+    check_table_shape([len(network.nodes[key].states) for key in scope])
     axes = dict(zip(scope, ascii_letters, strict=False))
     first, second = ("".join(axes[key] for key in (*node.parents, node.id)) for node in (cause, effect))
     formula = f"{first},{second}->{''.join(axes.values())}"
@@ -84,10 +85,8 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
 
 
 def _without_parent(node: Node, parent: Id, prior: Priors) -> Node:
-    axis, old = node.parents.index(parent), node.table
-    if axis in old.idle_axes:
-        values = np.asarray(old.values.take(0, axis))
-    else:
-        values = np.tensordot(prior(parent), old.probabilities, (0, axis))
+    axis = node.parents.index(parent)
+    # Where the parent makes no difference, neither does its prior.
+    weights = np.eye(1, node.table.shape[axis])[0] if axis in node.table.idle_axes else prior(parent)
     parents = tuple(key for key in node.parents if key != parent)
-    return replace(node, parents=parents, table=Table(values, old.review.any(axis=axis)))
+    return replace(node, parents=parents, table=node.table.without_parent(axis, weights))

@@ -174,6 +174,7 @@ def _same_cell(cell: TableCell, then: Nodes, now: Nodes) -> bool:
     """Whether the row and column still mean what they did."""
 
     def meaning(nodes: Nodes) -> list[object]:
-        return [(key, nodes[key].states) for key in (*nodes[cell.node].parents, cell.node)]
+        node = nodes[cell.node]
+        return [type(node.table), *((key, nodes[key].states) for key in (*node.parents, node.id))]
 
     return cell.node in now and meaning(then) == meaning(now)

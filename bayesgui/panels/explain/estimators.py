@@ -8,8 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from bayesgui.errors import BayesError
+from bayesgui.formats.typed import parse_reals
 from bayesgui.learning.beta import Beta
-from bayesgui.learning.conjugate import Curves, Mean, Proportion, credible_interval, parse_measurements
+from bayesgui.learning.conjugate import Curves, Mean, Proportion, credible_interval
 from bayesgui.panels.explain.parameters import Parameter
 from bayesgui.widgets.basics import label
 from bayesgui.wording import from_logarithm
@@ -115,7 +116,7 @@ class MeanEstimator(Estimator):
                 f"The measurements take more than {self.data.maxLength():,} letters, which is the limit."
             )
         prior = None if spread is None else NormalDist(self.centre.value(), spread)
-        return Mean(prior, parse_measurements(self.data.text()), self.noise.optional())
+        return Mean(prior, parse_reals(self.data.text()), self.noise.optional())
 
     def results(self) -> tuple[Curves, Figures]:
         estimate = self.estimate()

@@ -47,7 +47,7 @@ class FactorisationSection(NetworkSection):
 
     def refresh(self) -> None:
         nodes, selected = self.document.network.nodes, self.document.selected_nodes
-        order = factorisation.causal_order(nodes)
+        order = nodes.dag.listed_order()
         middle = next((i for i, key in enumerate(order) if key in selected), 0)
         start = max(min(middle - _MOST_FACTORS // 2, len(order) - _MOST_FACTORS), 0)
         shown = range(start, min(start + _MOST_FACTORS, len(order)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from bayesgui.learning.conjugate import parse_real
+from bayesgui.formats.typed import parse_real
 from bayesgui.widgets.basics import Slider, label
 
 _STEPS = 400

@@ -2,16 +2,17 @@ from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats import spreadsheet
-from bayesgui.model import Floats, Table
+from bayesgui.model import AnyTable, Deterministic, Floats
 from bayesgui.model.edits import numbers
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.panels.section import Section
+from bayesgui.panels.table.kind import KindPicker
 from bayesgui.panels.table.model import TableCell, TableModel
 from bayesgui.panels.table.view import TableView, put_on_clipboard
 from bayesgui.widgets.basics import ElidedLabel, Slider, label, show_text, tooltip, transient_menu
@@ -37,12 +38,14 @@ class TableSection(Section):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.slider = Slider("The current cell", _SLIDER_STEPS)
         self.formula, self.warning = ElidedLabel(), label(kind="warning")
-        self.add(self.view, self.warning, self.formula, self.slider)
+        self._kind = KindPicker(document)
+        self.view.chosen.connect(self._choose_result)
+        self.add(self._kind, self.view, self.warning, self.formula, self.slider)
         # By row, the states typed so far. It holds for as long as only typing changes the table.
         self._touched: dict[int, set[int]] = {}
-        self._typed_table: Table | None = None
+        self._typed_table: AnyTable | None = None
         # Sliding works from the row as it was, so that passing through 1 does not erase its proportions.
-        self._slide: tuple[Table | None, tuple[int, int], Floats] = (None, (0, 0), np.empty(0))
+        self._slide: tuple[AnyTable | None, tuple[int, int], Floats] = (None, (0, 0), np.empty(0))
         self._slide_gesture = object()
         self.view.fitted.connect(lambda: self._wider.setVisible(self.view.shortfall > 0))
         self.model.typed.connect(self._type)
@@ -58,7 +61,10 @@ class TableSection(Section):
         another = node.id != self.model.node.id
         if another:
             self.view.reset()
-        self.model.load(node, [nodes[key] for key in node.parents])
+        self.model.load(node, nodes)
+        self._kind.show_node(node)
+        for each in (self.formula, self.slider):
+            each.setVisible(not isinstance(node.table, Deterministic))
         self.view.show_headings(across=not self.model.transposed)
         if not self.slider.isSliderDown():
             self.view.fit()
@@ -95,6 +101,12 @@ class TableSection(Section):
         values[state] = number
         self._set("Edit table", table_row, numbers.with_remainder(values, touched))
         self._typed_table = self.node.table
+
+    def _choose_result(self, index: QModelIndex) -> None:
+        table_row, state = self.model.locate(index.row(), index.column())
+        on_a_state = self.model.position(table_row, state) == (index.row(), index.column())
+        if on_a_state and isinstance(self.node.table, Deterministic):
+            self._set("Choose result", table_row, np.eye(1, len(self.node.states), state)[0])
 
     def _slide_to(self, position: int) -> None:
         cell = table_row, state = self.view.current()
@@ -159,7 +171,7 @@ class TableSection(Section):
         self.view.go_to(*current)
 
     def _copy_all(self) -> None:
-        put_on_clipboard(spreadsheet.labelled_grid(self.document.network.nodes, self.node))
+        put_on_clipboard(list(spreadsheet.labelled_rows(self.document.network.nodes, self.node)))
 
     def _paste(self) -> None:
         text, nodes = QGuiApplication.clipboard().text(), self.document.network.nodes

@@ -43,7 +43,10 @@ class TableView(GridView):
             self.copy()
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif (
+            event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+            and self.table.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable
+        ):
             self.table.typed.emit(*self.current(), 0.0)
         else:
             super().keyPressEvent(event)

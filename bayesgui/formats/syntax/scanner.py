@@ -9,10 +9,16 @@ _STRING_OR_COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTAL
 _SPACE = re.compile(r"\s*")
 
 
+class LineError(BayesError):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(f"Line {line}: {message}")
+
+
 class Scanner:
     def __init__(self, text: str) -> None:
         self.text = _STRING_OR_COMMENT.sub(_blank_comment, text)
         self.position = 0
+        self._counted = (0, 1)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Step over the pattern if it comes next, spaces aside."""
@@ -40,9 +46,14 @@ class Scanner:
         found_instead = f"found “{ahead}”" if ahead else "the file ends"
         raise self.error(f"Expected {what}, but {found_instead}.", self.position)
 
-    def error(self, message: str, position: int) -> BayesError:
-        line = self.text.count("\n", 0, position) + 1
-        return BayesError(f"Line {line}: {message}")
+    def line(self, position: int) -> int:
+        """Counted from the last one asked for, which is usually just before."""
+        known, line = self._counted if self._counted[0] <= position else (0, 1)
+        self._counted = position, line + self.text.count("\n", known, position)
+        return self._counted[1]
+
+    def error(self, message: str, position: int) -> LineError:
+        return LineError(message, self.line(position))
 
 
 def _blank_comment(found: re.Match[str]) -> str:

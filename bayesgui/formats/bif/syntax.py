@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bayesgui.formats.scanner import Scanner
+from bayesgui.formats.syntax.scanner import Scanner
 from bayesgui.model.limits import check_network_size
 
 

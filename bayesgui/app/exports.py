@@ -1,0 +1,108 @@
+"""Everything that leaves a window other than by Save: networks, pictures, results and paper."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QPageLayout
+
+from bayesgui import formats
+from bayesgui.canvas.picture import Picture
+from bayesgui.document import Document
+from bayesgui.errors import BayesError
+from bayesgui.formats import disk, results
+from bayesgui.inference import Beliefs
+from bayesgui.widgets import dialogs
+
+if TYPE_CHECKING:
+    from bayesgui.app.window import Window
+
+
+def _beliefs(document: Document) -> tuple[Beliefs, Beliefs]:
+    answer = document.answer
+    if document.stale or answer.priors is None or answer.posteriors is None:
+        raise BayesError(
+            f"There are no beliefs to export. {answer.error or 'They are still being computed.'}"
+        )
+    return answer.priors, answer.posteriors
+
+
+def _report(document: Document) -> bytes:
+    network = document.network
+    page = results.report(
+        network, network.title or document.name, *_beliefs(document), Picture(document).svg()
+    )
+    return page.encode(errors="replace")
+
+
+# By extension: what it is called, and its contents.
+VIEWS: dict[str, tuple[str, Callable[[Document], bytes]]] = {
+    ".png": ("PNG picture", lambda document: Picture(document).png()),
+    ".svg": ("SVG picture", lambda document: Picture(document).svg()),
+    ".pdf": ("PDF picture", lambda document: Picture(document).pdf()),
+    ".csv": (
+        "Beliefs as CSV",
+        lambda document: results.posteriors_csv(_beliefs(document)[1]).encode(errors="replace"),
+    ),
+    ".html": ("HTML report", _report),
+}
+
+
+def export_view(window: "Window", extension: str) -> None:
+    name, contents = VIEWS[extension]
+    if path := dialogs.file_to_save(window, window.suggested_path(extension), name):
+        try:
+            data = contents(window.document)
+        except BayesError as error:
+            dialogs.complain(window, error)
+        else:
+            _write(window, path, lambda: disk.write_bytes(path, data))
+
+
+def export_network(window: "Window", kind: formats.Format) -> None:
+    """First says what the format would change."""
+    network, extension = window.document.network, kind.extensions[0]
+
+    def ready(written: tuple[str, list[str]]) -> None:
+        text, remarks = written
+        if remarks and not dialogs.go_on_despite(
+            window, f"The {kind.name} file will differ from this network:", remarks
+        ):
+            return
+        if path := dialogs.file_to_save(window, window.suggested_path(extension), f"{kind.name} networks"):
+            _write(window, path, lambda: disk.write_text(path, text))
+
+    window.document.jobs.submit(
+        "export",
+        lambda _: formats.written(network, extension),
+        ready,
+        lambda error: dialogs.complain(window, error),
+        "Exporting",
+    )
+
+
+def _write(window: "Window", path: Path, write: Callable[[], None]) -> None:
+    window.document.jobs.submit(
+        f"write {path}",
+        lambda _: write(),
+        lambda _: window.document.tell(f"Exported {path.name}."),
+        lambda error: dialogs.complain(window, BayesError(f"Cannot write {path.name}. {error}")),
+    )
+
+
+def copy_picture(window: "Window") -> None:
+    QGuiApplication.clipboard().setImage(Picture(window.document).image())
+    window.document.tell("A picture of the network is on the clipboard.")
+
+
+def print_picture(window: "Window") -> None:
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
+
+    picture, printer = Picture(window.document), QPrinter(QPrinter.PrinterMode.HighResolution)
+    wide = picture.size.width() > picture.size.height()
+    printer.setPageOrientation(
+        QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
+    )
+    if (dialog := QPrintDialog(printer, window)).exec():
+        picture.paint(printer)
+    dialog.deleteLater()

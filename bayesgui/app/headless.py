@@ -1,0 +1,26 @@
+"""Pictures and reports for the command line, which needs no display for them."""
+
+import time
+
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.app.application import prepare
+from bayesgui.app.exports import VIEWS
+from bayesgui.document import Document
+from bayesgui.model import Network
+from bayesgui.model.edits.arrangement import fully_placed
+
+
+def rendered(network: Network, name: str, extension: str) -> bytes:
+    """With the evidence that the file holds."""
+    if QApplication.instance() is None:
+        prepare(QApplication(["bayesgui", "-platform", "offscreen"]))
+    document = Document()
+    document.reset(fully_placed(network), name)
+    while document.jobs.pending:
+        QApplication.processEvents()
+        time.sleep(0.002)
+    document.jobs.close()
+    if document.answer.error:
+        raise document.answer.error
+    return VIEWS[extension][1](document)

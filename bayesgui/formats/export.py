@@ -1,0 +1,150 @@
+"""What every writer of another program's files needs: legal names, a place for each node, and remarks."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.formats.remarks import Remarks
+from bayesgui.model import Deterministic, Floats, Id, Network, Node, NoisyMax
+from bayesgui.model.edits.appearance import position_of
+from bayesgui.model.edits.arrangement import card_sizes, fully_placed, note_extent
+from bayesgui.model.numeric import numbers_of
+from bayesgui.model.tables import rescaled
+
+# Other programs draw smaller nodes.
+_SHRINK, _MARGIN = 0.7, 40
+_SIGNS = {"<": " lt ", ">": " gt ", "=": " eq ", "+": " plus ", "%": " pct ", "ß": "ss"}
+_HOLDS: dict[str, Callable[[Network, Node], object]] = {
+    "Notes on nodes": lambda network, node: node.notes,
+    "Colours": lambda network, node: network.look(node.id).colour,
+    "The numbers that states stand for": lambda network, node: node.spans,
+    "Marks of nodes as given": lambda network, node: node.id in network.given,
+    "Compact looks": lambda network, node: network.look(node.id).compact,
+}
+
+
+def identifier(name: str, prefix: str, longest: int = 200) -> str:
+    plain = unicodedata.normalize("NFKD", "".join(_SIGNS.get(letter, letter) for letter in name))
+    if not re.fullmatch(r"\w+", name, re.ASCII):
+        name = re.sub(
+            r"\W+", "_", "".join(c for c in plain if not unicodedata.combining(c)), flags=re.ASCII
+        ).strip("_")
+    return (name if name[:1].isalpha() else prefix + name)[:longest]
+
+
+def identifiers(
+    names: Iterable[str], prefix: str, longest: int = 200, reserved: Iterable[str] = ()
+) -> list[str]:
+    """Legal names keep themselves, and no two results differ only in case."""
+    wishes = {name: identifier(name, prefix, longest) for name in names}
+    taken, chosen = set(map(str.lower, reserved)), {}
+    for name, wish in sorted(wishes.items(), key=lambda pair: pair[0] != pair[1]):
+        tries = (wish if n == 1 else f"{wish[: longest - len(str(n)) - 1]}_{n}" for n in count(1))
+        chosen[name] = next(each for each in tries if each.lower() not in taken)
+        taken.add(chosen[name].lower())
+    return [chosen[name] for name in wishes]
+
+
+def digits(numbers: Floats | Iterable[float]) -> list[str]:
+    return [
+        repr(each)
+        for each in np.asarray(numbers if isinstance(numbers, np.ndarray) else list(numbers), dtype=float)
+        .ravel()
+        .tolist()
+    ]
+
+
+class Export:
+    def __init__(self, network: Network, remarks: Remarks) -> None:
+        if not network.nodes:
+            raise BayesError("The network has no nodes, and other programs do not open such a file.")
+        self.network, self.remarks = fully_placed(network), remarks
+        self.nodes = [network.nodes[key] for key in network.nodes.dag.listed_order()]
+        self.names = {node.id: node.name for node in self.nodes}
+        self.states = {node.id: list(node.states) for node in self.nodes}
+        self._sizes = card_sizes(self.network) | {
+            key: note_extent(note) for key, note in network.notes.items()
+        }
+        self._origin = np.min([position_of(self.network, key) for key in self._sizes], axis=0)
+
+    def use_identifiers(self, states_too: bool, longest: int = 200, reserved: Iterable[str] = ()) -> None:
+        self.names = dict(
+            zip(self.names, identifiers(self.names.values(), "N", longest, reserved), strict=True)
+        )
+        for node in self.nodes:
+            if self.names[node.id] != node.name:
+                self.remarks.add(
+                    "Names that the format forbids are changed, and kept as titles",
+                    f"{node.name} → {self.names[node.id]}",
+                )
+            if states_too:
+                self.states[node.id] = identifiers(node.states, "s", longest, reserved)
+                if self.states[node.id] != list(node.states):
+                    self.remarks.add("State names that the format forbids are changed", node.name)
+
+    def leave_out(self, *things: str, canvas_notes: bool = True, description: bool = False) -> None:
+        for thing in (*things, "Marks of nodes as given", "Compact looks"):
+            if holders := [node.name for node in self.nodes if _HOLDS[thing](self.network, node)]:
+                self.remarks.add(f"{thing} are left out", *holders)
+        if canvas_notes and self.network.notes:
+            self.remarks.add("Notes on the canvas are left out")
+        if description and self.network.description:
+            self.remarks.add("The network's description is left out")
+
+    def parents(self, node: Node) -> list[str]:
+        return [self.names[key] for key in node.parents]
+
+    def centre(self, key: Id) -> tuple[int, int]:
+        x, y = (
+            np.add(position_of(self.network, key), np.divide(self._sizes[key], 2)) - self._origin
+        ) * _SHRINK + _MARGIN
+        return round(x), round(y)
+
+    def observed(self, node: Node, supported: bool = True) -> str | None:
+        finding = self.network.evidence.get(node.id)
+        if finding and supported and finding.kind.value == "observed":
+            return self.states[node.id][finding.state or 0]
+        if finding:
+            self.remarks.add(
+                "Findings other than observations are left out" if supported else "Findings are left out",
+                node.name,
+            )
+        return None
+
+    def levels(self, node: Node, ascending: bool) -> list[float]:
+        numbers = numbers_of(node.spans) if node.spans else []
+        if node.spans and (not numbers or (ascending and numbers != sorted(set(numbers)))):
+            self.remarks.add("Numbers of states are left out where they are not in order", node.name)
+            return []
+        return numbers
+
+    def rows(self, node: Node, as_given: bool = False) -> Floats:
+        """Rows that sum to 1: of the full table, or `as_given` of a noisy-MAX's own."""
+        table = node.table
+        if len(table.unbalanced_rows):
+            self.remarks.add("Rows that do not sum to 1 are rescaled", node.name)
+        if len(table.review_rows):
+            self.remarks.add("Placeholder rows are written as ordinary numbers", node.name)
+        if isinstance(table, NoisyMax) and not as_given:
+            self.remarks.add("Noisy-MAX nodes become full tables", node.name)
+            try:
+                return table.probabilities.reshape(-1, len(node.states))
+            except BayesError as error:
+                raise BayesError(f"This format cannot hold the noisy-MAX of “{node.name}”. {error}") from None
+        if isinstance(table, Deterministic) and not as_given:
+            self.remarks.add("Deterministic nodes become tables of 0 and 1", node.name)
+        exact = abs(table.rows.sum(axis=1, keepdims=True) - 1) < 1e-12
+        return np.where(exact, table.rows, rescaled(table.rows))
+
+
+def nested(rows: Floats, shape: Sequence[int], comma: str) -> str:
+    """A row a line, with a level of brackets for each parent."""
+    parts = [f"({comma.join(digits(row))})" for row in rows]
+    for size in reversed(shape[:-1]):
+        joint = comma.rstrip() + "\n        "
+        parts = [f"({joint.join(parts[start : start + size])})" for start in range(0, len(parts), size)]
+    return parts[0]

@@ -1,0 +1,39 @@
+from bayesgui.formats.export import Export, digits, nested
+from bayesgui.formats.syntax.blocks import quoted
+
+_KEYWORDS = ["net", "node", "potential", "class", "data", "states", "label", "position", "discrete"]
+_KEYWORDS += ["continuous", "decision", "utility", "function", "instance", "temporal", "normal"]
+
+
+def write(export: Export) -> str:
+    def text(words: str) -> str:
+        if '"' in words:  # Hugin takes \\", but other readers of its files do not
+            export.remarks.add("Straight quotes become curly ones")
+        return quoted(words.replace('"', "”"))
+
+    network = export.network
+    export.use_identifiers(states_too=False, reserved=_KEYWORDS)
+    export.leave_out("Colours")
+    lines = ["net", "{", "    node_size = (90 40);", f"    name = {text(network.title)};"]
+    lines += [f"    HR_Desc = {text(network.description)};", "}"]
+    height = max(export.centre(node.id)[1] for node in export.nodes) + 40
+    for node in export.nodes:
+        x, y = export.centre(node.id)
+        export.observed(node, supported=False)
+        lines += ["", f"node {export.names[node.id]}", "{", f"    label = {text(node.label)};"]
+        lines += [
+            f"    position = ({x} {height - y});",
+            f"    states = ({' '.join(map(text, node.states))});",
+        ]
+        if levels := export.levels(node, ascending=True):
+            values = " ".join(digits(levels)).replace("inf", "infinity")
+            lines += [
+                f"    subtype = {'number' if len(levels) == len(node.states) else 'interval'};",
+                f"    state_values = ({values});",
+            ]
+        lines += [f"    HR_Desc = {text(node.notes)};"] * bool(node.notes) + ["}"]
+    for node in export.nodes:
+        given = f" | {' '.join(export.parents(node))}" if node.parents else ""
+        data = nested(export.rows(node), node.table.shape, " ")
+        lines += ["", f"potential ({export.names[node.id]}{given})", "{", f"    data = {data};", "}"]
+    return "\n".join(lines) + "\n"

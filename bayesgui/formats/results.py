@@ -1,0 +1,96 @@
+"""Posteriors as CSV, and a report as one HTML page."""
+
+import csv
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from io import StringIO
+from itertools import islice
+
+from bayesgui.formats.spreadsheet import as_text, labelled_rows
+from bayesgui.inference import Beliefs
+from bayesgui.model import Network, Node, NoisyMax
+from bayesgui.model.numeric import mean_and_sd
+from bayesgui.model.problems import doubtful_numbers
+from bayesgui.wording import from_logarithm, percentages
+
+MOST_REPORTED_ROWS = 2000
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2433 }
+body { max-width: 62em; margin: 2em auto; padding: 0 1em }
+img { max-width: 100% } p { white-space: pre-line } h3 { margin: 1.6em 0 .3em }
+table { border-collapse: collapse; margin: .5em 0; display: block; overflow-x: auto }
+th, td { padding: .2em .8em; border-bottom: 1px solid #dde1e8; text-align: left } th { color: #626c80 }
+"""
+
+
+def posteriors_csv(beliefs: Beliefs) -> str:
+    """The mark at its start makes Excel read it as UTF-8."""
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["node", "state", "probability", *["margin"] * (not beliefs.exact)])
+    for node in beliefs.nodes.values():
+        columns = [
+            each.tolist() for each in (beliefs.of(node.id), beliefs.margins(node.id)) if each is not None
+        ]
+        writer.writerows(
+            [as_text(node.name), as_text(state), *numbers]
+            for state, *numbers in zip(node.states, *columns, strict=True)
+        )
+    return "\ufeff" + text.getvalue()
+
+
+def report(network: Network, title: str, priors: Beliefs, posteriors: Beliefs, picture: bytes) -> str:
+    """`picture` is SVG. It goes in as an image, where nothing can run."""
+    nodes = network.nodes
+    parts = [f"<h1>{escape(title)}</h1>", _paragraph(network.description)]
+    parts.append(f'<img alt="The network" src="data:image/svg+xml;base64,{b64encode(picture).decode()}">')
+    findings = [finding.describe(nodes[key]) for key, finding in network.evidence.items()]
+    chance = f"P(evidence) = {from_logarithm(posteriors.log_evidence)}"
+    parts += ["<h2>Evidence</h2>", _paragraph("\n".join([*findings, chance]) if findings else "None.")]
+    method = "Exact." if posteriors.exact else f"Approximate, within ±{posteriors.error:.1%}."
+    lines = [line for node in nodes.values() for line in _results(node, priors, posteriors)]
+    parts += [
+        "<h2>Results</h2>",
+        _paragraph(method),
+        _table([["Node", "State", "Prior", "With the evidence"], *lines]),
+    ]
+    parts.append("<h2>Tables</h2>")
+    for node in nodes.values():
+        remarks = [node.notes, *(f"{each.text}." for each in doubtful_numbers(node))]
+        remarks += ["Noisy-MAX: each row is one cause acting alone."] * isinstance(node.table, NoisyMax)
+        if len(node.table.rows) > MOST_REPORTED_ROWS:
+            remarks.append(f"The first {MOST_REPORTED_ROWS:,} of {len(node.table.rows):,} rows are shown.")
+        rows = islice(labelled_rows(nodes, node), MOST_REPORTED_ROWS + 1)
+        parts += [
+            f"<h3>{escape(node.label)}</h3>",
+            _paragraph("\n".join(filter(None, remarks))),
+            _table(rows),
+        ]
+    head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{_STYLE}</style>'
+    return (
+        f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n'
+        + "\n".join(parts)
+        + "\n</body></html>\n"
+    )
+
+
+def _results(node: Node, *both: Beliefs) -> Iterator[list[str]]:
+    columns = [percentages(each.of(node.id).tolist(), not each.exact) for each in both]
+    for i, line in enumerate(zip(node.states, *columns, strict=True)):
+        yield ["" if i else node.label, *line]
+    if node.spans:
+        moments = (mean_and_sd(node.spans, each.of(node.id).tolist()) for each in both)
+        yield ["", "mean ± sd", *(f"{each[0]:.4g} ± {each[1]:.3g}" if each else "–" for each in moments)]
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>" if text else ""
+
+
+def _table(rows: Iterable[Sequence[str | float]]) -> str:
+    def line(cells: Sequence[str | float], tag: str) -> str:
+        texts = (escape(cell) if isinstance(cell, str) else f"{cell:.6g}" for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+    return "<table>" + "\n".join(line(row, "td" if i else "th") for i, row in enumerate(rows)) + "</table>"

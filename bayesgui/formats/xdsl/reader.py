@@ -1,0 +1,192 @@
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.formats.assembly import Assembly, Order, Sketch, point, reals, whole
+from bayesgui.formats.export import identifier
+from bayesgui.formats.syntax import markup
+from bayesgui.formats.syntax.markup import Element
+from bayesgui.graph.layout import Point
+from bayesgui.model import NoisyMax
+from bayesgui.model.limits import check_network_size
+from bayesgui.model.numeric import spans_from
+from bayesgui.wording import unused_name
+
+SIGNATURE = re.compile(r"<smile[\s>]", re.IGNORECASE)
+
+USUAL_COLOUR = "e5f6f7"
+_KEPT = ("cpt", "deterministic", "noisymax")
+_FEATURES = {
+    "decision": "a decision node",
+    "equation": "an equation node",
+    "noisyadder": "a noisy-adder node",
+}
+_FEATURES |= dict.fromkeys(("utility", "mau", "maux"), "a utility node")
+_LEFT_OUT = {
+    ".//property": "User properties are left out",
+    "cases/case": "Saved cases are left out",
+    "nodes/*[@diagtype]": "Settings for diagnosis are left out",
+    ".//arccomment": "Comments on arcs are left out",
+}
+
+
+def read(text: str, into: Assembly) -> None:
+    _Reader(markup.parse(text), into).read()
+
+
+class _Reader:
+    """Each node of the file has copies: one, or one for each time slice."""
+
+    def __init__(self, root: Element, into: Assembly) -> None:
+        self._root, self._into = root, into
+        self._elements = {each.need("id"): each for each in root.all("nodes/*")}
+        self._copies: dict[str, list[Sketch]] = {}
+        self._anchors = {name for name, each in self._elements.items() if each.get("dynamic") == "anchor"}
+        by_agrum = any("agrum" in each.get("app", "").lower() for each in root.all("extensions/genie"))
+        self._order = Order.FIRST_PARENT_FASTEST if by_agrum else Order.USUAL
+
+    def read(self) -> None:
+        root, into = self._root, self._into
+        slices = next((whole(each.get("numslices", "10")) for each in root.all("dynamic")), 1)
+        for element in root.all("nodes/*"):
+            self._declare(element, max(slices, 1) if element.get("dynamic") == "plate" else 1)
+        later = defaultdict(list)
+        for element in sorted(root.all("dynamic/*"), key=lambda each: whole(each.get("order", "1"))):
+            into.at(element.line, element.need("id"))
+            later[into.find(element.need("id")).name].append(element)
+        for name, element in self._elements.items():
+            for time, sketch in enumerate(self._copies[name]):
+                self._define(
+                    sketch,
+                    element,
+                    time,
+                    [each for each in later[name] if whole(each.get("order", "1")) <= time],
+                )
+        if slices > 1:
+            into.remarks.add(f"The dynamic network is unrolled into {slices} time slices")
+        if self._order is not Order.USUAL:
+            into.remarks.add(
+                "aGrUM wrote this file, so its tables are read with the first parent changing fastest"
+            )
+        for path, remark in _LEFT_OUT.items():
+            if root.find(path) is not None:
+                into.remarks.add(remark)
+        into.title = root.get("id", "")
+        for genie in root.all("extensions/genie"):
+            self._read_looks(genie)
+
+    def _declare(self, element: Element, copies: int) -> None:
+        into, name = self._into, element.need("id")
+        into.at(element.line, name)
+        if element.tag not in _KEPT:
+            raise into.unsupported(_FEATURES.get(element.tag, f"a node of the kind “{element.tag}”"))
+        check_network_size(len(into.sketches) + copies)
+        states = [_state_name(each) for each in element.all("state")]
+        numbers = reals(element.words("intervals") or element.words("pointvalues"), endless=True).tolist()
+        spans = spans_from(numbers, len(states) or len(numbers) - 1) if numbers else ()
+        self._copies[name] = [into.declare(name, states or [""] * len(spans), spans)]
+        for time in range(1, copies):
+            copy = unused_name(f"{name}_{time}", self._elements)
+            self._copies[name].append(into.declare(copy, self._copies[name][0].states, spans))
+
+    def _define(self, sketch: Sketch, element: Element, time: int, temporal: list[Element]) -> None:
+        """The table of the highest order so far covers the ordinary parents, then the earlier slices'."""
+        into, source = self._into, [element, *temporal][-1]
+        into.at(source.line, sketch.name)
+        moment = -1 if element.get("dynamic") == "terminal" else time
+        ordinary = [each for each in element.words("parents") if not (time and each in self._anchors)]
+        parents = [self._copy(each, moment) for each in ordinary]
+        parents += [
+            self._copy(name, time - whole(each.get("order", "1")))
+            for each in temporal
+            for name in each.words("parents")
+        ]
+        if len(temporal) > 1:
+            into.remarks.add(
+                "Temporal parents of several orders are taken to be listed from the lowest order up",
+                element.need("id"),
+            )
+        into.family(sketch.name, [each.name for each in parents])
+        if source.tag == "noisymax":
+            sketch.table = _noisy_max(sketch, source)
+        elif source.tag == "deterministic":
+            index = {each.get("id", ""): i for i, each in enumerate(element.all("state"))}
+            into.fill_results(
+                sketch,
+                [
+                    index[each] if each in index else sketch.index(each)
+                    for each in source.words("resultingstates")
+                ],
+            )
+        elif words := source.words("probabilities"):
+            into.fill(sketch, reals(words), self._order)
+
+    def _copy(self, name: str, time: int) -> Sketch:
+        copies = self._copies.get(name) or [self._into.find(name)]
+        return copies[time] if len(copies) > 1 else copies[0]
+
+    def _read_looks(self, genie: Element) -> None:
+        into = self._into
+        into.title, into.description = genie.get("name", into.title), _comment(genie)
+        top = 0.0
+        # Each submodel has a canvas of its own, which goes below those before it.
+        for canvas in (genie, *genie.all(".//submodel")):
+            boxes = [
+                (each, centre)
+                for each in canvas.all("*")
+                if each.tag in ("node", "textbox") and (centre := _centre(each))
+            ]
+            xs, ys = zip(*(centre for _, centre in boxes), strict=True) if boxes else ((0.0,), (0.0,))
+            for element, (x, y) in boxes:
+                if element.tag == "textbox":
+                    into.notes.append((element.plain("caption").replace("\\n", "\n"), (x, y - min(ys) + top)))
+                for time, sketch in enumerate(self._copies.get(element.get("id", ""), ())):
+                    sketch.centre = x + time * (max(xs) - min(xs) + 150), y - min(ys) + top
+            top += max(ys) - min(ys) + 120
+            if canvas is not genie:
+                into.remarks.add("Submodels are flattened", canvas.plain("name") or canvas.get("id", ""))
+        for element in genie.all(".//node"):
+            colour = next((each.get("color", "").lower() for each in element.all("interior")), "")
+            for time, sketch in enumerate(copies := self._copies.get(element.get("id", ""), [])):
+                title = element.plain("name")
+                sketch.title, sketch.notes = (
+                    f"{title} (t={time})" if len(copies) > 1 else title,
+                    _comment(element),
+                )
+                sketch.colour = (
+                    f"#{colour}" if re.fullmatch("[0-9a-f]{6}", colour) and colour != USUAL_COLOUR else None
+                )
+
+
+def _state_name(state: Element) -> str:
+    """A label is taken where the id is just its legal form."""
+    name, label = state.get("id", ""), state.get("label", "")
+    return label if label and identifier(label, "s") == name else name
+
+
+def _comment(element: Element) -> str:
+    return element.plain("comment").replace("\\n", "\n")
+
+
+def _centre(element: Element) -> Point | None:
+    words = element.words("position")
+    near, far = point(words[:2]), point(words[2:])
+    return ((near[0] + far[0]) / 2, (near[1] + far[1]) / 2) if near and far else None
+
+
+def _noisy_max(sketch: Sketch, element: Element) -> NoisyMax:
+    """The file lists each parent's rows in the order of its `strengths`."""
+    sizes, states = sketch.sizes, len(sketch.states)
+    numbers, strengths = reals(element.words("parameters")), list(map(whole, element.words("strengths")))
+    if numbers.size != (sum(sizes) + 1) * states:
+        raise BayesError(f"“{sketch.name}” needs {(sum(sizes) + 1) * states} parameters, not {numbers.size}.")
+    rows, start = numbers.reshape(-1, states).copy(), 0
+    for size in sizes:
+        order = strengths[start : start + size] if strengths else list(range(size))
+        if sorted(order) != list(range(size)):
+            raise BayesError(f"The strengths of “{sketch.name}” do not list each state of each parent once.")
+        rows[start : start + size] = rows[start : start + size][np.argsort(order)]
+        start += size
+    return NoisyMax(sizes, rows, range(states))

@@ -1,0 +1,86 @@
+from xml.etree import ElementTree
+
+from bayesgui.formats.export import Export, digits, identifier
+from bayesgui.formats.syntax import markup
+from bayesgui.formats.syntax.markup import add
+from bayesgui.formats.xdsl.reader import USUAL_COLOUR
+from bayesgui.model import Deterministic, Node, NoisyMax
+
+
+def write(export: Export) -> str:
+    network = export.network
+    export.use_identifiers(states_too=True)
+    export.leave_out("The numbers that states stand for", canvas_notes=False)
+    root = ElementTree.Element(
+        "smile", version="1.0", id=identifier(network.title or "Network", "N"), numsamples="10000"
+    )
+    nodes = add(root, "nodes")
+    genie = add(
+        add(root, "extensions"), "genie", version="1.0", app="bayesgui", name=network.title or "Network"
+    )
+    _write_comment(genie, network.description)
+    for node in export.nodes:
+        _write_node(nodes, node, export)
+        export.observed(node, supported=False)
+        look = add(genie, "node", id=export.names[node.id])
+        add(look, "name", node.label)
+        add(look, "interior", color=(network.look(node.id).colour or USUAL_COLOUR).removeprefix("#"))
+        add(look, "outline", color="000080")
+        _write_box(look, export.centre(node.id), 45, 22)
+        _write_comment(look, node.notes)
+    for note in network.notes.values():
+        add(box := add(genie, "textbox"), "caption", note.text.replace("\n", "\\n"))
+        _write_box(box, export.centre(note.id), 95, 25)
+    return markup.document(root)
+
+
+def _write_node(nodes: ElementTree.Element, node: Node, export: Export) -> None:
+    table, states = node.table, export.states[node.id]
+    strengths = _strengths(table) if isinstance(table, NoisyMax) else None
+    kind = (
+        "noisymax"
+        if strengths is not None
+        else "deterministic"
+        if isinstance(table, Deterministic)
+        else "cpt"
+    )
+    element = add(nodes, kind, id=export.names[node.id])
+    for state, original in zip(states, node.states, strict=True):
+        add(element, "state", id=state, **({} if state == original else {"label": original}))
+    if node.parents:
+        add(element, "parents", export.parents(node))
+    rows = export.rows(node, as_given=kind != "cpt")
+    if isinstance(table, NoisyMax) and strengths is not None:
+        if strengths:
+            add(element, "strengths", (str(state) for order in strengths for state in order))
+        places = [
+            start + state for start, order in zip(table.starts, strengths, strict=False) for state in order
+        ]
+        add(element, "parameters", digits(rows[[*places, -1]]))
+    elif isinstance(table, Deterministic):
+        add(element, "resultingstates", (states[i] for i in table.results))
+    else:
+        add(element, "probabilities", digits(rows))
+
+
+def _strengths(table: NoisyMax) -> list[list[int]] | None:
+    """GeNIe needs the strongest state first, and for each parent a state without effect, listed last."""
+    if list(table.strengths) != sorted(table.strengths):
+        return None
+    orders = []
+    for axis, size in enumerate(table.shape[:-1]):
+        idle = [i for i, row in enumerate(table.rows[table.block(axis)]) if row[-1] and not row[:-1].any()]
+        if not idle:
+            return None
+        orders.append([*(i for i in range(size) if i != idle[-1]), idle[-1]])
+    return orders
+
+
+def _write_box(element: ElementTree.Element, centre: tuple[int, int], dx: int, dy: int) -> None:
+    add(element, "font", color="000000", name="Arial", size="8")
+    add(element, "position", map(str, (centre[0] - dx, centre[1] - dy, centre[0] + dx, centre[1] + dy)))
+
+
+def _write_comment(element: ElementTree.Element, text: str) -> None:
+    if text:
+        add(element, "comment", text.replace("\n", "\\n"))

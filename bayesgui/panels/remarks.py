@@ -1,0 +1,21 @@
+from bayesgui.document import Document
+from bayesgui.panels.section import Section
+from bayesgui.widgets.cards import TextCards
+
+
+class RemarksSection(Section):
+    title = "Changed on import"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.cards = TextCards()
+        self.add(self.cards)
+
+    def applies(self) -> bool:
+        return bool(self.document.remarks) and not self.document.selection
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.document.remarks,)
+
+    def refresh(self) -> None:
+        self.cards.set_texts([each.partition(": ")[::2] for each in self.document.remarks])

@@ -1,0 +1,111 @@
+import csv
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+import bayesgui
+from bayesgui.cli import main
+from bayesgui.model.edits import structure
+from bayesgui.panels.remarks import RemarksSection
+from bayesgui.resources import resource
+from bayesgui.widgets.theme import theme
+from tests.support.networks import ids
+
+COMPUTER = resource("examples", "01-computer-failure.bayesgui")
+
+
+@pytest.fixture
+def export(computer, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    computer.document.apply("Rename", lambda n: structure.describe(n, ids(n, "Light"), name="=<script>"))
+    computer.observe("Computer", "fails")
+    computer.select("Malfunction")
+
+    def run(command):
+        computer.turn_to(computer.window)
+        computer.command(f"export {command}")
+        return next(tmp_path.glob("out.*"), None)
+
+    return run
+
+
+def test_an_export_first_says_what_it_would_change(computer, export):
+    said = computer.will_answer(QMessageBox.Cancel)
+    assert export("genie") is None and "Findings are left out: Computer." in said[0]
+    computer.will_answer(QMessageBox.Ok)
+    assert bayesgui.load(export("genie")).nodes.named("eq_lt_script_gt").title == "=<script>"
+    assert computer.document.path is None and computer.document.modified
+
+
+def test_an_import_lists_what_it_changed(user, tmp_path):
+    (tmp_path / "a.txt").write_text("dag { a <-> b }")
+    user.workspace.open(user.window, tmp_path / "a.txt")
+    user.settle()
+    assert (
+        "hidden common cause" in user.text_in(user.section(RemarksSection))
+        and "The import changed" in user.notice
+    )
+
+
+def test_an_svg_has_bars_and_highlights_as_text(export):
+    root = ElementTree.parse(export("svg")).getroot()
+    texts = {"".join(each.itertext()).strip() for each in root.iterfind(".//{*}text")}
+    assert {"57.9%", "co-parent", "explains away", "=<script>"} <= texts and root.find(".//{*}image") is None
+
+
+def test_png_and_clipboard(computer, export):
+    image = QImage(str(export("png")))
+    colours = {
+        image.pixelColor(x, y).name() for x in range(0, image.width(), 7) for y in range(0, image.height(), 7)
+    }
+    assert {theme().accent, theme().orange} <= colours
+    computer.press("Ctrl+Shift+C")
+    assert QApplication.clipboard().image().size() == image.size()
+
+
+def test_pdf_and_print(computer, export, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        QPrintDialog,
+        "exec",
+        lambda dialog: dialog.printer().setOutputFileName(str(tmp_path / "paper.pdf")) or 1,
+    )
+    computer.press("Ctrl+P")
+    for path in (export("pdf"), tmp_path / "paper.pdf"):
+        assert path.read_bytes().startswith(b"%PDF") and b"/FontFile" in path.read_bytes()
+
+
+def test_csv_holds_no_formula(export):
+    rows = list(csv.reader(export("csv").read_text("utf-8-sig").splitlines()))
+    assert rows[5][0] == "'=<script>" and float(rows[3][2]) == pytest.approx(0.578947, abs=1e-6)
+
+
+def test_the_report_stands_alone(export):
+    page = export("html").read_text("utf-8")
+    assert "<script" not in page and "http" not in page
+    assert all(
+        part in page
+        for part in ("Computer = fails", "57.9%", "P(evidence) = 0.19", "data:image/svg+xml", "<td>0.5</td>")
+    )
+
+
+def test_pictures_from_the_command_line_need_no_display(tmp_path):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    subprocess.run(
+        [sys.executable, "-m", "bayesgui", "convert", COMPUTER, tmp_path / "a.svg"], env=bare, check=True
+    )
+    assert "19.0%" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_convert_never_overwrites_its_input(tmp_path):
+    assert main(["convert", str(COMPUTER), str(path := tmp_path / "a.bif")]) == 0
+    assert main(["convert", str(path), str(path)]) == 1

@@ -6,7 +6,7 @@ from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, Progress
 from bayesgui.model import Floats, Network, Node
 
-_FINE_ENOUGH, _MOST_ROUNDS = 0.002, 40
+_FINE_ENOUGH, _MOST_ROUNDS = 0.005, 60
 
 
 @dataclass(frozen=True)

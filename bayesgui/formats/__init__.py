@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,7 +47,6 @@ _BINARY = {
     ".neta": "It is in Netica's binary format. In Netica, choose File → Save As, and the type .dne.",
     ".hkb": "It is in Hugin's binary format. In Hugin, choose File → Save As, and the type .net.",
 }
-_SIGNATURE_WITHIN = 100_000
 
 
 class Opened(NamedTuple):
@@ -73,7 +73,7 @@ def read_text(text: str, folder: Path | None = None) -> Opened:
         network = native.read(text)
     else:
         try:
-            _format_of(text).read(text, into)
+            _format_of(text).read(unicodedata.normalize("NFC", text), into)
             network = into.network()
         except LineError:
             raise
@@ -89,7 +89,7 @@ def read_text(text: str, folder: Path | None = None) -> Opened:
 
 def _format_of(text: str) -> Format:
     """The one whose signature comes first: a later one may be just words in a comment."""
-    for end in (_SIGNATURE_WITHIN, len(text)):
+    for end in (5_000, 100_000, len(text)):
         found = [(match.start(), each) for each in FORMATS if (match := each.signature.search(text, 0, end))]
         if found:
             return min(found, key=lambda pair: pair[0])[1]

@@ -10,7 +10,8 @@ import numpy as np
 
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats.remarks import Remarks
-from bayesgui.graph.layout import Point, spread
+from bayesgui.graph.layout import Point
+from bayesgui.graph.spread import spread
 from bayesgui.model import AnyTable, Deterministic, Finding, Floats, Look, Network, Node, Nodes, Note, Table
 from bayesgui.model.edits.appearance import place
 from bayesgui.model.edits.arrangement import card_sizes, note_extent
@@ -203,7 +204,7 @@ def sums_to_one(values: Floats) -> bool:
 
 def reals(words: Sequence[str], endless: bool = False) -> Floats:
     try:
-        numbers = np.array(list(map(float, words)))
+        numbers = np.fromiter(map(float, words), float, len(words))
     except ValueError as error:
         raise BayesError(f"{str(error).partition(': ')[2][:40]} is not a number.") from None
     if np.isnan(numbers).any() or not (endless or np.isfinite(numbers).all()):

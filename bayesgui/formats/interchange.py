@@ -1,6 +1,7 @@
 """What BIF shares with its relatives XMLBIF and DSC: properties, and tables given by keyed rows."""
 
 import re
+from itertools import chain
 
 import numpy as np
 
@@ -43,7 +44,10 @@ def whole_table(
             values[...] = usual
             into.remarks.add("Tables that sum to 1 only row by row are read that way", sketch.name)
     if keyed and sketch.parents:
-        values[tuple(zip(*keyed, strict=True))] = list(keyed.values())
+        places = np.fromiter(chain.from_iterable(keyed), np.intp).reshape(len(keyed), -1)
+        values[tuple(places.T)] = np.fromiter(chain.from_iterable(keyed.values()), float).reshape(
+            len(keyed), -1
+        )
     elif keyed:
         values[...] = keyed[()]
     return values

@@ -45,39 +45,6 @@ def layered(dag: Dag, sizes: Mapping[int, Size], poll: Poll = None) -> dict[int,
         squeeze *= 0.8
 
 
-def spread(centres: Mapping[int, Point], sizes: Mapping[int, Size]) -> dict[int, Point] | None:
-    """Stretch a drawing of any scale until our boxes are apart; None if it is just a heap."""
-    points, boxes = (
-        np.array(list(centres.values()), dtype=float),
-        np.array([sizes[vertex] for vertex in centres]),
-    )
-    shapes = np.array([(0.7, 1.0), (1.0, 1.0), (1.4, 1.0), (2.0, 1.0), (2.8, 1.0)])
-    needs = np.zeros((len(points), len(shapes)))
-    for i in range(1, len(points)):
-        needed = ((boxes[:i] + boxes[i]) / 2 + BOX_GAP) / np.maximum(abs(points[:i] - points[i]), 1e-9)
-        pairs = np.minimum(needed[:, :1] / shapes[:, 0], needed[:, 1:])
-        needs[i], needs[:i] = pairs.max(axis=0), np.maximum(needs[:i], pairs)
-    # One close pair must not scatter all the rest, so the tightest few are moved apart afterwards.
-    usual = np.quantile(needs, 0.6, axis=0, method="lower") if len(points) > 1 else np.ones(len(shapes))
-    if usual.min() > 1e8:
-        return None
-    factors = shapes * np.minimum(needs.max(axis=0), usual * 1.3)[:, None]
-    screens = (factors * np.ptp(points, axis=0) / (1.4, 1.0)).max(axis=1)
-    corners = points * factors[screens.argmin()] - boxes / 2
-    corners = (corners - corners.min(axis=0)).round()
-    if corners.max() > 1e7:
-        return None
-    order = np.argsort(corners[:, 1], kind="stable")
-    for turn, i in enumerate(order):
-        near, far = (
-            corners[order[:turn]] - BOX_GAP / 2,
-            corners[order[:turn]] + boxes[order[:turn]] + BOX_GAP / 2,
-        )
-        while (covered := ((corners[i] < far) & (corners[i] + boxes[i] > near)).all(axis=1)).any():
-            corners[i, 1] = far[covered, 1].max()
-    return {vertex: (x, y) for vertex, (x, y) in zip(centres, corners.tolist(), strict=True)}
-
-
 def _centres(sizes: Mapping[int, Size], arcs: list[Arc]) -> dict[int, Point]:
     graph = graphlay.Graph()
     for vertex, (width, height) in sizes.items():
@@ -162,20 +129,25 @@ def _rows(layer: Row, sizes: Mapping[int, Size], squeeze: float) -> list[Row]:
 
 def _stack(dag: Dag, rows: list[Row], sizes: Mapping[int, Size]) -> dict[int, Point]:
     """Row under row. A very tall box pushes down only what is beneath it, and its children."""
-    positions = {}
-    floors: dict[int, float] = {}
-    skyline: dict[int, float] = {}
-    row_top = 0.0
+    positions: dict[int, Point] = {}
+    skyline, row_top = Skyline(LAYER_GAP), 0.0
     for row in rows:
         for left, vertex in row:
-            width, height = sizes[vertex]
-            strips = range(int(left // _STRIP), int((left + width) // _STRIP) + 1)
-            above = [
-                *(skyline.get(strip, 0.0) for strip in strips),
-                *(floors[p] for p in dag.parents[vertex]),
-            ]
-            positions[vertex] = left, max(row_top, *above)
-            floors[vertex] = positions[vertex][1] + height + LAYER_GAP
-            skyline.update(dict.fromkeys(strips, floors[vertex]))
+            top = max([row_top, *(positions[p][1] + sizes[p][1] + LAYER_GAP for p in dag.parents[vertex])])
+            positions[vertex] = skyline.place((left, top), sizes[vertex])
         row_top += min(max(sizes[vertex][1] for _, vertex in row), _TALL) + LAYER_GAP
     return positions
+
+
+class Skyline:
+    """Places boxes from the top down, each as high as it wishes unless an earlier one is in the way."""
+
+    def __init__(self, gap: float) -> None:
+        self._gap = gap
+        self._floors: dict[int, float] = {}
+
+    def place(self, wish: Point, size: Size) -> Point:
+        strips = range(int(wish[0] // _STRIP), int((wish[0] + size[0]) // _STRIP) + 1)
+        top = max(wish[1], *(self._floors.get(strip, 0.0) for strip in strips))
+        self._floors.update(dict.fromkeys(strips, top + size[1] + self._gap))
+        return wish[0], top

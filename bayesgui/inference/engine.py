@@ -18,7 +18,7 @@ from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, FindingKind, Floats, Network
 
 # A script's approximate answer is refined until its error is this small, or for this many rounds.
-_SCRIPT_ERROR, _SCRIPT_ROUNDS = 0.01, 8
+_SCRIPT_ERROR, _SCRIPT_ROUNDS = 0.015, 8
 
 
 def _unwatched(share: float) -> None:

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from bayesgui.graph.dag import Dag
-from bayesgui.graph.layout import layered, spread
+from bayesgui.graph.layout import layered
+from bayesgui.graph.spread import spread
 
 RNG = np.random.default_rng(1)
 SHAPES = {

@@ -1,7 +1,5 @@
 import math
 import re
-import unicodedata
-from contextlib import suppress
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly, Sketch, reals
@@ -15,7 +13,7 @@ _COMMA_BETWEEN_DIGITS = re.compile(r"\d,\d")
 
 
 def read(text: str, into: Assembly) -> None:
-    scanner = Scanner(unicodedata.normalize("NFC", text))
+    scanner = Scanner(text)
     found = parse(scanner)
     into.title = "" if found.title.lower() == "unknown" else found.title
     for variable in found.variables:
@@ -78,7 +76,9 @@ def _numbers(row: Row, sketch: Sketch, expected: int) -> list[float]:
     if len(texts) != expected:
         hint = " Write decimals with a point." if _COMMA_BETWEEN_DIGITS.search(row.numbers) else ""
         raise BayesError(f"“{sketch.name}” needs {expected:,} numbers here, not {len(texts):,}.{hint}")
-    with suppress(ValueError):
+    try:
         if math.isfinite(sum(numbers := list(map(float, texts)))):
             return numbers
+    except ValueError:
+        pass
     return list(reals(texts))  # slower, but it says what is wrong

@@ -63,11 +63,12 @@ class Estimate:
         return np.where(self.open_, np.clip(self._shares() @ self.islands, TINY, 1), self.allowed)
 
     def margins(self) -> Floats:
-        """From the scatter of the islands, plus what a state too rare to have been drawn could hold."""
+        """From the scatter of the islands, plus an allowance for rare, heavy cases that no island has met."""
         shares, living = self._shares(), self.islands[self.island_evidence > -np.inf]
         effective = 1 / (shares**2).sum()
         scatter = living.std(axis=0, ddof=1) if len(living) > 2 else 1.0
-        unseen = _COVERAGE / (effective * self.sampler.island_size)
+        particles, p = effective * self.sampler.island_size, (shares @ self.islands).clip(0, 1)
+        unseen = 2 * np.sqrt(p * (1 - p) / particles) + 20 / particles
         margins: Floats = np.minimum(_COVERAGE * scatter / np.sqrt(effective) + unseen, 1) * self.open_
         return margins
 

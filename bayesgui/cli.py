@@ -117,6 +117,21 @@ def _convert(words: list[str]) -> None:
         raise BayesError(f"Cannot write {target.name}. {error}") from None
 
 
+def _self_test(words: list[str]) -> None:
+    parser = _Parser("bayesgui self-test", description="Try this copy of the program in a real window.")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="an empty folder for its files")
+    folder = parser.parse_args(words).folder
+    if not folder.is_dir() or any(folder.iterdir()):
+        raise BayesError(f"{folder} is not an empty folder.")
+
+    from bayesgui.app.system_check import check_system
+
+    check_system()
+    from bayesgui.app.self_test import run
+
+    run(folder)
+
+
 def _finding(network: Network, text: str) -> tuple[str, str]:
     """Names and states may hold = themselves, as in Age=>=65."""
     splits = [(text[:i], text[i + 1 :]) for i, letter in enumerate(text) if letter == "="]
@@ -149,4 +164,4 @@ def _printable(text: str) -> str:
     return text if text.isprintable() else repr(text)[1:-1]
 
 
-_COMMANDS = {"query": _query, "convert": _convert}
+_COMMANDS = {"query": _query, "convert": _convert, "self-test": _self_test}

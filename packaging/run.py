@@ -2,6 +2,7 @@
 
 python3 packaging/run.py [ARGUMENTS]        the bayesgui command
 python3 packaging/run.py test [ARGUMENTS]   pytest
+python3 packaging/run.py build TARGET       the installers for linux, windows or macos
 python3 packaging/run.py setup              only install
 """
 
@@ -35,6 +36,8 @@ def main(arguments: "list[str]") -> int:
     set_up()
     if arguments == ["setup"]:
         return 0
+    if arguments[:1] == ["build"]:
+        return subprocess.call([PYTHON, ROOT / "packaging" / "build.py", *arguments[1:]])
     if arguments[:1] == ["test"]:
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "bayesgui", *arguments])

@@ -20,7 +20,6 @@ from bayesgui.panels.problems import ProblemsSection
 from bayesgui.panels.side_panel import PAGES
 from bayesgui.panels.structure import StatesSection
 from bayesgui.panels.table.section import TableSection
-from bayesgui.widgets import dialogs
 from bayesgui.widgets.theme import NODE_COLOURS
 
 if TYPE_CHECKING:
@@ -347,7 +346,7 @@ MENU_BAR = (
         "&Help",
         (
             Action("Mouse and keys", lambda w: help_page.show(w, w.menus.shortcuts()), ("F1",), always),
-            Action("About bayesgui", dialogs.about, enabled=always),
+            Action("About bayesgui", help_page.about, enabled=always),
         ),
     ),
 )

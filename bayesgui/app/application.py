@@ -7,25 +7,43 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from bayesgui.app.mishaps import Mishaps, log_file
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
 from bayesgui.resources import resource
-from bayesgui.version import __version__
-from bayesgui.widgets import dialogs
+from bayesgui.version import APPLICATION_ID, __version__
+
+
+class Application(QApplication):
+    workspace: Workspace | None = None
+
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and self.workspace:
+            self.hand_over(self.workspace, event)
+            return True
+        return super().event(event)
+
+    @staticmethod
+    def hand_over(workspace: Workspace, event: QFileOpenEvent) -> None:
+        """macOS sends a double-clicked file as an event, not as an argument."""
+        workspace.open(workspace.windows[-1] if workspace.windows else workspace.start(), Path(event.file()))
 
 
 def run(files: Sequence[Path]) -> int:
-    application = QApplication(sys.argv[:1])
+    application = Application()
     prepare_process(application)
-    sys.excepthook = lambda _, error, __: dialogs.unexpected(error)
+    Mishaps(log_file()).watch()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
-    workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
-    workspace.start(files)
+    application.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
+    application.workspace.start(files)
     return application.exec()
 
 
@@ -40,6 +58,7 @@ def prepare_process(application: QApplication) -> None:
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("bayesgui")
+    application.setDesktopFileName(APPLICATION_ID)
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(resource("icons", "bayesgui.svg"))))
     application.setStyle("Fusion")

@@ -1,4 +1,4 @@
-"""The list of gestures and shortcuts."""
+"""The Help menu's pages."""
 
 import html
 from collections.abc import Iterable
@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from bayesgui.widgets.basics import column
+from bayesgui.resources import resource
+from bayesgui.version import __version__
+from bayesgui.widgets.basics import column, label
 
 _GESTURES = (
     ("Add a node", "Double-click the canvas"),
@@ -31,9 +33,22 @@ def show(parent: QWidget, shortcuts: Iterable[tuple[str, str]]) -> None:
 
     text = QTextBrowser()
     text.setHtml(table("On the canvas", _GESTURES) + table("Shortcuts", shortcuts))
+    _open(parent, "Mouse and keys", text)
+
+
+def about(parent: QWidget) -> None:
+    """An installed copy carries other people's libraries, and so their licences."""
+    licences, text = resource("licences.txt"), QTextBrowser()
+    from_source = "This copy runs from source. Each library's licence is installed with it."
+    text.setPlainText(licences.read_text("utf-8") if licences.exists() else from_source)
+    summary = "A Bayesian network editor. It is built on Qt for Python, NumPy and the other libraries below."
+    _open(parent, "About bayesgui", label(f"bayesgui {__version__}", "title"), label(summary), text)
+
+
+def _open(parent: QWidget, title: str, *parts: QWidget) -> None:
     dialog = QDialog(parent)
-    dialog.setWindowTitle("Mouse and keys")
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(text))
+    dialog.setLayout(column(*parts, spacing=8, margins=(14, 12)))
     dialog.resize(680, 620)
     dialog.show()

@@ -1,13 +1,11 @@
 """The few modal dialogs: for files, and for what cannot be undone."""
 
-import traceback
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from bayesgui.formats import EXTENSION, FORMATS
-from bayesgui.version import __version__
 
 Button = QMessageBox.StandardButton
 
@@ -53,32 +51,6 @@ def complain(parent: QWidget, error: Exception) -> None:
     _ask(parent, QMessageBox.Icon.Warning, str(error)[:1500])
 
 
-def about(parent: QWidget) -> None:
-    text = f"bayesgui {__version__}\n\nA Bayesian network editor, built on Qt for Python (LGPL) and NumPy."
-    _ask(parent, QMessageBox.Icon.NoIcon, text)
-
-
-def unexpected(error: BaseException) -> None:
-    """Not blocking, and one at a time: the fault may lie in painting, and come again at once."""
-    if any(each.objectName() == "unexpected" and each.isVisible() for each in QApplication.topLevelWidgets()):
-        return
-    text = "Something went wrong inside bayesgui. Your network is still open, and you can save it."
-    box = _box(
-        QApplication.activeWindow() or QApplication.topLevelWidgets()[0], QMessageBox.Icon.Warning, text
-    )
-    box.setObjectName("unexpected")
-    box.setDetailedText("".join(traceback.format_exception(error)))
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.show()
-
-
-def _box(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button = Button.Ok) -> QMessageBox:
-    box = QMessageBox(icon, "bayesgui", "", buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    return box
-
-
 def _ask(
     parent: QWidget,
     icon: QMessageBox.Icon,
@@ -86,7 +58,9 @@ def _ask(
     buttons: Button = Button.Ok,
     default: Button = Button.Ok,
 ) -> Button:
-    box = _box(parent, icon, text, buttons)
+    box = QMessageBox(icon, "bayesgui", "", buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
     box.setDefaultButton(default)
     answer = Button(box.exec())
     box.deleteLater()

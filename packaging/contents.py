@@ -61,5 +61,7 @@ def _still_linked(binaries: list[Entry]) -> list[Entry]:
     roots = [
         entry for entry in binaries if entry[2] == "EXTENSION" or re.search("/plugins/|libpython", entry[0])
     ]
-    linked = {Path(name).name for _, source, _ in roots for name, _ in get_imports(source)}
+    # Printing uses the system's own CUPS, where there is one.
+    sources = [source for place, source, _ in roots if "/printsupport/" not in place]
+    linked = {Path(name).name for source in sources for name, _ in get_imports(source)}
     return [entry for entry in binaries if entry in roots or Path(entry[0]).name in linked]

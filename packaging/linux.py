@@ -30,7 +30,6 @@ def build() -> None:
         "xz-utils",
         "libwayland-client0",
         "libwayland-cursor0",
-        "libcups2",
         *sorted(copied),
     )
     program = bundle.freeze("linux", bundle.own_python()) / "bayesgui"
@@ -93,6 +92,7 @@ def _package_tree(program: Path, machine: str) -> Path:
         "Maintainer": _output("git", "-C", bundle.ROOT, "log", "-1", "--format=%an <%ae>"),
         "Installed-Size": _output("du", "-sk", root).split()[0],
         "Depends": _DEPENDS,
+        "Recommends": "libcups2",
         "Section": "science",
         "Priority": "optional",
         "Description": "Bayesian network editor\n Draw a network, click what you know, and see beliefs move.",

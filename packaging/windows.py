@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bundle
 from bundle import ASSETS, BUILD, DIST, FILES, OTHER_EXTENSIONS, run
+from PySide6.QtGui import QImage, QPainter
 
 from bayesgui.version import __version__
 
@@ -29,11 +30,21 @@ def build() -> None:
         "VERSION": __version__,
         "PROGRAM": program,
         "ICON": ASSETS / "bayesgui.ico",
+        "PICTURE": _wizard_picture(),
         "EXTENSIONS": extensions,
         "SETUP": setup,
     }
     run(makensis, "-V2", *(f"-D{name}={value}" for name, value in facts.items()), FILES / "setup.nsi")
     bundle.announce(setup, 70)
+
+
+def _wizard_picture() -> Path:
+    image, path = QImage(164, 314, QImage.Format.Format_RGB888), ASSETS / "wizard.bmp"
+    image.fill("#e8effd")
+    with QPainter(image) as painter:
+        painter.drawImage(34, 40, QImage.fromData(bundle.png(96)))
+    image.save(str(path))
+    return path
 
 
 def _freeze_here() -> Path:
@@ -92,4 +103,6 @@ def _freeze_under_wine() -> Path:
         run("wine", "winecfg", "-v", "win10", env=wine)
         run("wineserver", "-w", env=wine)
         shutil.copy(python / "ucrtbase.dll", prefix / "drive_c/windows/system32")  # NumPy needs Microsoft's
-    return bundle.freeze("windows", "wine", python / "python.exe", env=wine)
+    # Python does not start under Wine if its output is a file.
+    piped = "bash", "-o", "pipefail", "-c", 'wine "$@" 2>&1 | cat', "wine"
+    return bundle.freeze("windows", *piped, python / "python.exe", env=wine)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -72,13 +73,9 @@ def _explore(window: Window) -> None:
 
 
 def _keep(window: Window, folder: Path) -> None:
-    from PySide6.QtPrintSupport import QPrinter
-
     (folder / "picture.png").write_bytes(exports.VIEWS[".png"][1](window.document))
-    _expect(
-        "exports a picture, and can print",
-        lambda: (folder / "picture.png").stat().st_size > 5000 and QPrinter(),
-    )
+    _expect("exports a picture", lambda: (folder / "picture.png").stat().st_size > 5000)
+    _expect("has its printing module", lambda: import_module("PySide6.QtPrintSupport"))
     saved = (folder / "saved.bayesgui").resolve()
     window.document.path = saved
     window.save()

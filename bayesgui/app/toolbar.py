@@ -51,8 +51,9 @@ class Toolbar(QToolBar):
             made.setDefaultAction(self._window.menus.actions[entry])
         else:
             made.setText(f"{entry.text.replace('&', '')} ▾")
-            made.setMenu(self._window.menus.bar[entry.text])
-            made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+            menu = self._window.menus.bar[entry.text]
+            # Not setMenu, whose nested event loop in Qt 6.9 would hold up the click's caller.
+            made.clicked.connect(lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())))
         return made
 
     def _choose_mode(self, index: int) -> None:

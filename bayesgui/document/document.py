@@ -190,6 +190,8 @@ class Document(QObject):
             (network.nodes, network.evidence, network.given, self.selection, self.mode),
             lambda: highlight(network, self.selected_nodes, self.mode),
         )
+        if self._asked is None:
+            self.announce()  # the views build everything now, and a worker beside them would double the stall
         answer, asked = self.answer, self._asked
         if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
             self.recompute()

@@ -1,4 +1,4 @@
-; For one user, without an administrator. windows.py defines VERSION, PROGRAM, ICON, EXTENSIONS and SETUP.
+; For one user, without an administrator. windows.py defines VERSION, PROGRAM, ICON, PICTURE, EXTENSIONS and SETUP.
 Unicode true
 !if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
   Target amd64-unicode
@@ -25,6 +25,7 @@ VIAddVersionKey LegalCopyright ""
 !include LogicLib.nsh
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURE}"
 !define MUI_WELCOMEPAGE_TEXT "This installs bayesgui ${VERSION}, a Bayesian network editor, for you alone. It needs no administrator.$\r$\n$\r$\nAn earlier version is replaced. Your networks and settings are kept."
 !define MUI_FINISHPAGE_TEXT "bayesgui is in the Start menu."
 !define MUI_FINISHPAGE_RUN "${EDITOR}"

@@ -2,9 +2,10 @@ import os
 import signal
 import subprocess
 import sys
+import warnings
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -101,7 +102,8 @@ def test_a_dropped_file_opens_in_a_new_window(computer, tmp_path):
     (tmp_path / "coin.bif").write_text(COIN)
     data, handle = QMimeData(), computer.window.windowHandle()
     data.setUrls([QUrl.fromLocalFile(str(tmp_path / "coin.bif"))])
-    QApplication.sendEvent(handle, QDragEnterEvent(QPointF(300, 300), Qt.CopyAction, data, LEFT, NONE))
+    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):  # Qt 6.9 takes no QPointF
+        QApplication.sendEvent(handle, QDragEnterEvent(QPoint(300, 300), Qt.CopyAction, data, LEFT, NONE))
     QApplication.sendEvent(handle, QDropEvent(QPointF(300, 300), Qt.CopyAction, data, LEFT, NONE))
     computer.settle()
     assert [window.document.name for window in computer.workspace.windows] == ["Untitled", "coin"]

@@ -22,6 +22,7 @@ def main(program: list[str], folder: Path) -> None:
     for name in ("copy.xdsl", "picture.svg", "picture.pdf"):
         run("convert", "saved.bayesgui", name)
     assert "57.9%" in (folder / "picture.svg").read_text("utf-8")
+    assert b"/FontFile" in (folder / "picture.pdf").read_bytes(), "It found no font."
     assert (folder / "picture.png").read_bytes().startswith(b"\x89PNG")
     assert "Malfunction" in run("query", "copy.xdsl")
     print("The command line works too.")

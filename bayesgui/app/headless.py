@@ -1,5 +1,6 @@
 """Pictures and reports for the command line, which needs no display for them."""
 
+import sys
 import time
 
 from PySide6.QtWidgets import QApplication
@@ -14,7 +15,8 @@ from bayesgui.model.edits.arrangement import fully_placed
 def rendered(network: Network, name: str, extension: str) -> bytes:
     """With the evidence that the file holds."""
     if QApplication.instance() is None:
-        prepare(QApplication(["bayesgui", "-platform", "offscreen"]))
+        platform = "windows" if sys.platform == "win32" else "offscreen"  # which finds no fonts on Windows
+        prepare(QApplication(["bayesgui", "-platform", platform]))
     document = Document()
     document.reset(fully_placed(network), name)
     while document.jobs.pending:

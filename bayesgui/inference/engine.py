@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgui.inference.beliefs import Approximation, Beliefs
 from bayesgui.inference.clash import impossibility
-from bayesgui.inference.contraction.run import Factor, contract
+from bayesgui.inference.contraction.contractor import Contractor, Findings, factor
 from bayesgui.inference.named import NamedFinding, evidence_from
 from bayesgui.inference.sampling.estimate import Estimate
 from bayesgui.inference.structure import Structure
@@ -41,6 +41,7 @@ class Engine:
         bounds = list(accumulate(sizes, initial=0))
         self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=False)}
         self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(sizes, dtype=np.intp)
+        self._contractor = Contractor(variables)
         self._preparing = threading.Lock()
         self._sweep: Sweep | None = None
         self._sweep_tried = False
@@ -65,10 +66,9 @@ class Engine:
     def infer(self, evidence: Evidence, progress: Progress = _unwatched) -> Beliefs:
         """Past the memory budget, this is one round of sampling, which the caller may refine."""
         if (found := self._exactly(evidence, progress)) is None:
-            order = self._variables.causal_order()
-            return self._sampled(
-                Estimate.begin(self._structure.families, self._factors(evidence), order, progress), progress
-            )
+            findings, order = self._numbered(evidence), self._variables.causal_order()
+            factors = [factor(self._variables, variable, findings) for variable in range(len(order))]
+            return self._sampled(Estimate.begin(self._structure.families, factors, order, progress), progress)
         values, log_evidence = found
         if log_evidence == -math.inf:
             raise impossibility(
@@ -87,7 +87,7 @@ class Engine:
                     return sweep.propagate(
                         {self._numbers[key]: each.weights for key, each in evidence.items()}
                     )
-        return self._contracted(evidence, progress)
+        return self._contracted(self._numbered(evidence), progress)
 
     def _prepare_sweep(self, progress: Progress) -> Sweep | None:
         with self._preparing:
@@ -97,37 +97,13 @@ class Engine:
                 self._sweep = Sweep(schedule, self._variables.tables) if schedule else None
             return self._sweep
 
-    def _factors(self, evidence: Evidence) -> list[Factor]:
-        factors: list[Factor] = [(table, None) for table in self._variables.tables]
-        for key, finding in evidence.items():
-            table = self._variables.tables[self._numbers[key]]
-            # A forced node no longer depends on its parents.
-            forced = finding.kind is FindingKind.INTERVENTION
-            factors[self._numbers[key]] = (
-                np.ones(table.shape) if forced else table,
-                np.array(finding.weights),
-            )
-        return factors
+    def _numbered(self, evidence: Evidence) -> Findings:
+        return {self._numbers[key]: finding for key, finding in evidence.items()}
 
-    def _contracted(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
-        known = {
-            self._numbers[key]: state for key, each in evidence.items() if (state := each.state) is not None
-        }
+    def _contracted(self, findings: Findings, progress: Progress) -> tuple[Floats, float] | None:
+        known = {variable: state for variable, each in findings.items() if (state := each.state) is not None}
         plan, sliced = self._structure.plan(frozenset(known), progress)
-        if plan is None:
-            return None
-        factors = self._factors(evidence)
-        for variable, family in enumerate(self._structure.families) if sliced else ():
-            if not sliced.isdisjoint(family):
-                table, weights = factors[variable]
-                index = [known[v] if v in sliced else slice(None) for v in family]
-                own = None if weights is None else weights[index[-1], ...]
-                factors[variable] = table[(*index, ...)], own
-        beliefs, log_evidence = contract(plan, factors, progress)
-        if log_evidence == -math.inf:
-            return np.empty(0), log_evidence
-        beliefs |= {v: np.eye(1, self._structure.sizes[v], known[v])[0] for v in sliced}
-        return np.concatenate([np.empty(0), *(beliefs[v] for v in range(len(factors)))]), log_evidence
+        return self._contractor.solve(plan, findings, known if sliced else {}, progress) if plan else None
 
     def _sampled(self, estimate: Estimate, progress: Progress) -> Beliefs:
         estimate = estimate.with_another_round(progress)

@@ -2,6 +2,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property, lru_cache
 
 from bayesgui.errors import BayesError
 from bayesgui.model.node import Id, Node
@@ -23,7 +24,7 @@ class Finding:
 
     @classmethod
     def of_state(cls, node: Node, state: int, kind: FindingKind = FindingKind.OBSERVED) -> "Finding":
-        return cls(kind, (0.0,) * state + (1.0,) + (0.0,) * (len(node.states) - state - 1))
+        return _certain(len(node.states), state, kind)
 
     @classmethod
     def ruling_out(cls, node: Node, states: Iterable[int]) -> "Finding":
@@ -46,7 +47,7 @@ class Finding:
             raise BayesError(f"A likelihood for “{node.label}” needs one number above 0, and none below.")
         return cls(FindingKind.LIKELIHOOD, numbers)
 
-    @property
+    @cached_property
     def state(self) -> int | None:
         """The only state left possible, if there is just one."""
         possible = [i for i, weight in enumerate(self.weights) if weight]
@@ -67,6 +68,11 @@ class Finding:
                 return f"{node.label} ≠ {', '.join(node.states[i] for i in self.excluded)}"
             case FindingKind.LIKELIHOOD:
                 return f"likelihood of {node.label}, {' : '.join(f'{weight:.3g}' for weight in self.weights)}"
+
+
+@lru_cache(maxsize=1000)
+def _certain(count: int, state: int, kind: FindingKind) -> Finding:
+    return Finding(kind, (0.0,) * state + (1.0,) + (0.0,) * (count - state - 1))
 
 
 # At most one finding a node, in the order of their arrival.

@@ -6,7 +6,7 @@ import pytest
 
 from bayesgui import BayesError, Engine, ImpossibleEvidence
 from bayesgui.inference.contraction.arithmetic import LOGARITHMIC
-from bayesgui.model import FindingKind, Network, Node, Nodes, Table
+from bayesgui.model import Finding, FindingKind, Network, Node, Nodes, Table
 from bayesgui.model.edits import numbers
 from tests.support.enumeration import joint, marginal
 from tests.support.networks import example, ids, random_evidence, random_network
@@ -36,8 +36,7 @@ VARIANTS = {
     "sliced": {"structure._MOST_SWEPT_CELLS": 0, "structure._PLANNING_COST": 0},
     "in logarithms": {
         "structure._MOST_SWEPT_CELLS": 0,
-        "contraction.run.PLAIN": LOGARITHMIC,
-        "contraction.run._SMALLEST_TRUSTED": -math.inf,
+        "contraction.contractor.PLAIN": LOGARITHMIC,
     },
 }
 
@@ -61,6 +60,42 @@ def test_every_kind_of_evidence_agrees_with_enumeration(seed, variant, monkeypat
         check(engine, network, random_evidence(rng, network))
         check(engine, network, random_evidence(rng, network, kinds=tuple(FindingKind)[:3]))
     assert (engine._sweep is not None) == variant.startswith("swept")
+
+
+@pytest.mark.parametrize("variant", ["contracted", "sliced"])
+@pytest.mark.parametrize("seed", range(12))
+def test_one_change_after_another_agrees_with_enumeration(seed, variant, monkeypatch):
+    for name, value in VARIANTS[variant].items():
+        monkeypatch.setattr(f"bayesgui.inference.{name}", value)
+    rng = np.random.default_rng(seed)
+    network = random_network(rng, 8, zeros=seed % 2 * 0.3, density=0.4, mixed=seed % 3 == 0)
+    engine, nodes, evidence = Engine(network), list(network.nodes.values()), {}
+    for _ in range(25):
+        node = nodes[rng.integers(4) * 2]
+        state, kind = int(rng.integers(len(node.states))), rng.integers(6)
+        evidence = {key: each for key, each in evidence.items() if key != node.id}
+        if kind == 1:
+            evidence[node.id] = Finding.likelihood(node, rng.uniform(0.1, 1, len(node.states)))
+        elif kind:
+            forced = FindingKind.INTERVENTION if kind == 2 else FindingKind.OBSERVED
+            evidence[node.id] = Finding.of_state(node, state, forced)
+        check(engine, network, evidence)
+
+
+def test_a_cancelled_query_leaves_nothing_behind(monkeypatch):
+    monkeypatch.setattr("bayesgui.inference.structure._MOST_SWEPT_CELLS", 0)
+    monkeypatch.setattr("bayesgui.inference.contraction.run._STEPS_BETWEEN_REPORTS", 1)
+    network = random_network(rng := np.random.default_rng(0), 8, density=0.4)
+    engine = Engine(network)
+
+    def cancel(share):
+        if share > 0.25:
+            raise InterruptedError
+
+    for _ in range(5):
+        check(engine, network, {})
+        with pytest.raises(InterruptedError):
+            engine.infer(random_evidence(rng, network), cancel)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
 
 class Plan:
-    """Tensors are numbered: the tables, a vector of 1s for each of `childless`, then the steps' results."""
+    """Tensors are numbered: the tables, `partners` (vectors of 1s), then the steps' results."""
 
     def __init__(self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int]) -> None:
         self._sizes = sizes
@@ -41,9 +41,7 @@ class Plan:
         for family in families:
             self._add(family)
         # Variables are summed out in products, so one that is only in its own table needs a partner.
-        self.childless = [variable for variable, holders in enumerate(self._holders) if len(holders) == 1]
-        for variable in self.childless:
-            self._add((variable,))
+        self.partners = [self._add((v,)) for v, holders in enumerate(self._holders) if len(holders) == 1]
         inputs = len(self.scopes)
         self.steps: list[Step] = []
         for variable in order:

@@ -1,11 +1,11 @@
 """Carrying out a plan. Forwards gives P(evidence); backwards, its derivatives, and so every belief."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN, Arithmetic
+from bayesgui.inference.contraction.arithmetic import PLAIN, Arithmetic
 from bayesgui.inference.contraction.plan import Plan
 from bayesgui.inference.triangulation import Progress
 from bayesgui.model import Floats
@@ -18,51 +18,52 @@ _SMALLEST_TRUSTED = math.log(1e-200)
 _STEPS_BETWEEN_REPORTS = 50
 
 
-def contract(plan: Plan, factors: Sequence[Factor], progress: Progress) -> tuple[dict[int, Floats], float]:
-    """The beliefs by variable, and ln P(evidence), which is -inf if it is impossible."""
-    try:
-        return _contract(plan, factors, PLAIN, progress)
-    except FloatingPointError:
-        return _contract(plan, factors, LOGARITHMIC, progress)
+class Contraction:
+    """A plan and its tensors, which it keeps: a new factor redoes only the steps that it leads to.
 
+    One thread uses it at a time, and nobody after it has raised.
+    """
 
-def _contract(
-    plan: Plan, factors: Sequence[Factor], numbers: Arithmetic, progress: Progress
-) -> tuple[dict[int, Floats], float]:
-    with numbers.guard():
-        tensors: list[Floats | None] = [
-            numbers.encode(table)
-            if weights is None
-            else numbers.multiply(numbers.encode(table), numbers.encode(weights))
-            for table, weights in factors
-        ]
-        tensors += [numbers.encode(np.ones(factors[variable][0].shape[-1])) for variable in plan.childless]
-        operands = _forwards(plan, tensors, numbers, progress)
-        totals = np.array([tensors[tensor] for tensor in plan.totals], dtype=float)
-        logarithms = numbers.logarithm(totals)
-        if (logarithms == -np.inf).any():
-            return {}, -math.inf
-        if numbers is PLAIN and (logarithms < _SMALLEST_TRUSTED).any():
-            raise FloatingPointError
-        slopes = dict(zip(plan.totals, numbers.reciprocal(totals)[:, None], strict=True))
-        return _backwards(plan, operands, slopes, numbers, progress), float(logarithms.sum())
+    def __init__(self, plan: Plan, numbers: Arithmetic) -> None:
+        self.plan, self._numbers = plan, numbers
+        self._operands = [np.empty(0)] * (2 * len(plan.steps))  # as matrices, two a step
+        # The tensors that no step has taken up. Between runs, these are the totals.
+        self._loose = {tensor: numbers.encode(np.ones(plan.cells[tensor])) for tensor in plan.partners}
 
+    def run(self, changed: Mapping[int, Factor], progress: Progress) -> tuple[dict[int, Floats], float]:
+        """The beliefs by variable, and ln P(evidence), which is -inf if it is impossible.
 
-def _forwards(
-    plan: Plan, tensors: list[Floats | None], numbers: Arithmetic, progress: Progress
-) -> list[Floats]:
-    """Appends each step's result, and returns the operands as matrices, two a step."""
-    operands: list[Floats] = []
-    for count, (a, b, shape) in enumerate(plan.steps):
-        if not count % _STEPS_BETWEEN_REPORTS:
-            progress(count / len(plan.steps) / 2)
-        for tensor, axes, matrices, _, _ in (a, b):
-            value, tensors[tensor] = tensors[tensor], None
-            assert value is not None
-            operands.append((value if axes is None else value.transpose(axes)).reshape(matrices))
-        product = numbers.multiply if a.matrices[2] == 1 else numbers.matmul
-        tensors.append(product(operands[-2], operands[-1]).reshape(shape))
-    return operands
+        The first run needs every factor. In plain floats it may raise FloatingPointError.
+        """
+        plan, numbers, loose = self.plan, self._numbers, self._loose
+        with numbers.guard():
+            for variable, (table, weights) in changed.items():
+                loose[variable] = numbers.encode(table)
+                if weights is not None:
+                    loose[variable] = numbers.multiply(loose[variable], numbers.encode(weights))
+            self._forwards(progress)
+            totals = np.array([loose[tensor] for tensor in plan.totals], dtype=float)
+            logarithms = numbers.logarithm(totals)
+            if (logarithms == -np.inf).any():
+                return {}, -math.inf
+            if numbers is PLAIN and (logarithms < _SMALLEST_TRUSTED).any():
+                raise FloatingPointError
+            slopes = dict(zip(plan.totals, numbers.reciprocal(totals)[:, None], strict=True))
+            return _backwards(plan, self._operands, slopes, numbers, progress), float(logarithms.sum())
+
+    def _forwards(self, progress: Progress) -> None:
+        plan, numbers, loose, operands = self.plan, self._numbers, self._loose, self._operands
+        inputs = len(plan.scopes) - len(plan.steps)
+        for count, (a, b, shape) in enumerate(plan.steps):
+            if a.tensor not in loose and b.tensor not in loose:
+                continue
+            if not count % _STEPS_BETWEEN_REPORTS:
+                progress(count / len(plan.steps) / 2)
+            for place, (tensor, axes, matrices, _, _) in enumerate((a, b), 2 * count):
+                if (value := loose.pop(tensor, None)) is not None:
+                    operands[place] = (value if axes is None else value.transpose(axes)).reshape(matrices)
+            product = numbers.multiply if a.matrices[2] == 1 else numbers.matmul
+            loose[inputs + count] = product(operands[2 * count], operands[2 * count + 1]).reshape(shape)
 
 
 def _backwards(
@@ -73,7 +74,7 @@ def _backwards(
     for count, (a, b, _) in enumerate(reversed(plan.steps), 1):
         if not count % _STEPS_BETWEEN_REPORTS:
             progress(0.5 + count / len(plan.steps) / 2)
-        second, first = operands.pop(), operands.pop()
+        second, first = operands[1 - 2 * count], operands[-2 * count]
         if (above := slopes.pop(len(plan.scopes) - count, None)) is None:
             continue
         (batch, left, _), right = a.matrices, b.matrices[2]

@@ -1,0 +1,81 @@
+"""Exact answers by contraction, each starting from what the last one left."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN
+from bayesgui.inference.contraction.plan import Plan
+from bayesgui.inference.contraction.run import Contraction, Factor
+from bayesgui.inference.triangulation import Progress
+from bayesgui.inference.variables import Variables
+from bayesgui.model import Finding, FindingKind, Floats
+
+Findings = Mapping[int, Finding]  # by variable
+
+_MOST_KEPT_CELLS = 10_000_000
+
+
+def factor(variables: Variables, variable: int, findings: Findings) -> Factor:
+    table, finding = variables.tables[variable], findings.get(variable)
+    if finding is None:
+        return table, None
+    # A forced node no longer depends on its parents.
+    forced = finding.kind is FindingKind.INTERVENTION
+    return np.ones(table.shape) if forced else table, np.array(finding.weights)
+
+
+class Contractor:
+    def __init__(self, variables: Variables) -> None:
+        self._variables = variables
+        # A query takes this away while it works, so that no two threads share it.
+        self._last: deque[tuple[Contraction, Findings]] = deque(maxlen=1)
+
+    def solve(
+        self, plan: Plan, findings: Findings, sliced: Mapping[int, int], progress: Progress
+    ) -> tuple[Floats, float]:
+        """Beliefs end to end, and ln P(evidence). `sliced` has the states of what the plan omits."""
+        sizes = self._variables.sizes
+        contraction, changed = self._resume(plan, findings, sliced)
+        try:
+            beliefs, log_evidence = contraction.run(self._factors(changed, findings, sliced), progress)
+        except FloatingPointError:
+            contraction = Contraction(plan, LOGARITHMIC)
+            beliefs, log_evidence = contraction.run(
+                self._factors(range(len(sizes)), findings, sliced), progress
+            )
+        else:
+            if plan.intermediate_cells <= _MOST_KEPT_CELLS:
+                self._last.append((contraction, findings))
+        if log_evidence == -math.inf:
+            return np.empty(0), log_evidence
+        beliefs |= {variable: np.array(findings[variable].weights) for variable in sliced}
+        return np.concatenate([np.empty(0), *map(beliefs.__getitem__, range(len(sizes)))]), log_evidence
+
+    def _resume(
+        self, plan: Plan, findings: Findings, sliced: Mapping[int, int]
+    ) -> tuple[Contraction, Iterable[int]]:
+        """A contraction, and the variables whose factors it lacks."""
+        with suppress(IndexError):
+            contraction, before = self._last.pop()
+            if contraction.plan is plan:
+                changed = {variable for variable, _ in before.items() ^ findings.items()}
+                if cut := changed & sliced.keys():
+                    changed.update(
+                        v for v, family in enumerate(self._variables.families) if not cut.isdisjoint(family)
+                    )
+                return contraction, changed
+        return Contraction(plan, PLAIN), range(len(self._variables.sizes))
+
+    def _factors(
+        self, wanted: Iterable[int], findings: Findings, sliced: Mapping[int, int]
+    ) -> dict[int, Factor]:
+        factors = {variable: factor(self._variables, variable, findings) for variable in wanted}
+        for variable, (table, weights) in factors.items() if sliced else ():
+            if not sliced.keys().isdisjoint(family := self._variables.families[variable]):
+                index = [sliced.get(v, slice(None)) for v in family]
+                factors[variable] = table[(*index, ...)], None if weights is None else weights[index[-1], ...]
+        return factors

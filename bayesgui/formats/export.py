@@ -28,8 +28,8 @@ _HOLDS: dict[str, Callable[[Network, Node], object]] = {
 
 
 def identifier(name: str, prefix: str, longest: int = 200) -> str:
-    plain = unicodedata.normalize("NFKD", "".join(_SIGNS.get(letter, letter) for letter in name))
     if not re.fullmatch(r"\w+", name, re.ASCII):
+        plain = unicodedata.normalize("NFKD", "".join(_SIGNS.get(letter, letter) for letter in name))
         name = re.sub(
             r"\W+", "_", "".join(c for c in plain if not unicodedata.combining(c)), flags=re.ASCII
         ).strip("_")

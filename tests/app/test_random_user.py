@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -85,9 +85,17 @@ def act(rng, user):
         ).run()
 
 
+@pytest.fixture(autouse=True)
+def cancelling_every_dialog(qapp):
+    timer = QTimer(interval=20)
+    timer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
+    timer.start()
+    yield
+    timer.stop()
+
+
 @pytest.mark.parametrize("seed", range(4))
-def test_nothing_breaks_and_the_bars_end_right(user, seed, monkeypatch):
-    monkeypatch.setattr("bayesgui.widgets.dialogs.files_to_open", lambda *_: [])
+def test_nothing_breaks_and_the_bars_end_right(user, seed):
     user.open(example(["computer-failure", "headache", "markov-blanket", "three-connections"][seed]))
     rng, steps = random.Random(seed), 0
     for _ in range(int(os.environ.get("BAYESGUI_RANDOM_EVENTS", "200"))):

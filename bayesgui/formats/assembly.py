@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
@@ -210,6 +211,15 @@ def reals(words: Sequence[str], endless: bool = False) -> Floats:
     if np.isnan(numbers).any() or not (endless or np.isfinite(numbers).all()):
         raise BayesError("It holds a number that is not finite.")
     return numbers
+
+
+def reals_in(text: str) -> Floats:
+    """For a whole table, which is not blank."""
+    with suppress(ValueError):
+        numbers: Floats = np.loadtxt([text.replace("\n", " ")], comments=None, ndmin=1)
+        if np.isfinite(numbers).all():
+            return numbers
+    return reals(text.split())  # slower, but it says what is wrong
 
 
 def whole(word: str) -> int:

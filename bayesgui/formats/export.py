@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -27,6 +28,7 @@ _HOLDS: dict[str, Callable[[Network, Node], object]] = {
 }
 
 
+@lru_cache(maxsize=1000)  # states' names repeat
 def identifier(name: str, prefix: str, longest: int = 200) -> str:
     if not re.fullmatch(r"\w+", name, re.ASCII):
         plain = unicodedata.normalize("NFKD", "".join(_SIGNS.get(letter, letter) for letter in name))

@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly, Sketch, reals
+from bayesgui.formats.assembly import Assembly, Sketch, reals, reals_in
 from bayesgui.formats.export import Export, digits
 from bayesgui.formats.interchange import apply_properties, whole_table
 from bayesgui.formats.syntax import markup
@@ -37,8 +37,8 @@ def read(text: str, into: Assembly) -> None:
         )
         if element.tag == "probability":
             _fill_version_2(sketch, element, into)
-        elif words := _words(element):
-            into.fill(sketch, reals(words))
+        elif table := _table(element):
+            into.fill(sketch, reals_in(table))
 
 
 def _states(element: Element, tag: str) -> list[str]:
@@ -50,13 +50,13 @@ def _properties(element: Element) -> dict[str, str]:
     return {each[1].lower(): each[2] for each in found if each}
 
 
-def _words(element: Element) -> list[str]:
-    return element.plain("table").replace(",", " ").split()
+def _table(element: Element) -> str:
+    return element.plain("table").replace(",", " ").strip()
 
 
 def _fill_version_2(sketch: Sketch, element: Element, into: Assembly) -> None:
     def numbers(holder: Element, count: int) -> list[float]:
-        if len(words := _words(holder)) != count:
+        if len(words := _table(holder).split()) != count:
             raise BayesError(f"“{sketch.name}” needs {count:,} numbers here, not {len(words):,}.")
         return list(reals(words))
 
@@ -67,7 +67,7 @@ def _fill_version_2(sketch: Sketch, element: Element, into: Assembly) -> None:
 
     states = len(sketch.states)
     default = next((numbers(each, states) for each in element.all("default")), None)
-    table = numbers(element, states * math.prod(sketch.sizes)) if _words(element) else None
+    table = numbers(element, states * math.prod(sketch.sizes)) if _table(element) else None
     keyed = {key(entry): numbers(entry, states) for entry in element.all("entry")}
     into.fill(sketch, whole_table(sketch, default, table, keyed, into))
 

@@ -61,7 +61,7 @@ def parse(text: str) -> Element:
     )
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
     try:
-        parser.Parse(_DECLARATION.sub(r"\1", text), True)
+        parser.Parse(_DECLARATION.sub(r"\1", text, count=1), True)
     except expat.ExpatError as error:
         raise LineError(f"The XML is broken: {expat.ErrorString(error.code)}.", error.lineno) from None
     root = builder.close()

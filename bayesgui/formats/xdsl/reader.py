@@ -4,7 +4,7 @@ from collections import defaultdict
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly, Order, Sketch, point, reals, whole
+from bayesgui.formats.assembly import Assembly, Order, Sketch, point, reals, reals_in, whole
 from bayesgui.formats.export import identifier
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element
@@ -120,8 +120,8 @@ class _Reader:
                     for each in source.words("resultingstates")
                 ],
             )
-        elif words := source.words("probabilities"):
-            into.fill(sketch, reals(words), self._order)
+        elif text := source.plain("probabilities"):
+            into.fill(sketch, reals_in(text), self._order)
 
     def _copy(self, name: str, time: int) -> Sketch:
         copies = self._copies.get(name) or [self._into.find(name)]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from bayesgui.document import Document, commands
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Id
-from bayesgui.widgets.basics import empty, label, link, literal, row, styled, transient_menu
+from bayesgui.widgets.basics import label, link, literal, row, styled, transient_menu
 from bayesgui.wording import from_logarithm
 
 
@@ -28,6 +28,7 @@ class EvidenceChips(QFrame):
         self._document = document
         self._shown: tuple[list[_Chip], int] = ([], 0)
         self._folded: list[_Chip] = []
+        self._buttons: dict[_Chip, QWidget] = {}
         self._chips = row(spacing=4)
         self._more = link("", self._show_folded, "Earlier findings", "chip")
         self.probability = label(kind="muted", wrap=False)
@@ -58,20 +59,28 @@ class EvidenceChips(QFrame):
         self.adjustSize()
 
     def _fill(self, findings: list[_Chip], room: int) -> None:
-        empty(self._chips)
+        spare, self._buttons = self._buttons, {}
         while findings:
-            text = findings[-1].text
-            short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 260)
-            chip = link(f"{short}  ×", partial(self._retract, findings[-1]), f"Retract {text}", "chip")
-            chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            if (room := room - chip.sizeHint().width() - 4) < 0:
+            chip = findings[-1]
+            button = spare[chip] = spare.get(chip) or self._button(chip)
+            if (room := room - button.sizeHint().width() - 4) < 0:
                 break
-            self._chips.insertWidget(0, chip)
-            chip.show()
-            findings.pop()
+            self._buttons[findings.pop()] = spare.pop(chip)
+            self._chips.removeWidget(button)
+            self._chips.insertWidget(0, button)
+            button.show()
+        for button in spare.values():
+            button.hide()
+            button.deleteLater()
         self._folded = findings
         self._more.setText(f"{len(findings):,} earlier")
         self._more.setVisible(bool(findings))
+
+    def _button(self, chip: _Chip) -> QWidget:
+        short = self.fontMetrics().elidedText(chip.text, Qt.TextElideMode.ElideMiddle, 260)
+        button = link(f"{short}  ×", partial(self._retract, chip), f"Retract {chip.text}", "chip")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return button
 
     def _retract(self, chip: _Chip) -> None:
         if chip.is_mark:

@@ -4,10 +4,12 @@ import math
 import multiprocessing
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from multiprocessing.connection import Connection
 
 import graphlay
 import numpy as np
 
+from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Arc, Dag
 
 Point = tuple[float, float]
@@ -69,12 +71,27 @@ def _centres_from_another_process(
     sizes: Mapping[int, Size], arcs: list[Arc], poll: Callable[[], object]
 ) -> dict[int, Point]:
     """graphlay keeps the GIL and cannot be interrupted, so on a thread it would freeze the window."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        result = pool.apply_async(_centres, (sizes, arcs))
-        while not result.ready():
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    # Not a pool, which would wait for ever on a worker that the system has killed.
+    worker = context.Process(target=_serve_centres, args=(theirs,), daemon=True)
+    with theirs:
+        worker.start()
+    try:
+        ours.send((sizes, arcs))
+        while not ours.poll(0.02):
             poll()
-            result.wait(0.02)
-        return result.get()
+        return dict(ours.recv())
+    except (EOFError, ConnectionError):
+        raise BayesError("The layout stopped before it was done, perhaps for lack of memory.") from None
+    finally:
+        worker.kill()
+        worker.join()
+        ours.close()
+
+
+def _serve_centres(pipe: Connection) -> None:
+    pipe.send(_centres(*pipe.recv()))
 
 
 def _layers(dag: Dag, sizes: Mapping[int, Size], poll: Poll) -> list[Row]:

@@ -1,6 +1,9 @@
+import multiprocessing
+
 import numpy as np
 import pytest
 
+from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.layout import layered
 from bayesgui.graph.spread import spread
@@ -47,3 +50,20 @@ def test_spreading_keeps_the_authors_arrangement():
     assert overlaps(positions, sizes) == 0
     assert positions[0][0] < positions[2][0] < positions[1][0] and positions[1][1] < positions[2][1]
     assert spread(dict.fromkeys(range(3), (0, 0)), sizes) is None
+
+
+def test_another_process_gives_the_same_layout():
+    dag = Dag(SHAPES["chain"])
+    sizes = dict.fromkeys(dag.order, (220.0, 85.0))
+    assert layered(dag, sizes, lambda: None) == layered(dag, sizes)
+    assert not multiprocessing.active_children()
+
+
+def test_a_killed_layout_process_is_reported():
+    dag = Dag(SHAPES["tangle"])
+    with pytest.raises(BayesError, match="layout stopped"):
+        layered(
+            dag,
+            dict.fromkeys(dag.order, (220.0, 85.0)),
+            lambda: [each.kill() for each in multiprocessing.active_children()],
+        )

@@ -117,7 +117,7 @@ def _link(ask: WhatIf, evidence: Evidence, gates: Gates, cause: Id, rival: Id, e
         unmoved = all(abs(given_rival(state) - before).max() <= ROUNDING for state in possible)
         relation = Relation.INDEPENDENT if unmoved else Relation.MIXED
 
-    a, b = (f"{nodes[each.node].label} = {nodes[each.node].states[each.state]}" for each in (theirs, mine))
+    a, b = (nodes[each.node].statement(each.state) for each in (theirs, mine))
     start, end = percent_of(before, mine.state), percent_of(after, mine.state)
     shift = f"from {start} to {end}"
     verb = (

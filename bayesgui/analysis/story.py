@@ -107,7 +107,7 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
 
 
 def _name(nodes: Nodes, suspect: Suspect) -> str:
-    return f"{nodes[suspect.node].label} = {nodes[suspect.node].states[suspect.state]}"
+    return nodes[suspect.node].statement(suspect.state)
 
 
 def _movement(suspect: Suspect, before: Beliefs, after: Beliefs) -> tuple[int, str]:

@@ -27,8 +27,7 @@ _PATIENCE = 60
 def run(folder: Path) -> None:
     """All that it writes goes into the folder."""
     program = application.Application()
-    application.prepare(program)
-    application.collect_garbage_on_this_thread(program)
+    application.prepare_process(program)
     workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
     window = workspace.start()
     _expect("shows its window", lambda: window.windowHandle().isExposed())

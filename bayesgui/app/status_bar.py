@@ -75,8 +75,8 @@ class StatusBar(QStatusBar):
     def _show_hint(self) -> None:
         insights, nodes = self._document.insights, self._document.network.nodes
         if insights.previewed and (insights.preview.value or insights.preview.error):
-            node = nodes[insights.previewed[0]]
-            supposed = f"{node.label} = {node.states[insights.previewed[1]]}"
+            key, state = insights.previewed
+            supposed = nodes[key].statement(state)
             self.hint.setText(
                 str(
                     insights.preview.error or f"Preview: the outlines show what observing {supposed} would do"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
 from bayesgui.analysis.highlights import Mode
 from bayesgui.app.actions import TOOLBAR, Action, Menu
-from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, row
+from bayesgui.widgets.basics import STRETCH, Segmented, below, holding, label, row
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
@@ -53,7 +53,7 @@ class Toolbar(QToolBar):
             made.setText(f"{entry.text.replace('&', '')} ▾")
             menu = self._window.menus.bar[entry.text]
             # Not setMenu, whose nested event loop in Qt 6.9 would hold up the click's caller.
-            made.clicked.connect(lambda: menu.popup(made.mapToGlobal(made.rect().bottomLeft())))
+            made.clicked.connect(lambda: menu.popup(below(made)))
         return made
 
     def _choose_mode(self, index: int) -> None:

@@ -190,8 +190,6 @@ class Document(QObject):
             (network.nodes, network.evidence, network.given, self.selection, self.mode),
             lambda: highlight(network, self.selected_nodes, self.mode),
         )
-        if self._asked is None:
-            self.announce()  # the views build everything now, and a worker beside them would double the stall
         answer, asked = self.answer, self._asked
         if asked is None or asked.nodes is not network.nodes or asked.evidence is not network.evidence:
             self.recompute()
@@ -222,6 +220,6 @@ class Document(QObject):
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:
     try:
-        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+        return ((found := path.stat()).st_mtime_ns, found.st_size) if path else None
     except OSError:
         return None

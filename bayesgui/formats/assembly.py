@@ -15,7 +15,7 @@ from bayesgui.graph.layout import Point
 from bayesgui.graph.spread import spread
 from bayesgui.model import AnyTable, Deterministic, Finding, Floats, Look, Network, Node, Nodes, Note, Table
 from bayesgui.model.edits.appearance import place
-from bayesgui.model.edits.arrangement import card_sizes, note_extent
+from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.limits import check_network_size, check_state_count, check_table_shape
 from bayesgui.model.node import new_id
 from bayesgui.model.numeric import Spans, span_name
@@ -175,7 +175,7 @@ class Assembly:
         notes = {Note(text.strip(), (0.0, 0.0)): centre for text, centre in self.notes if text.strip()}
         network = replace(network, notes={note.id: note for note in notes})
         centres = {each.id: each.centre for each in self.sketches.values() if each.centre}
-        sizes = card_sizes(network) | {note.id: note_extent(note) for note in notes}
+        sizes = box_sizes(network)
         positions = (
             spread(centres | {note.id: at for note, at in notes.items() if at}, sizes) if centres else {}
         )

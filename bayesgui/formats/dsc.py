@@ -5,8 +5,8 @@ import re
 from itertools import product
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly, Sketch, point, reals, whole
-from bayesgui.formats.interchange import noisy_max, whole_table
+from bayesgui.formats.assembly import Assembly, Sketch, point, whole
+from bayesgui.formats.interchange import counted_reals, noisy_max, whole_table
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
 
@@ -35,9 +35,7 @@ def read(text: str, into: Assembly) -> None:
 
 def _define(sketch: Sketch, block: Block, into: Assembly) -> None:
     def numbers(raw: str) -> list[float]:
-        if len(words := blocks.items(raw)) != len(sketch.states):
-            raise BayesError(f"“{sketch.name}” needs {len(sketch.states)} numbers here, not {len(words)}.")
-        return list(reals(words))
+        return counted_reals(blocks.items(raw), len(sketch.states), sketch)
 
     keys, rows = [], []
     for words, line in block.others:

@@ -12,7 +12,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formats.remarks import Remarks
 from bayesgui.model import Deterministic, Floats, Id, Network, Node, NoisyMax
 from bayesgui.model.edits.appearance import position_of
-from bayesgui.model.edits.arrangement import card_sizes, fully_placed, note_extent
+from bayesgui.model.edits.arrangement import box_sizes, fully_placed
 from bayesgui.model.numeric import numbers_of
 from bayesgui.model.tables import rescaled
 
@@ -51,13 +51,8 @@ def identifiers(
     return [chosen[name] for name in wishes]
 
 
-def digits(numbers: Floats | Iterable[float]) -> list[str]:
-    return [
-        repr(each)
-        for each in np.asarray(numbers if isinstance(numbers, np.ndarray) else list(numbers), dtype=float)
-        .ravel()
-        .tolist()
-    ]
+def digits(numbers: Floats | Sequence[float]) -> list[str]:
+    return list(map(repr, np.asarray(numbers, dtype=float).ravel().tolist()))
 
 
 class Export:
@@ -68,9 +63,7 @@ class Export:
         self.nodes = [network.nodes[key] for key in network.nodes.dag.listed_order()]
         self.names = {node.id: node.name for node in self.nodes}
         self.states = {node.id: list(node.states) for node in self.nodes}
-        self._sizes = card_sizes(self.network) | {
-            key: note_extent(note) for key, note in network.notes.items()
-        }
+        self._sizes = box_sizes(self.network)
         self._origin = np.min([position_of(self.network, key) for key in self._sizes], axis=0)
 
     def use_identifiers(self, states_too: bool, longest: int = 200, reserved: Iterable[str] = ()) -> None:

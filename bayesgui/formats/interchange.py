@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from bayesgui.formats.assembly import Assembly, Order, Sketch, ordered, point, sums_to_one
+from bayesgui.errors import BayesError
+from bayesgui.formats.assembly import Assembly, Order, Sketch, ordered, point, reals, sums_to_one
 from bayesgui.model import Floats, NoisyMax
 from bayesgui.model.limits import check_table_shape
 
@@ -22,6 +23,12 @@ def apply_properties(sketch: Sketch, properties: dict[str, str], into: Assembly)
             sketch.observed = sketch.index(value)
         elif name:
             into.remarks.add("Properties of nodes are left out", name)
+
+
+def counted_reals(words: list[str], count: int, sketch: Sketch) -> list[float]:
+    if len(words) != count:
+        raise BayesError(f"“{sketch.name}” needs {count:,} numbers here, not {len(words):,}.")
+    return list(reals(words))
 
 
 def whole_table(

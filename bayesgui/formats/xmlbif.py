@@ -5,9 +5,9 @@ import re
 from xml.etree import ElementTree
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly, Sketch, reals, reals_in
+from bayesgui.formats.assembly import Assembly, Sketch, reals_in
 from bayesgui.formats.export import Export, digits
-from bayesgui.formats.interchange import apply_properties, whole_table
+from bayesgui.formats.interchange import apply_properties, counted_reals, whole_table
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element, add
 
@@ -56,9 +56,7 @@ def _table(element: Element) -> str:
 
 def _fill_version_2(sketch: Sketch, element: Element, into: Assembly) -> None:
     def numbers(holder: Element, count: int) -> list[float]:
-        if len(words := _table(holder).split()) != count:
-            raise BayesError(f"“{sketch.name}” needs {count:,} numbers here, not {len(words):,}.")
-        return list(reals(words))
+        return counted_reals(_table(holder).split(), count, sketch)
 
     def key(entry: Element) -> tuple[int, ...]:
         if len(states := _states(entry, "value")) != len(sketch.parents):

@@ -32,6 +32,7 @@ class Beliefs(Mapping[str, dict[str, float]]):
     ) -> None:
         self.nodes, self._spans, self._values = nodes, spans, values
         self.log_evidence, self.approximation = log_evidence, approximation
+        values.flags.writeable = False
 
     @property
     def exact(self) -> bool:

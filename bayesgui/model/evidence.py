@@ -58,12 +58,12 @@ class Finding:
         return [i for i, weight in enumerate(self.weights) if not weight]
 
     def describe(self, node: Node) -> str:
-        chosen = node.states[self.state or 0]
+        chosen = node.statement(self.state or 0)
         match self.kind:
             case FindingKind.OBSERVED:
-                return f"{node.label} = {chosen}"
+                return chosen
             case FindingKind.INTERVENTION:
-                return f"do({node.label} = {chosen})"
+                return f"do({chosen})"
             case FindingKind.RULED_OUT:
                 return f"{node.label} ≠ {', '.join(node.states[i] for i in self.excluded)}"
             case FindingKind.LIKELIHOOD:

@@ -49,6 +49,10 @@ class Node:
         """What the window calls the node."""
         return self.title or self.name
 
+    def statement(self, state: int) -> str:
+        """Such as "Rain = yes"."""
+        return f"{self.label} = {self.states[state]}"
+
     def state_at(self, value: float) -> int:
         if (state := state_holding(self.spans, value)) is None:
             covered = listed(map(span_name, self.spans), 8)

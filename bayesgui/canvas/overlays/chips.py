@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from bayesgui.document import Document, commands
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Id
-from bayesgui.widgets.basics import label, link, literal, row, styled, transient_menu
+from bayesgui.widgets.basics import below, label, link, literal, row, styled, transient_menu
 from bayesgui.wording import from_logarithm
 
 
@@ -93,4 +93,4 @@ class EvidenceChips(QFrame):
         menu.setStyleSheet("menu-scrollable: 1")
         for chip in self._folded:
             menu.addAction(literal(f"Retract {chip.text[:80]}"), partial(self._retract, chip))
-        menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        menu.popup(below(self._more))

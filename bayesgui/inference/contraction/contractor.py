@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 
 import numpy as np
 
@@ -59,16 +58,18 @@ class Contractor:
         self, plan: Plan, findings: Findings, sliced: Mapping[int, int]
     ) -> tuple[Contraction, Iterable[int]]:
         """A contraction, and the variables whose factors it lacks."""
-        with suppress(IndexError):
+        try:
             contraction, before = self._last.pop()
-            if contraction.plan is plan:
-                changed = {variable for variable, _ in before.items() ^ findings.items()}
-                if cut := changed & sliced.keys():
-                    changed.update(
-                        v for v, family in enumerate(self._variables.families) if not cut.isdisjoint(family)
-                    )
-                return contraction, changed
-        return Contraction(plan, PLAIN), range(len(self._variables.sizes))
+        except IndexError:
+            contraction, before = None, {}
+        if contraction is None or contraction.plan is not plan:
+            return Contraction(plan, PLAIN), range(len(self._variables.sizes))
+        changed = {variable for variable, _ in before.items() ^ findings.items()}
+        if cut := changed & sliced.keys():
+            changed.update(
+                v for v, family in enumerate(self._variables.families) if not cut.isdisjoint(family)
+            )
+        return contraction, changed
 
     def _factors(
         self, wanted: Iterable[int], findings: Findings, sliced: Mapping[int, int]

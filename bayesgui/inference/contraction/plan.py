@@ -42,7 +42,7 @@ class Plan:
             self._add(family)
         # Variables are summed out in products, so one that is only in its own table needs a partner.
         self.partners = [self._add((v,)) for v, holders in enumerate(self._holders) if len(holders) == 1]
-        inputs = len(self.scopes)
+        self.inputs = inputs = len(self.scopes)
         self.steps: list[Step] = []
         for variable in order:
             self._eliminate(variable)

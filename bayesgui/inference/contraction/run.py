@@ -53,7 +53,6 @@ class Contraction:
 
     def _forwards(self, progress: Progress) -> None:
         plan, numbers, loose, operands = self.plan, self._numbers, self._loose, self._operands
-        inputs = len(plan.scopes) - len(plan.steps)
         for count, (a, b, shape) in enumerate(plan.steps):
             if a.tensor not in loose and b.tensor not in loose:
                 continue
@@ -63,7 +62,7 @@ class Contraction:
                 if (value := loose.pop(tensor, None)) is not None:
                     operands[place] = (value if axes is None else value.transpose(axes)).reshape(matrices)
             product = numbers.multiply if a.matrices[2] == 1 else numbers.matmul
-            loose[inputs + count] = product(operands[2 * count], operands[2 * count + 1]).reshape(shape)
+            loose[plan.inputs + count] = product(operands[2 * count], operands[2 * count + 1]).reshape(shape)
 
 
 def _backwards(
@@ -90,6 +89,6 @@ def _backwards(
                 joint = multiply(slope, value).reshape(grouped).transpose(back)
                 for variable, others in plan.readings[tensor]:
                     beliefs[variable] = numbers.decode(numbers.add.reduce(joint, others) if others else joint)
-            if tensor >= len(plan.scopes) - len(plan.steps):
+            if tensor >= plan.inputs:
                 slopes[tensor] = slope if axes is None else slope.reshape(grouped).transpose(back)
     return beliefs

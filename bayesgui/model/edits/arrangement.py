@@ -23,6 +23,11 @@ def note_extent(note: Note) -> Size:
     return min(24.0 + 8 * max(lengths), 280), 20.0 + 17 * sum(length // 32 + 1 for length in lengths)
 
 
+def box_sizes(network: Network) -> dict[Id, Size]:
+    """Of the nodes and the notes."""
+    return card_sizes(network) | {key: note_extent(note) for key, note in network.notes.items()}
+
+
 def layered_positions(network: Network, poll: layout.Poll = None) -> dict[Id, Point]:
     """A layered layout, with the notes in a column to its right."""
     sizes = card_sizes(network)

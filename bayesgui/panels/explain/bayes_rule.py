@@ -91,7 +91,7 @@ class BayesRuleSection(Section):
         )
         self.formula.setText(rule + fraction("=", top, _figure(step.total), f"= <b>{result}</b>", colour))
 
-        hypothesis, counts = f"{node.label} = {node.states[state]}", bayes_rule.frequencies(step, state)
+        hypothesis, counts = node.statement(state), bayes_rule.frequencies(step, state)
         observed = question.finding.kind is FindingKind.OBSERVED
         finding = (
             question.finding.describe(witness)

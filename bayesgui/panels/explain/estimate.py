@@ -15,6 +15,7 @@ from bayesgui.resources import resource
 from bayesgui.widgets.basics import (
     STRETCH,
     Segmented,
+    below,
     button,
     column,
     holding,
@@ -147,7 +148,7 @@ class EstimateSection(Section):
             resource("examples", "estimates.toml").read_text("utf-8")
         ).items():
             menu.addAction(title, partial(self._load, example["about"], example["fields"]))
-        menu.popup(self._examples.mapToGlobal(self._examples.rect().bottomLeft()))
+        menu.popup(below(self._examples))
 
     def _load(self, about: str, fields: dict[str, str]) -> None:
         kind = int(self.mean.data.accessibleName() in fields)

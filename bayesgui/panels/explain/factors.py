@@ -118,10 +118,8 @@ class CaseSection(NetworkSection):
 
         def line(key: Id) -> list[Cell]:
             node = nodes[key]
-            given = ", ".join(
-                f"{nodes[parent].label} = {nodes[parent].states[case[parent]]}" for parent in node.parents
-            )
-            tip = f"P({node.label} = {node.states[case[key]]}{' | ' if given else ''}{given})"
+            given = ", ".join(nodes[parent].statement(case[parent]) for parent in node.parents)
+            tip = f"P({node.statement(case[key])}{' | ' if given else ''}{given})"
             state = Cell(
                 f"{node.states[case[key]]} ▾", tone="accent", left=True, tip="Click to choose the state"
             )

@@ -1,12 +1,21 @@
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bayesgui.document import Document
 from bayesgui.model import AnyTable, Deterministic, Network, Node, NoisyMax, Table
 from bayesgui.model.edits import kinds
-from bayesgui.widgets.basics import STRETCH, column, label, link, literal, row, show_text, transient_menu
+from bayesgui.widgets.basics import (
+    STRETCH,
+    below,
+    column,
+    label,
+    link,
+    literal,
+    row,
+    show_text,
+    transient_menu,
+)
 
 _MEANINGS = {
     NoisyMax: "Each row is what one cause brings about by itself; the leak stands for all other causes.",
@@ -50,7 +59,7 @@ class KindPicker(QWidget):
             action = menu.addAction(_name(kind, node), partial(self._convert, node, kind))
             action.setCheckable(True)
             action.setChecked(type(node.table) is kind)
-        menu.popup(_below(self._kind))
+        menu.popup(below(self._kind))
 
     def _offer_strengths(self) -> None:
         node, menu = self._document.node, transient_menu(self)
@@ -60,7 +69,7 @@ class KindPicker(QWidget):
             menu.addAction(
                 literal(node.states[order[-1]]), partial(self._document.apply, "Change strengths", edit)
             )
-        menu.popup(_below(self._strongest))
+        menu.popup(below(self._strongest))
 
     def _convert(self, node: Node, kind: type[AnyTable]) -> None:
         def edit(network: Network) -> Network:
@@ -72,7 +81,3 @@ class KindPicker(QWidget):
             ).max()
             lossy = f"Some probabilities moved by {gap:.2g}. Undo brings the old table back."
             self._document.tell(lossy if gap > 1e-9 else "The probabilities are unchanged.")
-
-
-def _below(button: QToolButton) -> QPoint:
-    return button.mapToGlobal(button.rect().bottomLeft())

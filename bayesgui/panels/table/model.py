@@ -65,7 +65,7 @@ class TableModel(GridModel):
             cause = " = ".join(self._causes[table_row]) if table_row < len(self._causes) - 1 else "the leak"
             return f"P({cause} alone brings about {self.node.states[state]})"
         given = ", ".join(f"{p.label} = {self._key(table_row, i)}" for i, p in enumerate(self._parents))
-        return f"P({self.node.label} = {self.node.states[state]}{' | ' if given else ''}{given})"
+        return f"P({self.node.statement(state)}{' | ' if given else ''}{given})"
 
     def heading(self, section: int, horizontal: bool) -> Cell:
         state = section - len(self._keys)

@@ -15,7 +15,7 @@ from bayesgui.panels.section import Section
 from bayesgui.panels.table.kind import KindPicker
 from bayesgui.panels.table.model import TableCell, TableModel
 from bayesgui.panels.table.view import TableView, put_on_clipboard
-from bayesgui.widgets.basics import ElidedLabel, Slider, label, show_text, tooltip, transient_menu
+from bayesgui.widgets.basics import ElidedLabel, Slider, below, label, show_text, tooltip, transient_menu
 
 _SLIDER_STEPS = 1000
 
@@ -32,7 +32,7 @@ class TableSection(Section):
         )
         self.add_link("Normalise", self._normalise, "Rescale every row to sum to 1")
         self.add_link("Paste", self._paste, "Paste numbers from a spreadsheet")
-        more = self.add_link("More", lambda: self._show_menu(more.mapToGlobal(more.rect().bottomLeft())))
+        more = self.add_link("More", lambda: self._show_menu(below(more)))
         self.model = TableModel(self.refuse)
         self.view = TableView(self.model, self._paste)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

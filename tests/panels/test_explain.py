@@ -167,6 +167,13 @@ def test_ten_positives_then_ninety_negatives(user):
     assert "2.2e-163" in repeats.outcome.text() and len(repeats.plot.series["Tumour = yes"]) == 101
 
 
+def test_a_mistyped_first_result_is_explained(user):
+    user.open(example("tumour-test"))
+    repeats = user.section(BayesRuleSection).repeats
+    user.retype(repeats.results, "p")
+    assert repeats.outcome.isVisible() and "“p” is not a result" in repeats.outcome.text()
+
+
 def figures(section):
     return {name.text: value.text for name, value in section.figures.lines}
 

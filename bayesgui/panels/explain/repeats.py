@@ -59,7 +59,7 @@ class Repeats(QWidget):
             results = bayes_rule.parse_results(self.results.text())
             logs = bayes_rule.repeated(step, results)
         except BayesError as error:
-            self.outcome.setText(str(error))
+            show_text(self.outcome, str(error))
             self.plot.hide()
             return
         positives, rest = (

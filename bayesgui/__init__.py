@@ -1,9 +1,20 @@
 """Bayesian networks for scripts: the core of the editor, without Qt."""
 
+from bayesgui.analysis.questions.analyst import Analyst
 from bayesgui.errors import BayesError
 from bayesgui.formats import load, save
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
 from bayesgui.model import Network
 from bayesgui.version import __version__
 
-__all__ = ["BayesError", "Beliefs", "Engine", "ImpossibleEvidence", "Network", "__version__", "load", "save"]
+__all__ = [
+    "Analyst",
+    "BayesError",
+    "Beliefs",
+    "Engine",
+    "ImpossibleEvidence",
+    "Network",
+    "__version__",
+    "load",
+    "save",
+]

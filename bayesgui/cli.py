@@ -12,7 +12,9 @@ from typing import NoReturn
 
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats import disk, load, results, save
-from bayesgui.inference import Beliefs, Engine
+from bayesgui.inference import Beliefs, Engine, unwatched
+from bayesgui.inference.joint import most_probable
+from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network
 from bayesgui.version import __version__
 from bayesgui.wording import from_logarithm
@@ -48,7 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _open_window(words: list[str]) -> int:
     parser = _Parser(
         "bayesgui",
-        usage="%(prog)s [FILE ...]\n       %(prog)s query FILE [-e NODE=STATE]... [--json]\n"
+        usage="%(prog)s [FILE ...]\n"
+        "       %(prog)s query FILE [-e NODE=STATE]... [--scenario NAME] [--mpe] [--json]\n"
         "       %(prog)s convert IN OUT",
         description="Edit and query Bayesian networks. Each command has its own --help.",
     )
@@ -72,6 +75,10 @@ def _query(words: list[str]) -> None:
     parser.add_argument(
         "-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding"
     )
+    parser.add_argument(
+        "--scenario", metavar="NAME", help="start from the findings of a scenario in the file"
+    )
+    parser.add_argument("--mpe", action="store_true", help="add the most probable explanation")
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     options = parser.parse_args(words)
     network = load(options.file)
@@ -80,11 +87,24 @@ def _query(words: list[str]) -> None:
         name, state = _finding(network, text)
         if evidence.setdefault(name, state) != state:
             raise BayesError(f"“{name}” cannot be both “{evidence[name]}” and “{state}”.")
-    beliefs = Engine(network).posteriors(evidence)
+    scenario = {} if options.scenario is None else network.scenario(options.scenario)
+    engine, findings = Engine(network), {**scenario, **evidence_from(network.nodes, evidence, {})}
+    beliefs = engine.settled(findings)
     answer = {"posteriors": dict(beliefs), "log_evidence": beliefs.log_evidence, "exact": beliefs.exact}
+    lines = _table(beliefs)
     if not beliefs.exact:
         answer["error"] = beliefs.error
-    print(json.dumps(answer) if options.json else _table(beliefs), flush=True)
+    if beliefs.expected_utility is not None:
+        answer["expected_utility"] = beliefs.expected_utility
+        lines.append(f"Expected utility = {beliefs.expected_utility:.6g}")
+    if options.mpe:
+        nodes = [network.nodes.named(name) for name in beliefs]
+        states, logarithm = most_probable(engine, findings, [node.id for node in nodes], unwatched)
+        answer["mpe"] = case = {node.name: node.states[states[node.id]] for node in nodes}
+        answer["log_mpe"] = logarithm
+        lines += ["", f"Most probable explanation, with probability {from_logarithm(logarithm)}:"]
+        lines += [_printable(f"  {name} = {state}") for name, state in case.items()]
+    print(json.dumps(answer) if options.json else "\n".join(lines), flush=True)
 
 
 def _convert(words: list[str]) -> None:
@@ -144,7 +164,7 @@ def _finding(network: Network, text: str) -> tuple[str, str]:
     )
 
 
-def _table(beliefs: Beliefs) -> str:
+def _table(beliefs: Beliefs) -> list[str]:
     rows = [("Node", "State", "Probability")]
     for name, belief in beliefs.items():
         rows += [("" if i else name, state, f"{p:.6g}") for i, (state, p) in enumerate(belief.items())]
@@ -156,7 +176,7 @@ def _table(beliefs: Beliefs) -> str:
         lines.append(
             f"Approximate: the network is too dense for exact answers. Each is within ±{beliefs.error:.2g}."
         )
-    return "\n".join(lines)
+    return lines
 
 
 def _printable(text: str) -> str:

@@ -28,6 +28,25 @@ def percent_of(distribution: Iterable[float], state: int) -> str:
     return percentages(list(distribution))[state]
 
 
+def share(p: float) -> str:
+    return percentages([p, 1 - p])[0]
+
+
+def distinct_shares(first: float, second: float) -> tuple[str, str]:
+    """With as many figures as it takes to tell them apart."""
+    if share(first) != share(second) and not {"<0.1%", ">99.9%"} & {share(first), share(second)}:
+        return share(first), share(second)
+    pairs = [(f"{first * 100:.{n}g}%", f"{second * 100:.{n}g}%") for n in range(3, 13)]
+    exact = "100%" if max(first, second) < 1 else ""
+    return next((pair for pair in pairs if pair[0] != pair[1] and exact not in pair), pairs[0])
+
+
+def amount(number: float) -> str:
+    """A utility, to about five figures."""
+    text = f"{number:,.0f}" if 1e4 <= abs(number) < 1e12 else f"{number:,.5g}"
+    return text.replace("-", "−", 1) if number < 0 else text.removeprefix("-")
+
+
 def from_logarithm(logarithm: float, figures: int = 4) -> str:
     """e to this power, also where a float would underflow."""
     if abs(logarithm) < 9 or logarithm == -math.inf:

@@ -11,6 +11,7 @@ from bayesgui.analysis.knowledge import gates_of
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.graph.independence import reachable
 from bayesgui.graph.paths import Gates
+from bayesgui.inference.decisions.order import settled_chances
 from bayesgui.model import Evidence, Finding, Floats, Id
 from bayesgui.wording import percent_of
 
@@ -55,11 +56,12 @@ def cause_links(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> tuple[lis
     """The links that bear on the selection, and whether those are all."""
     gates = gates_of(ask.nodes, evidence)
     dag = gates.dag
+    observable = set(settled_chances(ask.nodes, evidence))
     # Causes with an arc between them were linked all along.
     candidates = (
         (a, b, effect)
         for a, b, effect in _distinct(_candidates(gates, evidence, selected))
-        if a not in dag.parents[b] and b not in dag.parents[a]
+        if a not in dag.parents[b] and b not in dag.parents[a] and {a, b, effect} <= observable
     )
     found = list(islice(candidates, MOST_LINKS + 1))
     links = [_link(ask, evidence, gates, *each) for each in found[:MOST_LINKS]]

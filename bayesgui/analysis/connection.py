@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
-from bayesgui.analysis.knowledge import path_text, present_gates, why_blocked, why_open
+from bayesgui.analysis.knowledge import path_text, present_gates, swayed_by, why_blocked, why_open
 from bayesgui.graph.paths import Connection, blocked_paths, open_paths
 from bayesgui.graph.separators import adjustment_sets, minimal_separator
 from bayesgui.inference import Progress
@@ -60,6 +60,9 @@ def path_report(network: Network, first: Set[Id], second: Set[Id]) -> PathReport
     else:
         why = "Every path is blocked." if blocked.paths or not blocked.complete else "No path joins them."
         verdict = f"{both} are independent{given}. {why}"
+    pairs = (first, second), (second, first)
+    if not opened.paths and any(swayed_by(nodes, network.evidence, gates, a) & b for a, b in pairs):
+        verdict += " That holds for any one policy; but a finding can change which policy is best."
     if own := listed((nodes[key].label for key in network.evidence if key in first or key in second), 4):
         verdict += f" This question leaves aside the evidence on {own}."
     return PathReport(not opened.paths, verdict, routes, opened.complete and blocked.complete)
@@ -69,7 +72,7 @@ def remedies(network: Network, first: Set[Id], second: Set[Id], progress: Progre
     """Adjustment is a question about the arcs as drawn, so it ignores the evidence."""
     separator = minimal_separator(present_gates(network, aside=first | second), first, second)
     progress(0.5)
-    dag = network.nodes.dag
+    dag = network.nodes.remembering
     for causes, effects in ((first, second), (second, first)):
         if not dag.descendants(causes).isdisjoint(effects):
             effect = f"{_group(network, causes)} on {_group(network, effects)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from bayesgui.inference import Beliefs
-from bayesgui.model import Id, Nodes
+from bayesgui.model import Id, Kind, Nodes
 
 
 def parameter_count(nodes: Nodes) -> int:
@@ -13,13 +13,17 @@ def parameter_count(nodes: Nodes) -> int:
 
 
 def joint_parameter_count(nodes: Nodes) -> int:
-    return math.prod(len(node.states) for node in nodes.values()) - 1
+    """A whole distribution for each way of making the decisions."""
+    ways = math.prod(len(nodes[key].states) for key in nodes.decisions)
+    return math.prod(len(node.states) for node in nodes.values()) - ways
 
 
 def completed_case(nodes: Nodes, chosen: Mapping[Id, int], beliefs: Beliefs | None) -> dict[Id, int]:
     """A state for every node: the chosen one, or else the most believed that its parents allow."""
     case: dict[Id, int] = {}
     for node in map(nodes.__getitem__, nodes.dag.listed_order()):
+        if node.kind is Kind.UTILITY:
+            continue
         row = node.table.given([case[parent] for parent in node.parents])
         weights = row if beliefs is None else beliefs.of(node.id) * (row > 0) + row * 1e-9
         case[node.id] = chosen.get(node.id, int(weights.argmax()))
@@ -46,8 +50,9 @@ class Independence:
 
 def local_independences(nodes: Nodes) -> Iterator[Independence]:
     """Given its parents, each node is independent of all that is not below it. The rest follow from these."""
-    order = nodes.dag.listed_order()
+    dag = nodes.remembering
+    order = [key for key in nodes.dag.listed_order() if key not in nodes.utilities]
     for key in order:
-        excluded = nodes.dag.descendants([key]).union(nodes[key].parents)
+        excluded = dag.descendants([key]).union(dag.parents[key])
         if others := [other for other in order if other not in excluded]:
-            yield Independence(key, others, nodes[key].parents)
+            yield Independence(key, others, dag.parents[key])

@@ -21,5 +21,6 @@ def flow_from(network: Network, key: Id) -> list[Hop]:
         # A known node cannot move; it only passes influence on, from one of its parents to another.
         if end != key and (end not in gates.known or (not upwards and len(gates.dag.parents[end]) > 1)):
             arc = (end, start) if upwards else (start, end)
-            hops.setdefault(arc, Hop(arc, upwards, turn))
+            if arc in network:
+                hops.setdefault(arc, Hop(arc, upwards, turn))
     return list(hops.values())

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
 
-from bayesgui.analysis.knowledge import present_gates
+from bayesgui.analysis.knowledge import present_gates, swayed_by
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.independence import ball_hops, markov_blanket
 from bayesgui.graph.paths import Gates
@@ -23,6 +23,7 @@ class Role(Enum):
     CHILD = "child"
     CO_PARENT = "co-parent"
     CONNECTED = "d-connected"
+    STEERED = "by way of a choice"
     SEPARATED = "d-separated"
     GIVEN = "given"
 
@@ -41,7 +42,9 @@ def highlight(network: Network, selected: Set[Id], mode: Mode) -> Highlight:
     if mode not in (Mode.BLANKET, Mode.SEPARATION) or not selected:
         return Highlight()
     gates = present_gates(network, aside=selected)
-    return _blanket(gates.dag, selected) if mode is Mode.BLANKET else _separation(gates, selected)
+    if mode is Mode.BLANKET:
+        return _blanket(gates.dag, selected)
+    return _separation(gates, selected, swayed_by(network.nodes, network.evidence, gates, selected))
 
 
 def _blanket(dag: Dag, selected: Set[Id]) -> Highlight:
@@ -52,14 +55,19 @@ def _blanket(dag: Dag, selected: Set[Id]) -> Highlight:
     return Highlight(roles, {*selected, *roles}, arcs)
 
 
-def _separation(gates: Gates, selected: Set[Id]) -> Highlight:
+def _separation(gates: Gates, selected: Set[Id], swayed: Set[Id]) -> Highlight:
     dag, known = gates.dag, gates.known
     hops = list(ball_hops(dag, selected, known, gates.hinted))
     reached = {*selected, *(end for _, _, end, _ in hops)}
-    roles = {
-        key: (Role.GIVEN if key in known else Role.CONNECTED if key in reached else Role.SEPARATED,)
-        for key in dag.parents.keys() - selected
-    }
+    groups = (
+        (Role.SEPARATED, dag.parents),
+        (Role.STEERED, swayed),
+        (Role.CONNECTED, reached),
+        (Role.GIVEN, known),
+    )
+    roles = {key: (role,) for role, members in groups for key in members if key not in selected}
     return Highlight(
-        roles, reached.union(known), {(end, start) if up else (start, end) for _, start, end, up in hops}
+        roles,
+        reached.union(known, swayed),
+        {(end, start) if up else (start, end) for _, start, end, up in hops},
     )

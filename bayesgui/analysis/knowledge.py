@@ -3,9 +3,10 @@
 from collections.abc import Set
 from itertools import pairwise
 
+from bayesgui.graph.independence import reachable
 from bayesgui.graph.paths import Connection, Gates, Path
+from bayesgui.inference.decisions.order import acting_dag, open_decisions
 from bayesgui.model import Evidence, Id, Network, Nodes
-from bayesgui.model.evidence import intervened
 from bayesgui.wording import listed
 
 _LONGEST_SHOWN = 9
@@ -14,29 +15,49 @@ _LONGEST_SHOWN = 9
 def gates_of(
     nodes: Nodes, evidence: Evidence, given: Set[Id] = frozenset(), aside: Set[Id] = frozenset()
 ) -> Gates:
-    """Interventions cut arcs. Nodes set `aside` count as unknown: the question is about them."""
-    dag = nodes.dag.without({(parent, key) for key in intervened(evidence) for parent in nodes[key].parents})
+    """Nodes set `aside` count as unknown: the question is about them."""
     known = {*given, *(key for key, finding in evidence.items() if finding.state is not None)}.difference(
         aside
     )
-    return Gates(dag, known, evidence.keys() - known - aside)
+    return Gates(acting_dag(nodes, evidence), known, evidence.keys() - known - aside)
 
 
 def present_gates(network: Network, aside: Set[Id]) -> Gates:
     return gates_of(network.nodes, network.evidence, network.given, aside)
 
 
+def swayed_by(nodes: Nodes, evidence: Evidence, gates: Gates, sources: Set[Id]) -> set[Id]:
+    """What findings on the sources can move with no open path, by changing the best choices."""
+    if not (
+        pending := open_decisions(nodes, {key: each for key, each in evidence.items() if key not in sources})
+    ):
+        return set()
+    # What a later decision will get to see can carry news of the sources back to an earlier one.
+    hinted = {*gates.hinted, *pending}
+    if reachable(gates.dag, sources, gates.known, hinted).isdisjoint(nodes.utilities):
+        return set()
+    return gates.dag.descendants(pending).difference(gates.known)
+
+
 def path_text(nodes: Nodes, path: Path) -> str:
     steps = [nodes[path[0]].label]
-    steps += [f"{'→' if a in nodes[b].parents else '←'} {nodes[b].label}" for a, b in pairwise(path)]
+    steps += [f"{_arrow(nodes, a, b)} {nodes[b].label}" for a, b in pairwise(path)]
     if len(steps) > _LONGEST_SHOWN:
         steps[4:-4] = [f"… {len(steps) - 8} more …"]
     return " ".join(steps)
 
 
+def _arrow(nodes: Nodes, a: Id, b: Id) -> str:
+    """Dotted where a decision only remembers the other node."""
+    if a in nodes[b].parents or b in nodes[a].parents:
+        return "→" if a in nodes[b].parents else "←"
+    return "⇢" if a in nodes.remembering.parents[b] else "⇠"
+
+
 def why_open(nodes: Nodes, gates: Gates, path: Path) -> str:
     if len(path) == 2:
-        return "A direct arc."
+        drawn = _arrow(nodes, *path) in "→←"
+        return "A direct arc." if drawn else "A decision remembers all that came before it."
     reasons, unknown = [], []
     for key, kind in gates.connections(path):
         if kind is Connection.CONVERGING:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from bayesgui.analysis.causes import ROUNDING, CauseLink, Relation, Suspect, cause_links
-from bayesgui.analysis.knowledge import gates_of, path_text, why_blocked
+from bayesgui.analysis.knowledge import gates_of, path_text, swayed_by, why_blocked
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.paths import Connection, Gates, Path, blocked_paths, open_paths
@@ -25,6 +25,7 @@ class Influence(Enum):
     RETROSPECTIVE = "Retrospective, against the arcs"
     COMMON_CAUSE = "Retrospective to a common cause, then predictive"
     BETWEEN_CAUSES = "Between causes"
+    STEERING = "By changing the best choice"
     CUT = "By cutting arcs"
     NONE = "No open path"
 
@@ -62,6 +63,7 @@ class Explanation:
 
 
 def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
+    evidence = _choices_first(ask.nodes, evidence)
     nodes, order = ask.nodes, list(evidence)
     links, all_links = cause_links(ask, evidence, selected)
     suspects = {each.node: each for link in reversed(links) for each in (link.rival, link.cause)}
@@ -69,7 +71,7 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
         suspects[key]
         for key in dict.fromkeys(each.node for link in links for each in (link.cause, link.rival))
     ]
-    target = min(selected) if len(selected) == 1 else None
+    target = min(selected) if len(selected) == 1 and min(selected) not in nodes.utilities else None
     if target is None and not links:
         return Explanation(None, "", [], [], "", [], [])
 
@@ -104,6 +106,17 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
         for each in plotted[:_MOST_SERIES]
     ]
     return Explanation(subject, summary, steps, links, " ".join(remarks), stages, series)
+
+
+def _choices_first(nodes: Nodes, evidence: Evidence) -> Evidence:
+    """A choice that was changed later still has to come before the findings that it led to."""
+    leading = nodes.remembering.ancestors(evidence.keys() - nodes.decisions) if nodes.decisions else set()
+    done = {
+        key: evidence[key]
+        for key in evidence
+        if key in leading and evidence[key].kind is FindingKind.INTERVENTION
+    }
+    return {**done, **evidence}
 
 
 def _name(nodes: Nodes, suspect: Suspect) -> str:
@@ -151,12 +164,30 @@ def _step(
         details = [then.describe(then.path)]
         if influence is Influence.BETWEEN_CAUSES:
             details += _between_causes(then, subject, before, after, links)
+    if changed := _changed_policies(before, after, key, target):
+        influence = Influence.STEERING if then.path is None else influence
+        details.append(f"It changed the best choice for {listed(nodes[each].label for each in changed)}.")
+    if now.path is None and target in swayed_by(nodes, evidence, now.drawn, {key}):
+        words = "\n".join(details) or "No path is open, but it could change which choice is best."
+        return Step(key, *numbers, influence, True, text, words, [])
     if now.path is None:
         details.append(f"{'Now this' if then.path else 'This'} finding cannot matter. {now.why_not()}")
     elif then.path is None:
         details.append(f"It had no open path then, but later findings opened one. {now.describe(now.path)}")
     arcs = now.gates.arcs(now.shown(now.path)) if now.path and not now.cuts(now.path) else []
     return Step(key, *numbers, influence, now.path is not None, text, "\n".join(details), arcs)
+
+
+def _changed_policies(before: Beliefs, after: Beliefs, source: Id, target: Id) -> list[Id]:
+    """Those of the open decisions above the target."""
+    if before.strategy is None or after.strategy is None:
+        return []
+    old, above = before.strategy.policies, after.nodes.remembering.ancestors([target])
+    return [
+        key
+        for key, new in after.strategy.policies.items()
+        if key in above and source not in old[key].given and not new.chooses_like(old[key])
+    ]
 
 
 def _between_causes(
@@ -185,7 +216,7 @@ class _Reach:
 
     def __init__(self, nodes: Nodes, evidence: Evidence, key: Id, target: Id) -> None:
         self._nodes, self._source, self._target = nodes, key, target
-        self.gates = gates = gates_of(
+        self.drawn = self.gates = gates = gates_of(
             nodes, {other: each for other, each in evidence.items() if other != key}
         )
         if evidence[key].kind is FindingKind.INTERVENTION:

@@ -8,13 +8,13 @@ class WhatIf:
 
     def __init__(self, engine: Engine, progress: Progress) -> None:
         self.nodes = engine.nodes
-        self._engine, self._progress = engine, progress
+        self.engine, self.progress = engine, progress
         self._known: dict[object, Beliefs] = {}
 
     def __call__(self, evidence: Evidence) -> Beliefs:
         key = frozenset(evidence.items())
         if key not in self._known:
-            self._known[key] = self._engine.infer(evidence, self._progress)
+            self._known[key] = self.engine.infer(evidence, self.progress)
         if not self._known[key].exact:
             raise BayesError("This needs exact beliefs, and the network is too dense for those.")
         return self._known[key]

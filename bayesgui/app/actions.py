@@ -13,11 +13,12 @@ from bayesgui.app.settings import Appearance
 from bayesgui.document import clipboard, commands
 from bayesgui.document.insights import Aid
 from bayesgui.formats import FORMATS, Format
+from bayesgui.model import Kind
 from bayesgui.model.edits.arrangement import X, Y
+from bayesgui.panels import pages
 from bayesgui.panels.evidence import EvidenceSection, Way
 from bayesgui.panels.numbers import ValueSection
 from bayesgui.panels.problems import ProblemsSection
-from bayesgui.panels.side_panel import PAGES
 from bayesgui.panels.structure import StatesSection
 from bayesgui.panels.table.section import TableSection
 from bayesgui.widgets.theme import NODE_COLOURS
@@ -39,6 +40,10 @@ def editing(window: "Window") -> bool:
 
 def one_node(window: "Window") -> bool:
     return window.document.node is not None
+
+
+def one_of(*kinds: Kind) -> Condition:
+    return lambda window: window.document.node is not None and window.document.node.kind in kinds
 
 
 def nodes(window: "Window") -> bool:
@@ -114,7 +119,7 @@ def _dock(text: str, key: str, dock: Callable[["Window"], QDockWidget]) -> Actio
 
 
 def _evidence(text: str, way: Way) -> Action:
-    return Action(text, lambda w: w.panel.reveal(EvidenceSection).choose(way), enabled=one_node)
+    return Action(text, lambda w: w.panel.reveal(EvidenceSection).choose(way), enabled=one_of(Kind.CHANCE))
 
 
 def _export(kind: Format) -> Action:
@@ -131,6 +136,16 @@ def _export_view(extension: str) -> Action:
 
 def _page(name: str) -> Action:
     return Action(name, lambda w: w.panel.show_page(name))
+
+
+def _kind(kind: Kind) -> Action:
+    return Action(
+        f"{kind.value.title()} node",
+        lambda w: commands.set_kind(w.document, kind),
+        (),
+        one_node,
+        one_of(kind),
+    )
 
 
 def _aid(aid: Aid) -> Action:
@@ -177,6 +192,8 @@ RENAME = Action(
     on_canvas=True,
 )
 ADD_NODE = Action("Add node", lambda w: w.canvas.add_node(), ("N",), on_canvas=True)
+ADD_DECISION = Action("Add decision", lambda w: w.canvas.add_node(kind=Kind.DECISION), ("D",), on_canvas=True)
+ADD_UTILITY = Action("Add utility", lambda w: w.canvas.add_node(kind=Kind.UTILITY), ("U",), on_canvas=True)
 ADD_CHILD = Action(
     "Add child",
     lambda w: w.canvas.add_node(parents=sorted(w.document.selected_nodes)),
@@ -190,11 +207,15 @@ EDIT_STATES = Action(
     "Edit states",
     lambda w: w.panel.reveal(StatesSection).list.start_editing(0),
     ("S",),
-    one_node,
+    one_of(Kind.CHANCE, Kind.DECISION),
     on_canvas=True,
 )
 EDIT_TABLE = Action(
-    "Edit table", lambda w: w.panel.reveal(TableSection).focus_row(0), ("T",), one_node, on_canvas=True
+    "Edit table",
+    lambda w: w.panel.reveal(TableSection).focus_row(0),
+    ("T",),
+    one_of(Kind.CHANCE, Kind.UTILITY),
+    on_canvas=True,
 )
 REVERSE = Action(
     "Reverse arc",
@@ -248,13 +269,15 @@ FINDINGS = (
 EXPLAIN = Menu(
     "E&xplain",
     (
-        *(_page(name) for name in PAGES if name),
+        *map(_page, pages.EXPLAIN),
         None,
         Menu("Lessons", listing="lessons"),
         None,
         *map(_aid, Aid),
     ),
 )
+ANALYSE = Menu("&Analyse", tuple(map(_page, pages.ANALYSE)))
+KIND = Menu("Change to", tuple(map(_kind, Kind)))
 COLOUR = Menu(
     "Colour", (_colour("None", None), *(_colour(name, colour) for name, colour in NODE_COLOURS.items()))
 )
@@ -311,6 +334,8 @@ MENU_BAR = (
         "&Network",
         (
             ADD_NODE,
+            ADD_DECISION,
+            ADD_UTILITY,
             ADD_CHILD,
             ADD_ARC,
             ADD_NOTE,
@@ -318,13 +343,15 @@ MENU_BAR = (
             RENAME,
             EDIT_STATES,
             EDIT_TABLE,
+            KIND,
             REVERSE,
             None,
             PROBLEMS,
         ),
     ),
-    Menu("Ev&idence", (*FINDINGS, None, CLEAR_EVIDENCE)),
+    Menu("Ev&idence", (*FINDINGS, None, Menu("Switch to scenario", listing="scenarios"), CLEAR_EVIDENCE)),
     EXPLAIN,
+    ANALYSE,
     Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_BARS, AS_NAMES, COLOUR)),
     Menu(
         "&View",
@@ -354,13 +381,26 @@ TOOLBAR: tuple[tuple[Action | Menu, ...], ...] = (
     (NEW, OPEN, SAVE),
     (UNDO, REDO),
     (ADD_NODE, ARRANGE, FIT),
-    (CLEAR_EVIDENCE, EXPLAIN),
+    (CLEAR_EVIDENCE, EXPLAIN, ANALYSE),
 )
 
 # Context menus, by what was clicked.
-ON_CANVAS = (ADD_NODE, ADD_NOTE, PASTE, None, SELECT_ALL, ARRANGE, FIT, None, AS_BARS, AS_NAMES)
+ON_CANVAS = (
+    ADD_NODE,
+    ADD_DECISION,
+    ADD_UTILITY,
+    ADD_NOTE,
+    PASTE,
+    None,
+    SELECT_ALL,
+    ARRANGE,
+    FIT,
+    None,
+    AS_BARS,
+    AS_NAMES,
+)
 ON_ARC = (REVERSE, DELETE)
 ON_SELECTION = (
-    *(*FINDINGS, None, RENAME, ADD_CHILD, ADD_ARC, None, ALIGN, DISTRIBUTE, COLOUR, AS_BARS, AS_NAMES),
+    *(*FINDINGS, None, RENAME, ADD_CHILD, ADD_ARC, KIND, None, ALIGN, DISTRIBUTE, COLOUR, AS_BARS, AS_NAMES),
     *(None, CUT, COPY, DUPLICATE, DELETE),
 )

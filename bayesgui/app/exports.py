@@ -1,7 +1,6 @@
 """Everything that leaves a window other than by Save: networks, pictures, results and paper."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QPageLayout
@@ -10,9 +9,10 @@ from bayesgui import formats
 from bayesgui.canvas.picture import Picture
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
-from bayesgui.formats import disk, results
+from bayesgui.formats import results
 from bayesgui.inference import Beliefs
 from bayesgui.widgets import dialogs
+from bayesgui.widgets.saving import save_as
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
@@ -50,13 +50,12 @@ VIEWS: dict[str, tuple[str, Callable[[Document], bytes]]] = {
 
 def export_view(window: "Window", extension: str) -> None:
     name, contents = VIEWS[extension]
-    if path := dialogs.file_to_save(window, window.suggested_path(extension), name):
-        try:
-            data = contents(window.document)
-        except BayesError as error:
-            dialogs.complain(window, error)
-        else:
-            _write(window, path, lambda: disk.write_bytes(path, data))
+    try:
+        data = contents(window.document)
+    except BayesError as error:
+        dialogs.complain(window, error)
+    else:
+        save_as(window, window.document, window.document.suggested_path(extension), name, lambda _: data)
 
 
 def export_network(window: "Window", kind: formats.Format) -> None:
@@ -69,8 +68,14 @@ def export_network(window: "Window", kind: formats.Format) -> None:
             window, f"The {kind.name} file will differ from this network:", remarks
         ):
             return
-        if path := dialogs.file_to_save(window, window.suggested_path(extension), f"{kind.name} networks"):
-            _write(window, path, lambda: disk.write_text(path, text))
+        path = window.document.suggested_path(extension)
+        save_as(
+            window,
+            window.document,
+            path,
+            f"{kind.name} networks",
+            lambda _: text.encode(errors="backslashreplace"),
+        )
 
     window.document.jobs.submit(
         "export",
@@ -78,15 +83,6 @@ def export_network(window: "Window", kind: formats.Format) -> None:
         ready,
         lambda error: dialogs.complain(window, error),
         "Exporting",
-    )
-
-
-def _write(window: "Window", path: Path, write: Callable[[], None]) -> None:
-    window.document.jobs.submit(
-        f"write {path}",
-        lambda _: write(),
-        lambda _: window.document.tell(f"Exported {path.name}."),
-        lambda error: dialogs.complain(window, BayesError(f"Cannot write {path.name}. {error}")),
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bayesgui import formats
 from bayesgui.document import commands
 from bayesgui.lessons import lesson
-from bayesgui.model import FindingKind, Network
+from bayesgui.model import FindingKind, Kind, Network
 from bayesgui.resources import resource
 from bayesgui.widgets.lists import Entry
 
@@ -49,9 +49,16 @@ def lessons(window: "Window") -> list[Entry]:
     ]
 
 
+def scenarios(window: "Window") -> list[Entry]:
+    document = window.document
+    return [
+        Entry(name, partial(commands.enter_scenario, document, name)) for name in document.network.scenarios
+    ]
+
+
 def _states(kind: FindingKind, window: "Window") -> list[Entry]:
     document, node = window.document, window.document.node
-    if node is None:
+    if node is None or node.kind is Kind.UTILITY:
         return []
     return [
         Entry(name, partial(commands.toggle_state, document, node.id, i, kind))
@@ -63,6 +70,7 @@ LISTINGS: dict[str, Callable[["Window"], list[Entry]]] = {
     "recent": recent_files,
     "examples": examples,
     "lessons": lessons,
+    "scenarios": scenarios,
     "observe": partial(_states, FindingKind.OBSERVED),
     "rule out": partial(_states, FindingKind.RULED_OUT),
     "intervene": partial(_states, FindingKind.INTERVENTION),

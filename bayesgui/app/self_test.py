@@ -18,7 +18,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Network, Node, Nodes
 from bayesgui.panels.explain.paths import PathsSection
 from bayesgui.panels.explain.why import WhySection
-from bayesgui.panels.side_panel import PAGES
+from bayesgui.panels.pages import PAGES
 from bayesgui.resources import resource
 
 _PATIENCE = 60

@@ -69,6 +69,7 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
+        self.canvas.overlays.chips.page_wanted.connect(self.panel.show_page)
         self.lesson.part_wanted.connect(self.panel.scroll_to)
         self.lesson.moved_on.connect(self.canvas.setFocus)
         self.panel.room_wanted.connect(self._widen_panel)
@@ -97,6 +98,7 @@ class Window(QMainWindow):
             self.panel_dock.show()
             self.restoreState(self._preferences.docks)
         self.lesson.end()
+        self.document.folder = self.workspace.last_folder()
         self.shows_lesson = False
         self.document.reset(network, name, path, saved, remarks)
         if remarks:
@@ -118,7 +120,7 @@ class Window(QMainWindow):
         document = self.document
         path = document.path
         if choose or path is None:
-            path = dialogs.file_to_save(self, self.suggested_path(formats.EXTENSION), "bayesgui networks")
+            path = dialogs.file_to_save(self, document.suggested_path(formats.EXTENSION), "bayesgui networks")
         if path is None:
             return
         question = f"{path.name} may have changed since it was opened here. Overwrite it? Save As keeps both."
@@ -136,11 +138,6 @@ class Window(QMainWindow):
 
         document.jobs.submit("save", lambda _: formats.save(network, path), done, failed, interrupt=False)
         document.jobs.await_briefly("save", 0.05)
-
-    def suggested_path(self, extension: str) -> Path:
-        name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in self.document.name)
-        folder = self.document.path.parent if self.document.path else self.workspace.last_folder()
-        return folder / f"{name}{extension}"
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._take_typed_text()

@@ -1,10 +1,15 @@
 """What each card says, worked out when it first comes into view and kept until an answer changes it."""
 
+import math
+
 from bayesgui.canvas.painting.cards import Card
 from bayesgui.document import Document
-from bayesgui.model import Floats, Id, Node
+from bayesgui.document.marks import NO_MARKS
+from bayesgui.inference.decisions.strategy import Strategy
+from bayesgui.model import Floats, Id, Kind, Node, Nodes
 from bayesgui.model.looks import card_size, state_column_width
 from bayesgui.model.numeric import mean_and_sd
+from bayesgui.wording import amount, listed
 
 
 class CardContents:
@@ -21,6 +26,7 @@ class CardContents:
             network.given,
             document.answer,
             document.insights.preview.value,
+            document.insights.marks,
         )
 
     def card(self, key: Id) -> Card:
@@ -37,7 +43,11 @@ class CardContents:
         )
         node, look = network.nodes[key], network.look(key)
         beliefs, margins = _numbers(answer.posterior(node)), _numbers(answer.margins(answer.posteriors, node))
+        marks = self._document.insights.marks
+        marks = marks if marks.fit(node) else NO_MARKS
+        strategy = answer.posteriors.strategy if beliefs and answer.posteriors is not None else None
         return Card(
+            node.kind,
             node.label,
             node.states,
             *card_size(node, look),
@@ -53,7 +63,10 @@ class CardContents:
             ),
             margins=margins,
             noise=max(margins, default=0) + max(_numbers(answer.margins(answer.priors, node)), default=0),
-            moments=_moments(node, beliefs) if node.spans and beliefs else "",
+            footer=_footer(network.nodes, node, beliefs, strategy),
+            utilities=_utilities(node, strategy),
+            starred=marks.states.get(key),
+            compared=tuple((_numbers(each.of(key)), tone) for each, tone in marks.compared),
             given=key in network.given,
             stale=self._document.stale,
             flagged=bool(len(node.table.unbalanced_rows) or len(node.table.review_rows)),
@@ -62,7 +75,30 @@ class CardContents:
         )
 
 
-def _moments(node: Node, beliefs: tuple[float, ...]) -> str:
+def _utilities(node: Node, strategy: Strategy | None) -> tuple[str, ...]:
+    if node.kind is Kind.CHANCE:
+        return ()
+    worth = [math.nan] * len(node.states)
+    if strategy and strategy.utilities:
+        worth = (
+            strategy.options[node.id].tolist()
+            if node.id in strategy.options
+            else [strategy.utilities.get(node.id, math.nan)] * len(worth)
+        )
+    return tuple("–" if math.isnan(each) else amount(each) for each in worth)
+
+
+def _footer(nodes: Nodes, node: Node, beliefs: tuple[float, ...], strategy: Strategy | None) -> str:
+    if node.kind is Kind.DECISION:
+        policy = strategy.policies.get(node.id) if strategy else None
+        if policy is None:
+            return "decided" if strategy else ""
+        chosen = [state for state, p in zip(node.states, beliefs, strict=True) if p]
+        if len(chosen) > 1 and policy.given:
+            return f"best: depends on {listed((nodes[key].label for key in policy.given if key in nodes), 2)}"
+        return f"best: {' or '.join(chosen)}" if len(chosen) < len(node.states) else "no option is better"
+    if not (node.spans and beliefs):
+        return ""
     found = mean_and_sd(node.spans, beliefs)
     return f"mean {found[0]:.4g}  ·  sd {found[1]:.3g}" if found else "no mean: an interval is endless"
 

@@ -14,6 +14,7 @@ from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import Target
 from bayesgui.document import Document
+from bayesgui.widgets.saving import png
 from bayesgui.widgets.theme import theme
 
 _MARGIN = 36
@@ -67,8 +68,7 @@ class Picture:
         return image
 
     def png(self) -> bytes:
-        self.image().save(buffer := _buffer(), "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+        return png(self.image())
 
     def svg(self) -> bytes:
         generator = QSvgGenerator()

@@ -115,7 +115,11 @@ class Scene:
         return found[-1] if found else None
 
     def state_at(self, key: Id, point: QPointF) -> int | None:
-        if key not in self.network.nodes or self.network.look(key).compact:
+        if (
+            key not in self.network.nodes
+            or self.network.look(key).compact
+            or key in self.network.nodes.utilities
+        ):
             return None
         state = int((point.y() - self.rect(key).top() - CARD_HEADER) // CARD_ROW)
         return state if 0 <= state < len(self.network.nodes[key].states) else None

@@ -10,7 +10,7 @@ from bayesgui.canvas.painting.notes import NOTE_WIDTH
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.scroller import Scroller
 from bayesgui.document import Document, clipboard, commands
-from bayesgui.model import Id, Look, Node, Note
+from bayesgui.model import Id, Kind, Look, Node, Note
 from bayesgui.model.edits import appearance, arrangement, structure
 from bayesgui.model.looks import card_size
 
@@ -38,7 +38,9 @@ class Stage(Scroller):
         self.reveal(self.scene.bounds(self.document.selected_boxes), _READABLE)
         self.setFocus()
 
-    def add_node(self, centre: QPointF | None = None, parents: Collection[Id] = ()) -> None:
+    def add_node(
+        self, centre: QPointF | None = None, parents: Collection[Id] = (), kind: Kind = Kind.CHANCE
+    ) -> None:
         """Without a place, the node goes where it covers nothing, below its parents if it has any."""
         box = QRectF(QPointF(), _NEW_CARD)
         box.moveCenter(self.spot() if centre is None else centre)
@@ -46,7 +48,7 @@ class Stage(Scroller):
             above = self.scene.bounds(parents)
             box.moveTo(above.center().x() - box.width() / 2, above.bottom() + 90)
         corner = (self.scene.free_spot(box) if centre is None else box.topLeft()).toPoint()
-        key = commands.add_node(self.document, (float(corner.x()), float(corner.y())), parents)
+        key = commands.add_node(self.document, (float(corner.x()), float(corner.y())), parents, kind)
         if key in self.document.network:
             self.rename(key, gesture=key)
 

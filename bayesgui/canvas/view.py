@@ -28,11 +28,15 @@ from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target, target_at
 from bayesgui.document import Document, commands
 from bayesgui.document.insights import Aid
-from bayesgui.model import Finding
+from bayesgui.model import Finding, Kind
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.widgets.basics import tooltip
 
 _EXTEND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+_OPTION_TIP = (
+    "The number is the expected utility of committing to this now. "
+    "The bar is how often the best policy chooses it."
+)
 
 
 class Canvas(Stage):
@@ -57,6 +61,7 @@ class Canvas(Stage):
         self._edge_timer = QTimer(self, interval=16)
         self._edge_timer.timeout.connect(self._scroll_at_edge)
         document.changed.connect(self._follow)
+        document.marked.connect(self._repaint)
         self.camera_moved.connect(self._track_pointer)
 
     def frame(self) -> Frame:
@@ -176,9 +181,11 @@ class Canvas(Stage):
 
     def _tip(self) -> str:
         network, hover = self.document.network, self._hover
-        if hover.key is None or hover.key not in network.nodes or hover.state is not None:
+        if hover.key is None or hover.key not in network.nodes:
             return ""
         node = network.nodes[hover.key]
+        if hover.state is not None:
+            return _OPTION_TIP if node.kind is Kind.DECISION else ""
         lines = [node.name if node.title else "", node.notes, *(each.text for each in doubtful_numbers(node))]
         return "Drag to add an arc" if hover.on_handle else "\n".join(filter(None, lines))
 

@@ -6,8 +6,8 @@ from functools import partial
 from bayesgui.document.document import Document, Item
 from bayesgui.graph.layout import Point
 from bayesgui.inference.priors import prior_of
-from bayesgui.model import Arc, FindingKind, Floats, Id, Look, Network, Node
-from bayesgui.model.edits import appearance, arrangement, findings, structure
+from bayesgui.model import Arc, FindingKind, Floats, Id, Kind, Look, Network
+from bayesgui.model.edits import appearance, arrangement, findings, kinds, scenarios, structure
 from bayesgui.wording import listed, unused_name
 
 
@@ -37,9 +37,15 @@ class Priors:
             document.tell(f"The rows of {tables} were averaged {how} of {names}.")
 
 
-def add_node(document: Document, position: Point, parents: Collection[Id] = ()) -> Id:
+def add_node(
+    document: Document, position: Point, parents: Collection[Id] = (), kind: Kind = Kind.CHANCE
+) -> Id:
     """The node's id is also its gesture, so that naming it joins the same undo step."""
-    node = Node(unused_name("Node", document.network.nodes.by_name))
+    nodes = document.network.nodes
+    kind = Kind.UTILITY if any(nodes[key].kind is Kind.UTILITY for key in parents) else kind
+    node = kinds.blank_node(
+        unused_name("Node" if kind is Kind.CHANCE else kind.value.title(), nodes.by_name), kind
+    )
 
     def edit(network: Network) -> Network:
         network = structure.add_node(network, node, Look(position))
@@ -49,6 +55,16 @@ def add_node(document: Document, position: Point, parents: Collection[Id] = ()) 
 
     document.apply("Add node", edit, gesture=node.id, select=[node.id])
     return node.id
+
+
+def set_kind(document: Document, kind: Kind) -> None:
+    node = document.node
+    assert node
+    if kind is not node.kind and document.apply(
+        "Change the kind of node", lambda n: kinds.set_kind(n, node.id, kind)
+    ):
+        lost = " Undo brings its numbers back." * (node.kind is not Kind.DECISION)
+        document.tell(f"{node.label} is now a {kind.value} node.{lost}")
 
 
 def add_arc(document: Document, arc: Arc) -> None:
@@ -93,6 +109,10 @@ def toggle_state(
     document.apply(
         "Change evidence", lambda network: findings.toggle_state(network, key, state, kind), gesture
     )
+
+
+def enter_scenario(document: Document, name: str) -> None:
+    document.apply("Switch scenario", partial(scenarios.enter, name=name))
 
 
 def retract(document: Document, keys: Collection[Id]) -> None:

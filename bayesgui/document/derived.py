@@ -16,8 +16,8 @@ _INSTANT = 0.004
 class Derived(Generic[Value]):
     """A value that a worker keeps in step with its inputs. `arrived` is called if it comes late."""
 
-    def __init__(self, jobs: Jobs, lane: str, arrived: Callable[[], object]) -> None:
-        self._jobs, self._lane, self._arrived = jobs, lane, arrived
+    def __init__(self, jobs: Jobs, lane: str, arrived: Callable[[], object], label: str = "") -> None:
+        self._jobs, self._lane, self._arrived, self._label = jobs, lane, arrived, label
         self.value: Value | None = None
         self.error: BayesError | None = None
         self.fresh = True
@@ -46,7 +46,7 @@ class Derived(Generic[Value]):
             self._jobs.forget(self._lane)
             return
         started = partial(_after_the_bars, work) if unhurried else work
-        self._jobs.submit(self._lane, started, self._settle, lambda error: self._settle(None, error))
+        self._jobs.submit(self._lane, started, self._settle, partial(self._settle, None), self._label)
         if not unhurried:
             self._waiting = True
             self._jobs.await_briefly(self._lane, _INSTANT)

@@ -26,6 +26,7 @@ class Document(QObject):
 
     changed = Signal()
     told = Signal(str, bool)  # a message, and whether it is a refusal
+    marked = Signal()  # an analysis has something new for the canvas
     noted = Signal()  # the panel has published a fact
 
     network: Network
@@ -38,6 +39,7 @@ class Document(QObject):
         self.insights = Insights(self)
         self._highlight, self._selected_nodes = Memo[Highlight](), Memo[frozenset[Id]]()
         self.mode = Mode.BLANKET
+        self.folder = Path.home()  # where its files go until it has a path
         self.network = Network()
         self.reset(self.network)
 
@@ -74,6 +76,10 @@ class Document(QObject):
     def changed_on_disk(self) -> bool:
         """Whether the file may hold work that this document has not seen."""
         return _stamp(self.path) not in (None, self._stamp)
+
+    def suggested_path(self, ending: str) -> Path:
+        name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in self.name + ending)
+        return (self.path.parent if self.path else self.folder) / name
 
     def mark_saved(self, path: Path, network: Network) -> None:
         self.name, self.path, self._saved = path.stem, path, network

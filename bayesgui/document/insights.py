@@ -5,9 +5,11 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from bayesgui.analysis.connection import PathReport, path_report
+from bayesgui.analysis.questions.conflict import misfit
 from bayesgui.analysis.story import Explanation, explain
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document.derived import Derived
+from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.inference import Beliefs
 from bayesgui.model import Arc, Finding, Id
 
@@ -36,6 +38,11 @@ class Insights:
         self.explanation = Derived[Explanation](document.jobs, "explanation", announce)
         self.paths = Derived[PathReport](document.jobs, "paths", announce)
         self.preview = Derived[Beliefs](document.jobs, "preview", announce)
+        self.conflict = Derived[Id | None](
+            document.jobs, "conflict", announce
+        )  # a finding that clearly misfits
+        self.marks = NO_MARKS
+        self.uncompared: Set[str] = frozenset()  # scenarios
         self.aids = set(Aid)
         self.arc_view = ArcView.DRAWN
         self.spotlight: Set[Arc] = frozenset()  # the path under the pointer in the panel
@@ -67,6 +74,15 @@ class Insights:
             self.spotlight = arcs
             self._document.announce()
 
+    def set_marks(self, marks: Marks) -> None:
+        if marks is not self.marks:
+            self.marks = marks
+            self._document.marked.emit()
+
+    def set_uncompared(self, names: Set[str]) -> None:
+        self.uncompared = names
+        self._document.announce()
+
     def set_previewed(self, state: tuple[Id, int] | None) -> None:
         if state != self.previewed:
             self.previewed = state
@@ -93,6 +109,12 @@ class Insights:
             self.explanation.clear()
 
         self._explained = answer
+        if engine and len(evidence) > 1:
+            self.conflict.ask(
+                id(answer), (answer,), lambda progress: misfit(WhatIf(engine, progress), evidence), True
+            )
+        else:
+            self.conflict.clear()
 
         first, second = self.sides
         if first and second:
@@ -104,6 +126,7 @@ class Insights:
         if (
             engine
             and self.previewed
+            and self.previewed[0] not in nodes.utilities
             and self.previewed[0] in nodes
             and self.previewed[1] < len(nodes[self.previewed[0]].states)
         ):

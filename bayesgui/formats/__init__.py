@@ -16,6 +16,7 @@ from bayesgui.formats.export import Export
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.syntax.scanner import LineError
 from bayesgui.model import Network
+from bayesgui.model.problems import unordered_decisions
 from bayesgui.wording import listed
 
 EXTENSION = ".bayesgui"
@@ -84,6 +85,8 @@ def read_text(text: str, folder: Path | None = None) -> Opened:
             into.remarks.add("Missing numbers are filled with placeholders, and marked for review", node.name)
         if len(node.table.unbalanced_rows):
             into.remarks.add("Rows that do not sum to 1 are used rescaled", node.name)
+    for problem in unordered_decisions(network.nodes):
+        into.remarks.add(problem.text)
     return Opened(network, into.remarks.sentences(), is_native)
 
 

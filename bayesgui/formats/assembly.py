@@ -13,11 +13,26 @@ from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats.remarks import Remarks
 from bayesgui.graph.layout import Point
 from bayesgui.graph.spread import spread
-from bayesgui.model import AnyTable, Deterministic, Finding, Floats, Look, Network, Node, Nodes, Note, Table
+from bayesgui.model import (
+    AnyTable,
+    Decision,
+    Deterministic,
+    Finding,
+    Floats,
+    Kind,
+    Look,
+    Network,
+    Node,
+    Nodes,
+    Note,
+    Table,
+    Utility,
+)
+from bayesgui.model.edits import scenarios
 from bayesgui.model.edits.appearance import place
 from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.limits import check_network_size, check_state_count, check_table_shape
-from bayesgui.model.node import new_id
+from bayesgui.model.node import UTILITY_STATES, new_id
 from bayesgui.model.numeric import Spans, span_name
 from bayesgui.model.tables import SUM_TOLERANCE
 from bayesgui.wording import unused_name
@@ -39,6 +54,7 @@ class Sketch:
     name: str
     states: list[str]
     line: int
+    kind: Kind = Kind.CHANCE
     parents: list["Sketch"] = field(default_factory=list)
     table: AnyTable | None = None
     title: str = ""
@@ -68,6 +84,7 @@ class Assembly:
         self.title = self.description = ""
         self.sketches: dict[str, Sketch] = {}
         self.notes: list[tuple[str, Point | None]] = []
+        self.scenarios: dict[str, dict[Sketch, int]] = {}
         self._line, self._subject, self._cells = 0, "", 0
 
     def at(self, line: int, node: str = "") -> None:
@@ -80,11 +97,15 @@ class Assembly:
     def unsupported(self, feature: str) -> BayesError:
         return BayesError(f"“{self._subject}” is {feature}, which bayesgui cannot keep.")
 
-    def declare(self, name: str, states: Sequence[str], spans: Spans = ()) -> Sketch:
+    def declare(
+        self, name: str, states: Sequence[str], spans: Spans = (), kind: Kind = Kind.CHANCE
+    ) -> Sketch:
         """Blank states are named after their numbers, and repeated ones are told apart."""
         self._subject = name
         if name in self.sketches:
             raise BayesError(f"“{name}” is declared twice.")
+        if kind is Kind.UTILITY:
+            states, spans = UTILITY_STATES, ()
         if not states:
             raise BayesError(f"“{name}” has no states.")
         check_network_size(len(self.sketches) + 1)
@@ -94,7 +115,7 @@ class Assembly:
             if state in named:
                 self.remarks.add("States with the same name were numbered", name)
             named[unused_name(state or (span_name(spans[i]) if spans else f"state {i}"), named)] = None
-        self.sketches[name] = sketch = Sketch(name, list(named), self._line, spans=spans)
+        self.sketches[name] = sketch = Sketch(name, list(named), self._line, kind, spans=spans)
         return sketch
 
     def find(self, name: str) -> Sketch:
@@ -117,13 +138,16 @@ class Assembly:
         return shape
 
     def fill(self, sketch: Sketch, numbers: Floats, order: Order = Order.USUAL) -> None:
-        """A row with NaN or -1 in it becomes a placeholder."""
+        """A row with NaN or -1 in it becomes a placeholder. For a utility, only NaN does."""
         shape = self.room_for(sketch)
         if numbers.size != math.prod(shape):
             raise BayesError(
                 f"“{sketch.name}” needs {math.prod(shape):,} numbers here, not {numbers.size:,}."
             )
         values = ordered(numbers, shape, order).copy()
+        if sketch.kind is Kind.UTILITY:
+            sketch.table = Utility(np.nan_to_num(values), np.isnan(values[..., 0]))
+            return
         unset = (np.isnan(values) | (values == _PLACEHOLDER)).any(axis=-1)
         values[unset] = 1 / shape[-1]
         if (values < 0).any():
@@ -145,7 +169,7 @@ class Assembly:
         nodes, evidence = [], {}
         for each in self.sketches.values():
             self.at(each.line, each.name)
-            table = each.table or Table.uniform(self.room_for(each), review=True)
+            table = self._table(each)
             title = " ".join(each.title.split())
             parents = tuple(parent.id for parent in each.parents)
             node = Node(
@@ -165,11 +189,23 @@ class Assembly:
                 evidence[node.id] = Finding.likelihood(node, each.likelihood)
         self.at(0)
         looks = {each.id: Look(colour=each.colour) for each in self.sketches.values() if each.colour}
-        return self._placed(
-            Network(
-                Nodes(nodes), looks, evidence=evidence, title=self.title, description=self.description.strip()
-            )
+        network = Network(
+            Nodes(nodes), looks, evidence=evidence, title=self.title, description=self.description.strip()
         )
+        for name, case in self.scenarios.items():
+            findings = {
+                each.id: Finding.of_state(network.nodes[each.id], state) for each, state in case.items()
+            }
+            network = scenarios.add(network, name, findings)
+        return self._placed(network)
+
+    def _table(self, sketch: Sketch) -> AnyTable:
+        """A policy that the file holds is not kept: the best one is always worked out anew."""
+        if sketch.kind is Kind.DECISION:
+            return Decision([*sketch.sizes, len(sketch.states)])
+        if sketch.table is None and sketch.kind is Kind.UTILITY:
+            return Utility(np.zeros(self.room_for(sketch)), review=True)
+        return sketch.table or Table.uniform(self.room_for(sketch), review=True)
 
     def _placed(self, network: Network) -> Network:
         notes = {Note(text.strip(), (0.0, 0.0)): centre for text, centre in self.notes if text.strip()}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
@@ -10,7 +11,18 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.remarks import Remarks
-from bayesgui.model import Deterministic, Floats, Id, Network, Node, NoisyMax
+from bayesgui.model import (
+    Deterministic,
+    Finding,
+    Floats,
+    Id,
+    Kind,
+    Network,
+    Node,
+    NoisyMax,
+    Utility,
+    WeightedSum,
+)
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes, fully_placed
 from bayesgui.model.numeric import numbers_of
@@ -81,7 +93,27 @@ class Export:
                 if self.states[node.id] != list(node.states):
                     self.remarks.add("State names that the format forbids are changed", node.name)
 
-    def leave_out(self, *things: str, canvas_notes: bool = True, description: bool = False) -> None:
+    def without_sums(self) -> None:
+        """For formats that add up all utility nodes: each takes its weight into its own numbers."""
+        nodes = self.network.nodes
+        if sums := [node.name for node in self.nodes if isinstance(node.table, WeightedSum)]:
+            self.remarks.add(
+                "Weighted sums are left out, and their weights multiplied into the utilities", *sums
+            )
+            weights = nodes.utility_weights()
+            self.nodes = [
+                replace(node, table=Utility(node.table.values * weights[node.id], node.table.review))
+                if node.kind is Kind.UTILITY
+                else node
+                for node in self.nodes
+                if not isinstance(node.table, WeightedSum)
+            ]
+
+    def leave_out(
+        self, *things: str, canvas_notes: bool = True, description: bool = False, scenarios: bool = True
+    ) -> None:
+        if scenarios and self.network.scenarios:
+            self.remarks.add("Scenarios are left out", *self.network.scenarios)
         for thing in (*things, "Marks of nodes as given", "Compact looks"):
             if holders := [node.name for node in self.nodes if _HOLDS[thing](self.network, node)]:
                 self.remarks.add(f"{thing} are left out", *holders)
@@ -101,7 +133,7 @@ class Export:
 
     def observed(self, node: Node, supported: bool = True) -> str | None:
         finding = self.network.evidence.get(node.id)
-        if finding and supported and finding.kind.value == "observed":
+        if finding and supported and finding == Finding.of_state(node, finding.state or 0):
             return self.states[node.id][finding.state or 0]
         if finding:
             self.remarks.add(
@@ -124,6 +156,8 @@ class Export:
             self.remarks.add("Rows that do not sum to 1 are rescaled", node.name)
         if len(table.review_rows):
             self.remarks.add("Placeholder rows are written as ordinary numbers", node.name)
+        if node.kind is Kind.UTILITY:
+            return table.rows
         if isinstance(table, NoisyMax) and not as_given:
             self.remarks.add("Noisy-MAX nodes become full tables", node.name)
             try:
@@ -135,11 +169,11 @@ class Export:
         exact = abs(table.rows.sum(axis=1, keepdims=True) - 1) < 1e-12
         return np.where(exact, table.rows, rescaled(table.rows))
 
-
-def nested(rows: Floats, shape: Sequence[int], comma: str) -> str:
-    """A row a line, with a level of brackets for each parent."""
-    parts = [f"({comma.join(digits(row))})" for row in rows]
-    for size in reversed(shape[:-1]):
-        joint = comma.rstrip() + "\n        "
-        parts = [f"({joint.join(parts[start : start + size])})" for start in range(0, len(parts), size)]
-    return parts[0]
+    def nested(self, node: Node, comma: str) -> str:
+        """Its table with a row a line, and a level of brackets for each parent."""
+        bare = node.kind is Kind.UTILITY and node.parents
+        parts = [comma.join(digits(row)).join(("", "") if bare else "()") for row in self.rows(node)]
+        for size in reversed(node.table.shape[:-1]):
+            joint = comma.rstrip() + "\n        "
+            parts = [f"({joint.join(parts[start : start + size])})" for start in range(0, len(parts), size)]
+        return parts[0]

@@ -11,10 +11,13 @@ import numpy as np
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.model import (
     AnyTable,
+    Decision,
     Deterministic,
+    Evidence,
     Finding,
     FindingKind,
     Floats,
+    Kind,
     Look,
     Network,
     Node,
@@ -22,11 +25,14 @@ from bayesgui.model import (
     NoisyMax,
     Note,
     Table,
+    Utility,
+    WeightedSum,
 )
-from bayesgui.model.limits import check_network_size, check_table_shape
-from bayesgui.model.node import new_id
+from bayesgui.model.edits import scenarios
+from bayesgui.model.limits import check_network_size, check_state_count, check_table_shape
+from bayesgui.model.node import UTILITY_STATES, new_id
 
-VERSION = 1
+VERSION = 2
 SIGNATURE = re.compile(r"\A\s*\{")
 
 
@@ -43,12 +49,15 @@ class _Node(_Record, kw_only=True):
     name: str
     title: str = ""
     notes: str = ""
-    states: list[str]
+    states: list[str] = []
     parents: list[str] = []
     spans: list[tuple[float | None, float | None]] = []
     table: list[list[float]] | None = None
     results: list[str] | None = None
     noisy_max: _NoisyMax | None = None
+    decision: bool = False
+    utilities: list[float] | None = None
+    weights: list[float] | None = None
     review: list[int] = []
     position: tuple[float, float] | None = None
     colour: str | None = None
@@ -68,6 +77,11 @@ class _Finding(_Record):
     likelihood: list[float] | None = None
 
 
+class _Scenario(_Record):
+    name: str
+    evidence: list[_Finding]
+
+
 class _File(_Record, kw_only=True):
     format: str
     version: int
@@ -77,6 +91,7 @@ class _File(_Record, kw_only=True):
     notes: list[_Note] = []
     evidence: list[_Finding] = []
     given: list[str] = []
+    scenarios: list[_Scenario] = []
 
 
 def write(network: Network) -> str:
@@ -87,7 +102,10 @@ def write(network: Network) -> str:
         description=network.description,
         nodes=[_node_record(network, node) for node in network.nodes.values()],
         notes=[_Note(note.text, note.position) for note in network.notes.values()],
-        evidence=[_finding_record(network.nodes[key], each) for key, each in network.evidence.items()],
+        evidence=_finding_records(network.nodes, network.evidence),
+        scenarios=[
+            _Scenario(name, _finding_records(network.nodes, each)) for name, each in network.scenarios.items()
+        ],
         given=[node.name for node in network.nodes.values() if node.id in network.given],
     )
     return _indented(msgspec.to_builtins(file), "") + "\n"
@@ -103,18 +121,18 @@ def read(text: str) -> Network:
         raise BayesError(f"Two nodes are named “{twice}”.")
     nodes = Nodes(_node(key, record, records) for key, record in records.values())
     notes = [Note(record.text, record.position) for record in file.notes]
-    evidence = {nodes.named(each.node).id: _finding(nodes.named(each.node), each) for each in file.evidence}
-    if len(evidence) < len(file.evidence):
-        raise BayesError("The evidence has two findings for one node.")
-    return Network(
+    network = Network(
         nodes,
         looks={key: Look(each.position, each.colour, each.compact) for key, each in records.values()},
         notes={note.id: note for note in notes},
-        evidence=evidence,
+        evidence=_evidence(nodes, file.evidence),
         given=frozenset(nodes.named(name).id for name in file.given),
         title=file.title,
         description=file.description,
     )
+    for each in file.scenarios:
+        network = scenarios.add(network, each.name, _evidence(nodes, each.evidence))
+    return network
 
 
 def _parse(text: str) -> _File:
@@ -151,7 +169,7 @@ def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Nod
             raise BayesError(f"The parent “{parent}” of “{name}” is no node.{did_you_mean(parent, records)}")
     parents = [records[parent] for parent in record.parents]
     try:
-        table = _table(record, [len(each.states) for _, each in parents])
+        table = _table(record, [len(_states(each)) for _, each in parents])
     except BayesError as error:
         raise BayesError(f"“{name}”: {error}") from None
     spans = tuple(
@@ -159,7 +177,7 @@ def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Nod
     )
     return Node(
         name,
-        tuple(record.states),
+        _states(record),
         tuple(p for p, _ in parents),
         table,
         record.title,
@@ -169,8 +187,31 @@ def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Nod
     )
 
 
+def _states(record: _Node) -> tuple[str, ...]:
+    return tuple(record.states) or UTILITY_STATES * (
+        record.utilities is not None or record.weights is not None
+    )
+
+
 def _table(record: _Node, sizes: list[int]) -> AnyTable:
-    states, index = len(record.states), {state: i for i, state in enumerate(record.states)}
+    states, index = len(_states(record)), {state: i for i, state in enumerate(record.states)}
+    ways = (
+        record.table,
+        record.results,
+        record.noisy_max,
+        record.utilities,
+        record.weights,
+        record.decision or None,
+    )
+    if not states:
+        raise BayesError("It needs states.")
+    if sum(each is not None for each in ways) != 1:
+        raise BayesError("It needs one of table, results, noisy_max, decision, utilities or weights.")
+    if record.decision:
+        check_state_count(states)
+        return Decision([*sizes, states])
+    if record.weights is not None:
+        return WeightedSum(record.weights) if record.weights else Utility([0])
     if record.noisy_max is None:
         check_table_shape([*sizes, states])
     rows = sum(sizes) + 1 if record.noisy_max else math.prod(sizes)
@@ -183,16 +224,26 @@ def _table(record: _Node, sizes: list[int]) -> AnyTable:
             raise BayesError(f"Its table must have {rows} × {states} numbers.")
         return np.array(given)
 
-    match record.table, record.results, record.noisy_max:
-        case list(table), None, None:
-            return Table(numbers(table).reshape(*sizes, states), review.reshape(sizes))
-        case None, list(results), None if len(results) == rows:
-            return Deterministic.of(
-                np.reshape([index.get(each, -1) for each in results], sizes), states, review.reshape(sizes)
-            )
-        case None, None, _NoisyMax(strongest, given):
-            return NoisyMax(sizes, numbers(given), [index.get(each, -1) for each in strongest], review)
-    raise BayesError(f"It needs one of table, noisy_max, or {rows} results.")
+    if record.noisy_max:
+        strengths = [index.get(each, -1) for each in record.noisy_max.strongest_first]
+        return NoisyMax(sizes, numbers(record.noisy_max.rows), strengths, review)
+    review = review.reshape(sizes)
+    if record.table is not None:
+        return Table(numbers(record.table).reshape(*sizes, states), review)
+    if record.utilities is not None:
+        return Utility(numbers([[each] for each in record.utilities]).reshape(*sizes, 1), review)
+    if record.results is None or len(record.results) != rows:
+        raise BayesError(f"It needs {rows} results.")
+    return Deterministic.of(
+        np.reshape([index.get(each, -1) for each in record.results], sizes), states, review
+    )
+
+
+def _evidence(nodes: Nodes, records: list[_Finding]) -> Evidence:
+    evidence = {nodes.named(each.node).id: _finding(nodes.named(each.node), each) for each in records}
+    if len(evidence) < len(records):
+        raise BayesError("The evidence has two findings for one node.")
+    return evidence
 
 
 def _finding(node: Node, record: _Finding) -> Finding:
@@ -216,7 +267,7 @@ def _node_record(network: Network, node: Node) -> _Node:
         name=node.name,
         title=node.title,
         notes=node.notes,
-        states=list(node.states),
+        states=[] if node.kind is Kind.UTILITY else list(node.states),
         parents=[network.nodes[parent].name for parent in node.parents],
         spans=[
             (low if math.isfinite(low) else None, high if math.isfinite(high) else None)
@@ -227,11 +278,18 @@ def _node_record(network: Network, node: Node) -> _Node:
         noisy_max=_NoisyMax([node.states[i] for i in table.strengths], table.rows.tolist())
         if isinstance(table, NoisyMax)
         else None,
+        decision=node.kind is Kind.DECISION,
+        utilities=table.values.ravel().tolist() if type(table) is Utility else None,
+        weights=table.values.ravel().tolist() if isinstance(table, WeightedSum) else None,
         review=node.table.review_rows.tolist(),
         position=look.position,
         colour=look.colour,
         compact=look.compact,
     )
+
+
+def _finding_records(nodes: Nodes, evidence: Evidence) -> list[_Finding]:
+    return [_finding_record(nodes[key], finding) for key, finding in evidence.items()]
 
 
 def _finding_record(node: Node, finding: Finding) -> _Finding:

@@ -52,7 +52,7 @@ def _comment(element: Element) -> str:
 def _declare(variable: Element, into: Assembly) -> None:
     into.at(variable.line, _name(variable))
     if (role := variable.get("role", "chance")) != "chance":
-        raise into.unsupported(f"a {role} node")
+        raise into.unsupported(f"a {role} node in OpenMarkov’s format")
     if variable.get("type") == "numeric":
         raise into.unsupported("continuous, without intervals")
     states = [each.need("name") for each in variable.all("states/state")]

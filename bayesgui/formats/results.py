@@ -9,7 +9,7 @@ from itertools import islice
 
 from bayesgui.formats.spreadsheet import as_text, labelled_rows
 from bayesgui.inference import Beliefs
-from bayesgui.model import Network, Node, NoisyMax
+from bayesgui.model import Kind, Network, Node, NoisyMax
 from bayesgui.model.numeric import mean_and_sd
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.wording import from_logarithm, percentages
@@ -25,18 +25,21 @@ th, td { padding: .2em .8em; border-bottom: 1px solid #dde1e8; text-align: left 
 
 
 def posteriors_csv(beliefs: Beliefs) -> str:
-    """The mark at its start makes Excel read it as UTF-8."""
-    text = StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["node", "state", "probability", *["margin"] * (not beliefs.exact)])
-    for node in beliefs.nodes.values():
+    rows: list[Sequence[str | float]] = [["node", "state", "probability", *["margin"] * (not beliefs.exact)]]
+    for node in map(beliefs.nodes.named, beliefs):
         columns = [
             each.tolist() for each in (beliefs.of(node.id), beliefs.margins(node.id)) if each is not None
         ]
-        writer.writerows(
-            [as_text(node.name), as_text(state), *numbers]
-            for state, *numbers in zip(node.states, *columns, strict=True)
-        )
+        rows += [[node.name, *line] for line in zip(node.states, *columns, strict=True)]
+    return as_csv(rows)
+
+
+def as_csv(rows: Iterable[Sequence[str | float]]) -> str:
+    """The mark at its start makes Excel read it as UTF-8."""
+    text = StringIO()
+    csv.writer(text).writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
     return "\ufeff" + text.getvalue()
 
 
@@ -49,6 +52,8 @@ def report(network: Network, title: str, priors: Beliefs, posteriors: Beliefs, p
     chance = f"P(evidence) = {from_logarithm(posteriors.log_evidence)}"
     parts += ["<h2>Evidence</h2>", _paragraph("\n".join([*findings, chance]) if findings else "None.")]
     method = "Exact." if posteriors.exact else f"Approximate, within ±{posteriors.error:.1%}."
+    if posteriors.expected_utility is not None:
+        method += f" The best policy has an expected utility of {posteriors.expected_utility:.6g}."
     lines = [line for node in nodes.values() for line in _results(node, priors, posteriors)]
     parts += [
         "<h2>Results</h2>",
@@ -56,7 +61,7 @@ def report(network: Network, title: str, priors: Beliefs, posteriors: Beliefs, p
         _table([["Node", "State", "Prior", "With the evidence"], *lines]),
     ]
     parts.append("<h2>Tables</h2>")
-    for node in nodes.values():
+    for node in (each for each in nodes.values() if each.kind is not Kind.DECISION):
         remarks = [node.notes, *(f"{each.text}." for each in doubtful_numbers(node))]
         remarks += ["Noisy-MAX: each row is one cause acting alone."] * isinstance(node.table, NoisyMax)
         if len(node.table.rows) > MOST_REPORTED_ROWS:
@@ -76,6 +81,13 @@ def report(network: Network, title: str, priors: Beliefs, posteriors: Beliefs, p
 
 
 def _results(node: Node, *both: Beliefs) -> Iterator[list[str]]:
+    if node.kind is Kind.UTILITY:
+        yield [
+            node.label,
+            "expected",
+            *(f"{each.strategy.utilities[node.id]:.6g}" for each in both if each.strategy),
+        ]
+        return
     columns = [percentages(each.of(node.id).tolist(), not each.exact) for each in both]
     for i, line in enumerate(zip(node.states, *columns, strict=True)):
         yield ["" if i else node.label, *line]

@@ -2,15 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from io import StringIO
-from itertools import product, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.typed import NUMBER, parse_number
-from bayesgui.model import Floats, Node, Nodes, NoisyMax
+from bayesgui.formats.typed import NUMBER, parse_number, parse_signed
+from bayesgui.model import Floats, Kind, Node, Nodes, NoisyMax, WeightedSum
+from bayesgui.model.cells import column_headings, row_headings, row_labels
 from bayesgui.wording import counted
 
 Grid = list[list[str]]
@@ -36,17 +38,10 @@ def as_text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(_FORMULA_START) else name
 
 
-def cause_labels(nodes: Nodes, node: Node) -> list[tuple[str, ...]]:
-    """For each row of a noisy-MAX."""
-    return [*((nodes[key].label, state) for key in node.parents for state in nodes[key].states), ("Leak", "")]
-
-
 def labelled_rows(nodes: Nodes, node: Node) -> Iterator[list[str | float]]:
     """A header, then the table's rows."""
-    parents, noisy = [nodes[key] for key in node.parents], isinstance(node.table, NoisyMax)
-    yield [*(("Cause", "State") if noisy else (parent.label for parent in parents)), *node.states]
-    keys = cause_labels(nodes, node) if noisy else product(*(parent.states for parent in parents))
-    yield from ([*key, *row.tolist()] for key, row in zip(keys, node.table.rows, strict=True))
+    yield [*row_headings(nodes, node), *column_headings(node)]
+    yield from ([*row_labels(nodes, node, i), *row.tolist()] for i, row in enumerate(node.table.rows))
 
 
 def pasted_rows(
@@ -58,18 +53,20 @@ def pasted_rows(
     or at the top where they fill the whole table.
     """
     grid = _grid(text)
-    decimal_comma = any(re.fullmatch(r"0,\d+", cell) for row in grid for cell in row)
-    if isinstance(node.table, NoisyMax):
+    decimal_comma = any(re.fullmatch(r"-?0,\d+", cell) for row in grid for cell in row)
+    by_cause = isinstance(node.table, NoisyMax | WeightedSum)
+    parse = partial(parse_signed if node.kind is Kind.UTILITY else parse_number, decimal_comma=decimal_comma)
+    if by_cause:
         grid = _without_cause_labels(grid, nodes, node)
-    for candidate in (grid, _transposed(grid)) if not isinstance(node.table, NoisyMax) else ():
+    for candidate in (grid, _transposed(grid)) if not by_cause else ():
         if (labelled := _by_labels(candidate, nodes, node)) is not None:
-            return list(labelled), _numbers(list(labelled.values()), decimal_comma)
+            return list(labelled), _numbers(list(labelled.values()), parse)
     named = [cell for cell in grid[0] if _find(node.states, cell) is not None and not NUMBER.fullmatch(cell)]
     if named and (absent := [state for state in node.states if _find(grid[0], state) is None]):
         raise BayesError(
             f"The copied header has no column “{absent[0]}”. Copy all the states, or the numbers alone."
         )
-    block = _numbers(grid, decimal_comma)
+    block = _numbers(grid, parse)
     block, table = block.T if transposed else block, node.table.rows
     row, column = (0 if block.shape[axis] == table.shape[axis] else corner[axis] for axis in (0, 1))
     if row + len(block) > len(table) or column + block.shape[1] > table.shape[1]:
@@ -81,14 +78,16 @@ def pasted_rows(
 
 
 def _without_cause_labels(grid: Grid, nodes: Nodes, node: Node) -> Grid:
-    """A noisy-MAX takes bare numbers, or its whole table with the labels that it was copied with."""
-    if grid[0][0].casefold() != "cause":
+    """A noisy-MAX or a weighted sum takes bare numbers, or its whole table with its own labels."""
+    headings = row_headings(nodes, node)
+    if grid[0][0].casefold() != headings[0].casefold():
         return grid
+    width = len(headings)
     header, *rows = ([str(each).casefold() for each in row] for row in labelled_rows(nodes, node))
     found = [[cell.removeprefix("'").casefold() for cell in row] for row in grid]
-    if found[0] != header or [row[:2] for row in found[1:]] != [row[:2] for row in rows]:
+    if found[0] != header or [row[:width] for row in found[1:]] != [row[:width] for row in rows]:
         raise BayesError("The copied labels are not this node's causes and states, in their order.")
-    return [row[2:] for row in grid[1:]]
+    return [row[width:] for row in grid[1:]]
 
 
 def _grid(text: str) -> Grid:
@@ -111,10 +110,10 @@ def _transposed(grid: Grid) -> Grid:
     return [list(column) for column in zip_longest(*grid, fillvalue="")]
 
 
-def _numbers(grid: Grid, decimal_comma: bool) -> Floats:
+def _numbers(grid: Grid, parse: Callable[[str], float]) -> Floats:
     if not all(all(row) for row in grid):
         raise BayesError("The copied block has an empty cell. Write 0 where you mean 0.")
-    return np.array([[parse_number(cell, decimal_comma) for cell in row] for row in grid])
+    return np.array([[parse(cell) for cell in row] for row in grid])
 
 
 def _find(names: Sequence[str], cell: str) -> int | None:

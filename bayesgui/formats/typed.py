@@ -21,9 +21,17 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
         _refuse_if_ambiguous(text)
     number, divisor = (float(part.replace(",", ".")) for part in (found[1], found[3] or "1"))
     if divisor == 0 or number / divisor > MAX_CELL_VALUE:
-        raise BayesError(f"“{text[:40]}” is too large for a probability.")
+        raise BayesError(f"“{text[:40]}” is too large for a table.")
     # Fifteen digits make 0.7% the same float as 0.007.
     return float(f"{number / 100:.15g}") if found[2] else number / divisor
+
+
+def parse_signed(text: str, decimal_comma: bool = False) -> float:
+    """For a utility."""
+    text = text.strip().replace("−", "-")
+    if not NUMBER.fullmatch(text.removeprefix("-")):
+        raise BayesError(f"“{text[:40]}” is not a number. Write it like 200, -70 or 0.5.")
+    return 0 + parse_number(text.removeprefix("-"), decimal_comma) * (-1 if text.startswith("-") else 1)
 
 
 def parse_probability(text: str) -> float:

@@ -10,10 +10,13 @@ from bayesgui.formats.export import Export, digits
 from bayesgui.formats.interchange import apply_properties, counted_reals, whole_table
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element, add
+from bayesgui.model import Kind
 
 SIGNATURE = re.compile(r"<BIF[\s>]", re.IGNORECASE)
 
 _PROPERTY = re.compile(r"\s*(\w*)[\s=]*(.*?)\s*", re.DOTALL)
+_TYPES = {Kind.CHANCE: "nature", Kind.DECISION: "decision", Kind.UTILITY: "utility"}
+_KINDS = {name: kind for kind, name in _TYPES.items()}
 _WEKA_QUOTES = re.compile(r"'\\'(.*)\\''")
 
 
@@ -26,15 +29,24 @@ def read(text: str, into: Assembly) -> None:
     into.description = "\n\n".join(about[key] for key in ("description", "short", "detailed") if key in about)
     for element in network.all("variable"):
         into.at(element.line, element.plain("name"))
-        if (kind := element.get("type", "nature").lower()) in ("decision", "utility"):
-            raise into.unsupported(f"a {kind} node")
-        sketch = into.declare(element.plain("name"), _states(element, "outcome") or _states(element, "value"))
-        apply_properties(sketch, _properties(element), into)
+        kind = _KINDS.get(element.get("type", "").lower(), Kind.CHANCE)
+        states = _states(element, "outcome") or _states(element, "value")
+        sketch = into.declare(element.plain("name"), states, kind=kind)
+        properties = _properties(element)
+        if (
+            len(texts := _states(element, "property")) == 1
+            and re.fullmatch(r"[\w ?]+", texts[0])
+            and "observed" not in properties
+        ):
+            properties = {"description": texts[0]}  # as old aGrUM writes it
+        apply_properties(sketch, properties, into)
     for element in (*network.all("definition"), *network.all("probability")):
         into.at(element.line)
         sketch = into.family(
             element.plain("for"), [(each.text or "").strip() for each in element.all("given")]
         )
+        if sketch.kind is Kind.DECISION:
+            continue
         if element.tag == "probability":
             _fill_version_2(sketch, element, into)
         elif table := _table(element):
@@ -72,13 +84,14 @@ def _fill_version_2(sketch: Sketch, element: Element, into: Assembly) -> None:
 
 def write(export: Export) -> str:
     export.leave_out("Colours", "The numbers that states stand for")
+    export.without_sums()
     root = ElementTree.Element("BIF", VERSION="0.3")
     network = add(root, "NETWORK")
     add(network, "NAME", export.network.title or "Network")
     if export.network.description:
         add(network, "PROPERTY", f"description = {export.network.description}")
     for node in export.nodes:
-        variable = add(network, "VARIABLE", TYPE="nature")
+        variable = add(network, "VARIABLE", TYPE=_TYPES[node.kind])
         add(variable, "NAME", node.name)
         for state in node.states:
             add(variable, "OUTCOME", state)
@@ -91,5 +104,6 @@ def write(export: Export) -> str:
         add(definition, "FOR", node.name)
         for parent in export.parents(node):
             add(definition, "GIVEN", parent)
-        add(definition, "TABLE", digits(export.rows(node)))
+        if node.kind is not Kind.DECISION:
+            add(definition, "TABLE", digits(export.rows(node)))
     return markup.document(root)

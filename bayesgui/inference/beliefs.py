@@ -1,9 +1,10 @@
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesgui.errors import BayesError
+from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.triangulation import Progress
-from bayesgui.model import Floats, Id, Nodes
+from bayesgui.model import Floats, Id, Kind, Nodes
 
 
 class _UnknownNode(BayesError, KeyError):
@@ -29,10 +30,24 @@ class Beliefs(Mapping[str, dict[str, float]]):
         values: Floats,
         log_evidence: float,
         approximation: Approximation | None = None,
+        strategy: Strategy | None = None,
     ) -> None:
         self.nodes, self._spans, self._values = nodes, spans, values
         self.log_evidence, self.approximation = log_evidence, approximation
+        self.strategy = strategy
         values.flags.writeable = False
+
+    def under(self, diagram: Nodes, strategy: Strategy) -> "Beliefs":
+        """The same beliefs, as those of the influence diagram whose strategy gave them."""
+        rough = self.approximation
+        if rough is not None:
+            refine = rough.refine
+            rough = replace(rough, refine=lambda progress: refine(progress).under(diagram, strategy))
+        return Beliefs(diagram, self._spans, self._values, self.log_evidence, rough, strategy)
+
+    @property
+    def expected_utility(self) -> float | None:
+        return self.strategy.expected_utility if self.strategy and self.nodes.utilities else None
 
     @property
     def exact(self) -> bool:
@@ -54,13 +69,15 @@ class Beliefs(Mapping[str, dict[str, float]]):
             node = self.nodes.named(name)
         except BayesError as error:
             raise _UnknownNode(str(error)) from None
+        if node.kind is Kind.UTILITY:
+            raise _UnknownNode(f"“{name}” is a utility, and has no posterior.")
         return dict(zip(node.states, self.of(node.id).tolist(), strict=True))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.nodes.by_name)
+        return (node.name for node in self.nodes.values() if node.kind is not Kind.UTILITY)
 
     def __len__(self) -> int:
-        return len(self.nodes)
+        return len(self.nodes) - len(self.nodes.utilities)
 
     def __repr__(self) -> str:
         return f"Beliefs({dict(self)})"

@@ -2,27 +2,26 @@ import math
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from bayesgui.inference.beliefs import Approximation, Beliefs
-from bayesgui.inference.clash import impossibility
-from bayesgui.inference.contraction.contractor import Contractor, Findings, factor
+from bayesgui.inference.clash import ImpossibleEvidence, impossibility
+from bayesgui.inference.contraction.contractor import Contractor
+from bayesgui.inference.contraction.factors import Findings, factors, known_states
+from bayesgui.inference.decisions.solver import Policies, Solver
 from bayesgui.inference.named import NamedFinding, evidence_from
 from bayesgui.inference.sampling.estimate import Estimate
 from bayesgui.inference.structure import Structure
 from bayesgui.inference.sweep.propagation import Sweep
-from bayesgui.inference.triangulation import Progress
+from bayesgui.inference.triangulation import Progress, unwatched
 from bayesgui.inference.variables import Variables
-from bayesgui.model import Evidence, FindingKind, Floats, Network
+from bayesgui.model import Evidence, FindingKind, Floats, Network, Table
 
 # A script's approximate answer is refined until its error is this small, or for this many rounds.
 _SCRIPT_ERROR, _SCRIPT_ROUNDS = 0.015, 8
-
-
-def _unwatched(share: float) -> None:
-    """Nobody follows the progress."""
 
 
 class Engine:
@@ -34,10 +33,10 @@ class Engine:
 
     def __init__(self, network: Network, earlier: "Engine | None" = None) -> None:
         self.nodes = nodes = network.nodes
-        self._variables = variables = Variables(nodes)
+        self.variables = variables = Variables(nodes)
         self._numbers, families, sizes = variables.numbers, variables.families, variables.sizes
-        same = earlier and (earlier._structure.families, earlier._structure.sizes) == (families, sizes)
-        self._structure: Structure = earlier._structure if earlier and same else Structure(families, sizes)
+        same = earlier and (earlier.structure.families, earlier.structure.sizes) == (families, sizes)
+        self.structure: Structure = earlier.structure if earlier and same else Structure(families, sizes)
         bounds = list(accumulate(sizes, initial=0))
         self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=False)}
         self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(sizes, dtype=np.intp)
@@ -45,6 +44,7 @@ class Engine:
         self._preparing = threading.Lock()
         self._sweep: Sweep | None = None
         self._sweep_tried = False
+        self._last_following: Engine | None = earlier._last_following if earlier else None
 
     def posteriors(
         self, evidence: Mapping[str, NamedFinding] | None = None, do: Mapping[str, str] | None = None
@@ -60,20 +60,53 @@ class Engine:
             and beliefs.error > _SCRIPT_ERROR
             and rough.rounds < _SCRIPT_ROUNDS
         ):
-            beliefs = rough.refine(_unwatched)
+            beliefs = rough.refine(unwatched)
         return beliefs
 
-    def infer(self, evidence: Evidence, progress: Progress = _unwatched) -> Beliefs:
-        """Past the memory budget, this is one round of sampling, which the caller may refine."""
+    def infer(self, evidence: Evidence, progress: Progress = unwatched) -> Beliefs:
+        """Past the memory budget, this is one round of sampling, which the caller may refine.
+
+        In an influence diagram, the open decisions are taken to be made as well as the findings allow.
+        """
+        if not self.nodes.is_diagram:
+            return self._believed(evidence, progress)
+        solver = Solver(self.nodes, self.variables, evidence)
+        policies = solver.policies(progress)
+        beliefs = self._following(policies)._believed(evidence, progress)
+        return beliefs.under(self.nodes, solver.strategy(policies, progress))
+
+    def decided(self, evidence: Evidence, progress: Progress) -> "Engine":
+        """For the network of chance alone in which each open decision follows its best policy."""
+        if not self.nodes.is_diagram:
+            return self
+        return self._following(Solver(self.nodes, self.variables, evidence).policies(progress))
+
+    def impossibility(self, evidence: Evidence, progress: Progress) -> ImpossibleEvidence:
+        return impossibility(
+            self.nodes, evidence, lambda part: (self._exactly(part, progress) or (0, 0))[1] == -math.inf
+        )
+
+    def _following(self, policies: Policies) -> "Engine":
+        others = map(self.nodes.__getitem__, (*self.nodes.decisions, *self.nodes.utilities))
+        plain = self.nodes.updated(
+            *(
+                replace(node, parents=policies[node.id].given, table=Table(policies[node.id].choices))
+                if node.id in policies
+                else replace(node, parents=(), table=Table(node.table.probabilities))
+                for node in others
+            )
+        )
+        self._last_following = engine = Engine(Network(plain), self._last_following)
+        return engine
+
+    def _believed(self, evidence: Evidence, progress: Progress) -> Beliefs:
         if (found := self._exactly(evidence, progress)) is None:
-            findings, order = self._numbered(evidence), self._variables.causal_order()
-            factors = [factor(self._variables, variable, findings) for variable in range(len(order))]
-            return self._sampled(Estimate.begin(self._structure.families, factors, order, progress), progress)
+            findings, order = self.variables.numbered(evidence), self.variables.causal_order()
+            entered = list(factors(self.variables, range(len(order)), findings, {}).values())
+            return self._sampled(Estimate.begin(self.structure.families, entered, order, progress), progress)
         values, log_evidence = found
         if log_evidence == -math.inf:
-            raise impossibility(
-                self.nodes, evidence, lambda part: (self._exactly(part, progress) or (0, 0))[1] == -math.inf
-            )
+            raise self.impossibility(evidence, progress)
         values /= np.add.reduceat(values, self._starts).repeat(self._counts)
         informative = any(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values())
         return Beliefs(self.nodes, self._spans, values, log_evidence if informative else 0.0)
@@ -87,22 +120,19 @@ class Engine:
                     return sweep.propagate(
                         {self._numbers[key]: each.weights for key, each in evidence.items()}
                     )
-        return self._contracted(self._numbered(evidence), progress)
+        return self._contracted(self.variables.numbered(evidence), progress)
 
     def _prepare_sweep(self, progress: Progress) -> Sweep | None:
         with self._preparing:
             if not self._sweep_tried:
-                schedule = self._structure.schedule(self._variables.tables, progress)
+                schedule = self.structure.schedule(self.variables.tables, progress)
                 self._sweep_tried = True
-                self._sweep = Sweep(schedule, self._variables.tables) if schedule else None
+                self._sweep = Sweep(schedule, self.variables.tables) if schedule else None
             return self._sweep
 
-    def _numbered(self, evidence: Evidence) -> Findings:
-        return {self._numbers[key]: finding for key, finding in evidence.items()}
-
     def _contracted(self, findings: Findings, progress: Progress) -> tuple[Floats, float] | None:
-        known = {variable: state for variable, each in findings.items() if (state := each.state) is not None}
-        plan, sliced = self._structure.plan(frozenset(known), progress)
+        known = known_states(findings)
+        plan, sliced = self.structure.plan(frozenset(known), progress)
         return self._contractor.solve(plan, findings, known if sliced else {}, progress) if plan else None
 
     def _sampled(self, estimate: Estimate, progress: Progress) -> Beliefs:

@@ -3,7 +3,7 @@
 import heapq
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import combinations
 
 Scope = tuple[int, ...]
@@ -11,6 +11,16 @@ Scope = tuple[int, ...]
 Elimination = list[tuple[int, set[int]]]
 # Told the share of the work that is done. It may raise, to cancel the work.
 Progress = Callable[[float], None]
+
+
+def unwatched(share: float) -> None:
+    """Nobody follows the progress."""
+
+
+def part_of(progress: Progress, turn: int, turns: int) -> Progress:
+    return lambda share: progress((turn + share) / turns)
+
+
 _Graph = list[set[int]]
 _Cost = Callable[[_Graph, Sequence[int], int], tuple[float, float]]
 
@@ -23,9 +33,16 @@ _SEARCHED_VARIABLES, _MOST_ATTEMPTS = 2000, 24
 
 
 def triangulate(
-    families: Sequence[Scope], sizes: Sequence[int], good_enough: int, progress: Progress
+    families: Sequence[Scope],
+    sizes: Sequence[int],
+    good_enough: int,
+    progress: Progress,
+    kept: Collection[int] = (),
 ) -> tuple[Elimination, int] | None:
-    """The best of several greedy searches, with its cliques' cells; None if all pass the limit."""
+    """The best of several greedy searches, with its cliques' cells; None if all pass the limit.
+
+    The `kept` variables are not eliminated.
+    """
     best, shuffle = None, random.Random(0)
     attempts = min(max(_SEARCHED_VARIABLES // max(len(sizes), 1), len(_COSTS)), _MOST_ATTEMPTS)
     for attempt in range(attempts):
@@ -33,14 +50,15 @@ def triangulate(
         # After each cost has had its plain try, a little noise leads them down other roads.
         noise = [1.0 if attempt < len(_COSTS) else shuffle.uniform(1, 2.5) for _ in sizes]
         limit = best[1] if best else MAX_TREE_CELLS
-        best = _eliminate(_moral_graph(families), sizes, _COSTS[attempt % len(_COSTS)], noise, limit) or best
+        graph, cost = _moral_graph(families, len(sizes)), _COSTS[attempt % len(_COSTS)]
+        best = _eliminate(graph, sizes, kept, cost, noise, limit) or best
         if best and best[1] <= good_enough:
             break
     return best
 
 
-def _moral_graph(families: Sequence[Scope]) -> _Graph:
-    graph: _Graph = [set() for _ in families]
+def _moral_graph(families: Sequence[Scope], count: int) -> _Graph:
+    graph: _Graph = [set() for _ in range(count)]
     for family in families:
         for a, b in combinations(family, 2):
             graph[a].add(b)
@@ -49,7 +67,12 @@ def _moral_graph(families: Sequence[Scope]) -> _Graph:
 
 
 def _eliminate(
-    graph: _Graph, sizes: Sequence[int], cost: _Cost, noise: Sequence[float], limit: int
+    graph: _Graph,
+    sizes: Sequence[int],
+    kept: Collection[int],
+    cost: _Cost,
+    noise: Sequence[float],
+    limit: int,
 ) -> tuple[Elimination, int] | None:
     """Always take the cheapest variable. Give up once the cliques pass `limit` cells."""
 
@@ -57,7 +80,7 @@ def _eliminate(
         first, second = cost(graph, sizes, v) if len(graph[v]) <= _MAX_NEIGHBOURS else (math.inf, math.inf)
         return first * noise[v], second, v
 
-    current = {v: entry(v) for v in range(len(graph))}
+    current = {v: entry(v) for v in range(len(graph)) if v not in kept}
     heap = sorted(current.values())
     steps, cells = [], 0
     while current:
@@ -78,7 +101,7 @@ def _eliminate(
             affected |= graph[a] & graph[b]
             graph[a].add(b)
             graph[b].add(a)
-        for a in affected:
+        for a in affected.difference(kept):
             current[a] = entry(a)
             heapq.heappush(heap, current[a])
     return steps, cells

@@ -1,13 +1,17 @@
 """A network as numbered variables with plain tables, which is all that the methods need."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from bayesgui.inference.triangulation import Scope
-from bayesgui.model import Floats, Node, Nodes, NoisyMax
+from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Node, Nodes, NoisyMax
 
 
 class Variables:
-    """The nodes, and then the partial results of each noisy-MAX, which is never expanded."""
+    """The nodes, and then the partial results of each noisy-MAX, which is never expanded.
+
+    Decisions and utilities stand alone here; `decisions/` links them in.
+    """
 
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
@@ -16,7 +20,7 @@ class Variables:
         self.families: list[Scope] = [()] * len(nodes)
         self._chains: dict[int, list[int]] = {}
         for number, node in enumerate(nodes.values()):
-            parents = [numbers[key] for key in node.parents]
+            parents = [numbers[key] for key in node.parents] if node.kind is Kind.CHANCE else []
             if not (isinstance(node.table, NoisyMax) and parents):
                 self._define(number, parents)
                 continue
@@ -37,6 +41,16 @@ class Variables:
         return [
             tables[v].reshape([self.sizes[each] for each in family]) for v, family in enumerate(self.families)
         ]
+
+    def numbered(self, evidence: Evidence) -> dict[int, Finding]:
+        return {self.numbers[key]: finding for key, finding in evidence.items()}
+
+    def by_row(self, key: Id, slopes: Sequence[Floats]) -> Floats:
+        """Derivatives in the variables' tables, as derivatives in the rows that a chance node was given."""
+        node, number = self._nodes[key], self.numbers[key]
+        if isinstance(node.table, NoisyMax) and node.parents:
+            return node.table.slopes_of_rows(self._axes(node), [slopes[v] for v in self._chains[number]])
+        return slopes[number].reshape(-1, len(node.states))
 
     def causal_order(self) -> list[int]:
         return [

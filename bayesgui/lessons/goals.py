@@ -9,13 +9,14 @@ import numpy as np
 from bayesgui.analysis.highlights import Mode
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs
-from bayesgui.model import FindingKind, Id, Network, Node
+from bayesgui.model import Finding, Id, Network, Node
 from bayesgui.wording import listed
 
 # What the panel's pages publish.
 FACTS = (
     *("page", "arcs", "equivalent", "parameters", "joint_parameters", "case", "case_probability"),
     *("positives", "negatives", "belief", "alpha", "beta", "successes", "trials", "mean", "interval"),
+    *("expected_utility", "gain"),
 )
 
 
@@ -85,11 +86,11 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
             f"retract {network.nodes[key].label}" for key in network.evidence if key not in wanted_keys
         )
         for key, (name, state) in zip(wanted_keys, goal.evidence.items(), strict=True):
-            finding = network.evidence.get(key)
+            node = network.nodes.get(key)
             if (
-                not finding
-                or finding.kind is not FindingKind.OBSERVED
-                or network.nodes[key].states[finding.state or 0] != state
+                not node
+                or state not in node.states
+                or network.evidence.get(key) != Finding.of_state(node, node.states.index(state))
             ):
                 yield f"observe {name} = {state}"
     if unmet := [fact for fact, value in goal.panel.items() if situation.facts.get(fact) != value]:

@@ -4,18 +4,29 @@ from bayesgui.graph.dag import Arc
 from bayesgui.model.evidence import Evidence, Finding, FindingKind
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.network import Network
-from bayesgui.model.node import Id, Node, Nodes
-from bayesgui.model.tables import AnyTable, Deterministic, Floats, NoisyMax, Table
+from bayesgui.model.node import Id, Kind, Node, Nodes
+from bayesgui.model.tables import (
+    AnyTable,
+    Decision,
+    Deterministic,
+    Floats,
+    NoisyMax,
+    Table,
+    Utility,
+    WeightedSum,
+)
 
 __all__ = [
     "AnyTable",
     "Arc",
+    "Decision",
     "Deterministic",
     "Evidence",
     "Finding",
     "FindingKind",
     "Floats",
     "Id",
+    "Kind",
     "Look",
     "Network",
     "Node",
@@ -23,4 +34,6 @@ __all__ = [
     "NoisyMax",
     "Note",
     "Table",
+    "Utility",
+    "WeightedSum",
 ]

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cached_property, lru_cache
 
 from bayesgui.errors import BayesError
-from bayesgui.model.node import Id, Node
+from bayesgui.model.node import Id, Kind, Node
 
 
 class FindingKind(Enum):
@@ -24,7 +24,12 @@ class Finding:
 
     @classmethod
     def of_state(cls, node: Node, state: int, kind: FindingKind = FindingKind.OBSERVED) -> "Finding":
-        return _certain(len(node.states), state, kind)
+        """A decision is not observed but made, which is an intervention."""
+        if node.kind is Kind.UTILITY:
+            raise BayesError(f"“{node.label}” is a utility, which cannot be observed.")
+        return _certain(
+            len(node.states), state, kind if node.kind is Kind.CHANCE else FindingKind.INTERVENTION
+        )
 
     @classmethod
     def ruling_out(cls, node: Node, states: Iterable[int]) -> "Finding":
@@ -33,10 +38,14 @@ class Finding:
         weights = tuple(float(i not in excluded) for i in range(len(node.states)))
         if not any(weights):
             raise BayesError(f"One state of “{node.label}” must stay possible.")
-        return cls(FindingKind.OBSERVED if sum(weights) == 1 else FindingKind.RULED_OUT, weights)
+        return (
+            cls.of_state(node, weights.index(1)) if sum(weights) == 1 else cls(FindingKind.RULED_OUT, weights)
+        )
 
     @classmethod
     def likelihood(cls, node: Node, weights: Iterable[float]) -> "Finding":
+        if node.kind is not Kind.CHANCE:
+            raise BayesError(f"“{node.label}” is a {node.kind.value}, which takes no likelihood.")
         try:
             numbers = tuple(float(weight) for weight in weights)
         except (TypeError, ValueError):
@@ -63,7 +72,7 @@ class Finding:
             case FindingKind.OBSERVED:
                 return chosen
             case FindingKind.INTERVENTION:
-                return f"do({chosen})"
+                return chosen if node.kind is Kind.DECISION else f"do({chosen})"
             case FindingKind.RULED_OUT:
                 return f"{node.label} ≠ {', '.join(node.states[i] for i in self.excluded)}"
             case FindingKind.LIKELIHOOD:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from bayesgui.errors import BayesError
 from bayesgui.graph.layout import Point, Size
 from bayesgui.model.limits import MAX_COORDINATE
-from bayesgui.model.node import Id, Node, new_id
+from bayesgui.model.node import Id, Kind, Node, new_id
 
 CARD_HEADER = 32.0
 CARD_ROW = 23.0
@@ -43,8 +43,11 @@ def card_size(node: Node, look: Look) -> Size:
     title_width = sum(10 if letter.isupper() else 8 if letter.isascii() else 11 for letter in node.label[:60])
     if look.compact:
         return float(min(max(title_width + 32, 96), 320)), 38.0
+    if node.kind is Kind.UTILITY:
+        return float(min(max(title_width + 72, 180), 340)), CARD_HEADER + CARD_ROW + CARD_FOOT
+    footed = bool(node.spans) or node.kind is Kind.DECISION
     width = max(title_width + 40, state_column_width(node.states) + 160, 220)
-    return float(min(width, 340)), CARD_HEADER + CARD_ROW * (len(node.states) + bool(node.spans)) + CARD_FOOT
+    return float(min(width, 340)), CARD_HEADER + CARD_ROW * (len(node.states) + footed) + CARD_FOOT
 
 
 @lru_cache(maxsize=1000)

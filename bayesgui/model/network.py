@@ -1,13 +1,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from bayesgui.errors import BayesError
+from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.graph import independence
 from bayesgui.graph.dag import Arc
 from bayesgui.model.comparison import differences
 from bayesgui.model.evidence import Evidence, intervened
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.node import Id, Node, Nodes
+from bayesgui.wording import listed
 
 Names = str | Iterable[str]
 
@@ -23,6 +24,7 @@ class Network:
     notes: Mapping[Id, Note] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=dict)
     given: frozenset[Id] = frozenset()  # known for questions about paths, with no state chosen
+    scenarios: Mapping[str, Evidence] = field(default_factory=dict)
     title: str = ""
     description: str = ""
 
@@ -38,6 +40,14 @@ class Network:
     def cut_arcs(self) -> set[Arc]:
         """The arcs that the present interventions sever."""
         return {(parent, key) for key in intervened(self.evidence) for parent in self.nodes[key].parents}
+
+    def scenario(self, name: str) -> Evidence:
+        if name not in self.scenarios:
+            known = f" It has {listed(self.scenarios)}." if self.scenarios else " It has none."
+            raise BayesError(
+                f"The network has no scenario “{name}”.{did_you_mean(name, self.scenarios) or known}"
+            )
+        return self.scenarios[name]
 
     def __contains__(self, item: Id | Arc) -> bool:
         if isinstance(item, tuple):
@@ -57,14 +67,14 @@ class Network:
         return [self.nodes[key].name for key in self.nodes.named(name).parents]
 
     def markov_blanket(self, names: Names) -> set[str]:
-        blanket = independence.markov_blanket(self.nodes.dag, self._ids(names))
+        blanket = independence.markov_blanket(self.nodes.remembering, self._ids(names))
         return {self.nodes[key].name for key in blanket.members}
 
     def d_separated(self, first: Names, second: Names, given: Names = ()) -> bool:
         sources, targets, known = self._ids(first), self._ids(second), self._ids(given)
         if twice := (sources & targets) | ((sources | targets) & known):
             raise BayesError(f"“{self.nodes[min(twice)].name}” is named twice in the question.")
-        return targets.isdisjoint(independence.reachable(self.nodes.dag, sources, known))
+        return targets.isdisjoint(independence.reachable(self.nodes.remembering, sources, known))
 
     def markov_equivalent(self, other: "Network") -> bool:
         return not differences(self.nodes, other.nodes)

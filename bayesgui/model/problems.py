@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bayesgui.model.node import Id, Node, Nodes
 from bayesgui.wording import counted
@@ -28,3 +29,19 @@ def problems(nodes: Nodes) -> Iterator[Problem]:
         yield from doubtful_numbers(node)
         for axis in sorted(node.table.idle_axes):
             yield Problem(node.id, f"{nodes[node.parents[axis]].label} has no effect")
+    yield from unordered_decisions(nodes)
+    valued = nodes.dag.ancestors(nodes.utilities)
+    yield from (
+        Problem(key, "No utility depends on this decision", -1)
+        for key in nodes.decisions
+        if key not in valued
+    )
+
+
+def unordered_decisions(nodes: Nodes) -> Iterator[Problem]:
+    for first, second in pairwise(nodes.decision_order):
+        if second not in nodes.dag.descendants([first]):
+            earlier, later = nodes[first].label, nodes[second].label
+            yield Problem(
+                second, f"No arc says whether {earlier} or {later} is decided first, so {earlier} is", -1
+            )

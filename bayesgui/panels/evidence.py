@@ -10,7 +10,7 @@ from bayesgui.analysis.target_belief import likelihood_for
 from bayesgui.document import Document, commands
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_probability
-from bayesgui.model import Finding, FindingKind, Id
+from bayesgui.model import Finding, FindingKind, Id, Kind
 from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, Segmented, button, label, row
@@ -129,7 +129,7 @@ class EvidenceSection(Section):
 
     @property
     def way(self) -> Way:
-        return list(Way)[self._ways.index]
+        return list(Way)[self._ways.index] if self.node.kind is Kind.CHANCE else Way.OBSERVE
 
     def choose(self, way: Way) -> None:
         self._ways.set_index(list(Way).index(way))
@@ -138,12 +138,16 @@ class EvidenceSection(Section):
         self.view.setCurrentIndex(self._states.index(0, 2 if way.takes_numbers else 0))
         self.view.setFocus()
 
+    def applies(self) -> bool:
+        return super().applies() and self.node.kind is not Kind.UTILITY
+
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.document.answer, self.document.network.evidence
 
     def refresh(self) -> None:
         node, finding = self.node, self.document.network.evidence.get(self.node.id)
         subject = node.id, node.states, finding, self.way
+        self._ways.setVisible(node.kind is Kind.CHANCE)
         self._states.load(new_draft=subject != self._drafted_for)
         self._drafted_for = subject
         self.view.fit()

@@ -3,11 +3,18 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from bayesgui.document import Document
-from bayesgui.model import Id
+from bayesgui.model import Id, Kind
 from bayesgui.model.edits import structure
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label, show_text, styled
 from bayesgui.wording import counted
+
+_MEANINGS = {
+    Kind.DECISION: (
+        "A decision. Its states are the options, and its parents are what is known when it is made."
+    ),
+    Kind.UTILITY: "A utility: what each outcome is worth. Utilities add up, unless another weighs them.",
+}
 
 
 class HeadingSection(Section):
@@ -38,6 +45,8 @@ class HeadingSection(Section):
                 (node.table.parameter_count, "parameter"),
             )
             name, summary = node.name, " · ".join(counted(*each) for each in counts)
+            if node.kind is not Kind.CHANCE:
+                summary = _MEANINGS[node.kind]
         elif document.arc:
             fixed, summary = (
                 network.nodes.path_text(document.arc),

@@ -37,14 +37,21 @@ class HighlightSection(Section):
         subject = listed((nodes[key].label for key in sorted(self.document.selected_nodes)), most=3)
         if self.document.mode is Mode.SEPARATION:
             counts = Counter(each[0] for each in roles.values())
-            connected = counted(counts[Role.CONNECTED], "node")
+            connected = counted(counts[Role.CONNECTED] + counts[Role.STEERED], "node")
             text = f"Under the present evidence, learning about {subject} could move {connected}."
+            if counts[Role.STEERED]:
+                text += f" It reaches {counts[Role.STEERED]:,} of them only by changing which choice is best."
             if counts[Role.SEPARATED]:
                 text += f" It cannot move the {counted(counts[Role.SEPARATED], 'd-separated node')}."
         elif roles:
             text = f"Once this Markov blanket is known, no other node tells anything more about {subject}."
         else:
             text = f"The Markov blanket is empty: no other node tells anything about {subject}."
+        if nodes.decisions and self.document.mode is Mode.BLANKET:
+            text += (
+                " That holds while the policies stay the same; "
+                "a decision's parents include what it remembers."
+            )
         self.meaning.setText(text)
         order = list(Role)
         members = sorted(roles, key=lambda key: (order.index(roles[key][0]), nodes[key].label))[:_MOST]

@@ -5,7 +5,7 @@ from bayesgui.document import Document
 from bayesgui.lessons.goals import Situation, remaining
 from bayesgui.lessons.lesson import Script, with_figures
 from bayesgui.widgets.basics import STRETCH, ElidedLabel, button, column, label, link, row, styled
-from bayesgui.wording import listed
+from bayesgui.wording import amount, listed
 
 
 class LessonBar(QFrame):
@@ -71,9 +71,10 @@ class LessonBar(QFrame):
             return
         document, step = self._document, self.script.steps[self.turn]
         beliefs = None if document.stale else document.answer.posteriors
-        situation = Situation(
-            document.network, beliefs, document.selected_nodes, document.mode, document.insights.facts
-        )
+        facts = dict(document.insights.facts)
+        if beliefs is not None and beliefs.expected_utility is not None:
+            facts["expected_utility"] = amount(beliefs.expected_utility)
+        situation = Situation(document.network, beliefs, document.selected_nodes, document.mode, facts)
         left = list(remaining(step.until, situation))
         self.done = not left and not document.stale
         self.text.setText(with_figures(step.then if self.done else step.ask, situation).strip())

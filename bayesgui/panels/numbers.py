@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real, parse_reals
-from bayesgui.model import Finding, Id, Network
+from bayesgui.model import Finding, Id, Kind, Network
 from bayesgui.model.edits import findings, states
 from bayesgui.model.numeric import numbers_of, span_name, spans_from
 from bayesgui.panels.section import Section
@@ -29,6 +29,9 @@ class NumbersSection(Section):
         self.field.editingFinished.connect(self._take)
         self._subject: Id = 0
         self.add(self.field, self._meaning)
+
+    def applies(self) -> bool:
+        return super().applies() and self.node.kind is not Kind.UTILITY
 
     def refresh(self) -> None:
         node, count = self.node, len(self.node.states)

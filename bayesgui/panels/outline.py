@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bayesgui.document import Document, commands
-from bayesgui.model import FindingKind, Id, Node
+from bayesgui.model import FindingKind, Id, Kind, Node
 from bayesgui.widgets.lists import ENTER_KEYS
-from bayesgui.wording import percentages
+from bayesgui.wording import amount, percentages
 
 
 class _Line(QTreeWidgetItem):
@@ -95,7 +95,14 @@ class Outline(QTreeWidget):
             self._fill(line)
 
     def _figures(self, node: Node) -> list[str]:
-        belief = self._document.answer.posterior(node)
+        belief, posteriors = self._document.answer.posterior(node), self._document.answer.posteriors
+        if node.kind is Kind.UTILITY:
+            worth = (
+                posteriors.strategy.utilities.get(node.id)
+                if posteriors is not None and posteriors.strategy
+                else None
+            )
+            return ["–" if worth is None else amount(worth)]
         return (
             ["–"] * len(node.states)
             if belief is None

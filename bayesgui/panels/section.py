@@ -18,6 +18,7 @@ class Section(QWidget):
     starts_open = True
 
     go_to = Signal(object, int)  # a node's id, and a row of its table or -1
+    cell_wanted = Signal(object, int, int)  # a node's id, a row and a state, to show on this page
     room_wanted = Signal(int)  # this many pixels more
     page_wanted = Signal(str)
 
@@ -32,7 +33,7 @@ class Section(QWidget):
         self._links, self._contents = row(spacing=2), column()
         self._tools, self._body = holding(self._links), holding(self._contents)
         self._grey_timer = QTimer(self, singleShot=True, interval=150)  # sooner would flicker on every click
-        self._grey_timer.timeout.connect(lambda: self._body.setEnabled(False))
+        self._grey_timer.timeout.connect(lambda: self.greyed().setEnabled(False))
         self.refusal = label(kind="refusal")
         self.refusal.hide()
         self.setLayout(column(row(self._heading, STRETCH, self._tools), self._body, self.refusal, spacing=4))
@@ -48,6 +49,12 @@ class Section(QWidget):
         """Whether to grey what is shown, until a worker brings it up to date."""
         return False
 
+    def greyed(self) -> QWidget:
+        return self._body
+
+    def leave(self) -> None:
+        """It has gone out of sight."""
+
     def refresh(self) -> None:
         raise NotImplementedError
 
@@ -55,12 +62,14 @@ class Section(QWidget):
         applies = self.on_page and self.applies()
         self.setVisible(applies)
         if not (applies and self.is_open):
-            self._inputs = None
+            if self._inputs is not None:
+                self._inputs = None
+                self.leave()
             return
         inputs = *self.inputs(), theme()
         if not self.stale():
             self._grey_timer.stop()
-            self._body.setEnabled(True)
+            self.greyed().setEnabled(True)
         elif not self._grey_timer.isActive():
             self._grey_timer.start()
         if self._inputs is None or not all(map(is_, inputs, self._inputs)):

@@ -5,50 +5,14 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bayesgui.document import Document
-from bayesgui.document.insights import ArcView
 from bayesgui.model import Id
-from bayesgui.panels.details import DescriptionSection, DetailsSection
-from bayesgui.panels.evidence import EvidenceSection
-from bayesgui.panels.explain.bayes_rule import BayesRuleSection
-from bayesgui.panels.explain.equivalence import EquivalenceSection
 from bayesgui.panels.explain.estimate import EstimateSection
-from bayesgui.panels.explain.factors import CaseSection, FactorisationSection, IndependencesSection
-from bayesgui.panels.explain.paths import PathsSection
-from bayesgui.panels.explain.why import WhySection
-from bayesgui.panels.heading import HeadingSection
-from bayesgui.panels.highlight import HighlightSection
-from bayesgui.panels.numbers import NumbersSection, ValueSection
-from bayesgui.panels.problems import ProblemsSection
-from bayesgui.panels.remarks import RemarksSection
+from bayesgui.panels.pages import PAGES
 from bayesgui.panels.section import Section
-from bayesgui.panels.structure import ArcSection, ParentsSection, StatesSection
 from bayesgui.panels.table.model import TableCell
-from bayesgui.panels.table.section import TableSection
+from bayesgui.panels.table.section import OpenedTableSection, TableSection
 from bayesgui.widgets.basics import STRETCH, column, holding, label, link, row
 
-# The unnamed page follows the selection. The others are opened from the Explain menu.
-PAGES: dict[str, tuple[type[Section], ...]] = {
-    "": (
-        HeadingSection,
-        ValueSection,
-        RemarksSection,
-        DescriptionSection,
-        ArcSection,
-        StatesSection,
-        TableSection,
-        WhySection,
-        PathsSection,
-        ProblemsSection,
-        ParentsSection,
-        NumbersSection,
-        EvidenceSection,
-        HighlightSection,
-        DetailsSection,
-    ),
-    "Structure": (FactorisationSection, EquivalenceSection, CaseSection, IndependencesSection),
-    "Bayes’ rule": (BayesRuleSection,),
-    "Estimate a number": (EstimateSection,),
-}
 AnySection = TypeVar("AnySection", bound=Section)
 
 
@@ -74,7 +38,6 @@ class SidePanel(QScrollArea):
         self._contents = holding(self._layout)
         self.setWidget(self._contents)
         self.show_page("")
-        self.section(TableSection).estimate_wanted.connect(self._estimate)
         document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:
@@ -95,11 +58,8 @@ class SidePanel(QScrollArea):
             section.on_page = kind in PAGES[page]
         if dock := self.parentWidget():
             dock.show()
-        insights = self._document.insights
-        if EquivalenceSection not in PAGES[page] and insights.arc_view is not ArcView.DRAWN:
-            insights.set_arc_view(ArcView.DRAWN)
         self._follow()
-        insights.publish(page=page.replace("’", "'"))
+        self._document.insights.publish(page=page.replace("’", "'"))
 
     def section(self, kind: type[AnySection]) -> AnySection:
         if kind not in self._sections:
@@ -107,6 +67,9 @@ class SidePanel(QScrollArea):
             self._stack.addWidget(made)
             made.set_open(self._opened.get(made.title, made.starts_open))
             made.go_to.connect(self._go_to)
+            made.cell_wanted.connect(self._open_cell)
+            if isinstance(made, TableSection):
+                made.estimate_wanted.connect(self._estimate)
             made.room_wanted.connect(self.room_wanted)
             made.page_wanted.connect(self.show_page)
         section = self._sections[kind]
@@ -139,6 +102,11 @@ class SidePanel(QScrollArea):
 
     def _estimate(self, cell: TableCell) -> None:
         self.reveal(EstimateSection).estimate_cell(cell)
+
+    def _open_cell(self, key: Id | None, row: int, state: int) -> None:
+        if key is not None:
+            self.node_wanted.emit(key)
+        self.section(OpenedTableSection).open_cell(key, row, state)
 
     def _go_to(self, key: Id, row: int) -> None:
         self.node_wanted.emit(key)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bayesgui.document import Document, commands
-from bayesgui.model import Arc
+from bayesgui.model import Arc, Kind
 from bayesgui.model.edits import states, structure
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label
@@ -41,6 +41,9 @@ class StatesSection(_OrderSection):
         self.list.renamed.connect(self._rename)
         self.list.removed.connect(self._remove)
         self.list.reordered.connect(self._reorder)
+
+    def applies(self) -> bool:
+        return super().applies() and self.node.kind is not Kind.UTILITY
 
     def refresh(self) -> None:
         self.show_texts(list(self.node.states))
@@ -109,7 +112,9 @@ class ArcSection(Section):
 
     def refresh(self) -> None:
         parent, child = (self.document.network.nodes[key] for key in self._arc)
-        if child.parents.index(parent.id) in child.table.idle_axes:
+        if child.kind is Kind.DECISION:
+            text = f"{parent.label} is known by the time that {child.label} is decided."
+        elif child.parents.index(parent.id) in child.table.idle_axes:
             text = f"No effect yet: {child.label} has the same rows for every state of {parent.label}."
         else:
             text = f"The table of {child.label} depends on the state of {parent.label}."

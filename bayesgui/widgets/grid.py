@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QRectF,
     Qt,
     Signal,
@@ -98,6 +99,8 @@ class GridModel(QAbstractTableModel):
 class StaticGrid(GridModel):
     """A few cells, all made beforehand."""
 
+    edited = Signal(int, int, str)
+
     def __init__(self) -> None:
         super().__init__()
         self._headings: list[Cell] = []
@@ -105,13 +108,16 @@ class StaticGrid(GridModel):
 
     def fill(self, headings: list[Cell], lines: list[list[Cell]]) -> None:
         self._headings, self.lines = [each._replace(tone="muted") for each in headings], lines
-        self.announce((len(lines), len(headings)))
+        self.announce((len(lines), len(lines[0] if lines else headings)))
+
+    def enter(self, row: int, column: int, text: str) -> None:
+        self.edited.emit(row, column, text)
 
     def cell(self, row: int, column: int) -> Cell:
         return self.lines[row][column]
 
     def heading(self, section: int, horizontal: bool) -> Cell:
-        return self._headings[section] if horizontal else Cell("")
+        return self._headings[section] if horizontal and self._headings else Cell("")
 
 
 def _font(cell: Cell) -> QFont:
@@ -189,7 +195,7 @@ class GridView(QTableView):
 
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
         super().__init__()
-        self.grid, self._most_rows, self._fitted_width = grid, most_rows, 0
+        self.grid, self.most_rows, self._fitted_width = grid, most_rows, 0
         grid.setParent(self)
         self.setModel(grid)
         self.setAccessibleName(name)
@@ -236,7 +242,7 @@ class GridView(QTableView):
             else _width([self.grid.heading(row, False) for row in sample])
         )
         self.verticalHeader().setFixedWidth(down)
-        room = self.width() - 2 * self.frameWidth() - down - scroll_bar * (rows > self._most_rows)
+        room = self.width() - 2 * self.frameWidth() - down - scroll_bar * (rows > self.most_rows)
         widths, tight, stretching = [], [], []
         for column in range(min(columns, 120)):
             cells = [self.grid.cell(row, column) for row in sample]
@@ -255,7 +261,7 @@ class GridView(QTableView):
             self.setColumnWidth(
                 column, each + (max(spare, 0) // len(stretching) if column in stretching else 0)
             )
-        visible = min(rows, self._most_rows) + across
+        visible = min(rows, self.most_rows) + across
         self.setFixedHeight(visible * ROW_HEIGHT + 2 * self.frameWidth() + scroll_bar * (spare < 0))
         self.horizontalHeader().viewport().update()
         self.verticalHeader().viewport().update()
@@ -265,3 +271,22 @@ class GridView(QTableView):
         super().resizeEvent(event)
         if self.width() != self._fitted_width:
             self.fit()
+
+
+class ResultView(GridView):
+    """A grid of ready-made cells, which hides while it has none."""
+
+    grid: StaticGrid
+
+    def __init__(self, name: str, most_rows: int = 10) -> None:
+        super().__init__(StaticGrid(), name, most_rows)
+
+    def fill(self, headings: list[Cell], lines: list[list[Cell]]) -> None:
+        self.grid.fill(headings, lines)
+        self.horizontalHeader().setVisible(bool(headings))
+        self.setVisible(bool(lines))
+        self.fit()
+
+    def below(self, index: QModelIndex) -> QPoint:
+        """Where a cell's menu opens."""
+        return self.viewport().mapToGlobal(self.visualRect(index).bottomLeft())

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine, formats
+from bayesgui.inference.decisions.order import settled_chances
+from bayesgui.model import Finding
 from tests.support.files import network_of
 from tests.support.networks import CORPUS, needs_corpus
 
@@ -14,12 +16,8 @@ FILES = sorted(
     f"{path.parent.name}/{path.name}" for path in CORPUS.glob("*/*") if path.parent.name not in ("csv", "cas")
 )
 REFUSED = {
-    "a decision node": """monash_MedTestDN-CHD monash_exam monash_feverDBN monash_footballBetExtDN
-        rnetica_CostOfTesting hugin_OilWildcatter hugin_poker_subnet unb_RegularID unb_car_buyer
-        om_DAN-dating om_ID-decide-test-tree-add
-        agrum_Pinball bm_Decision esid_Es2 esid_es1 mb_Bunces_Farm mb_Umbrella smile_tutorial4
-        agrum_OilWildcatter agrum_decAsia""",
-    "a utility node": "hugin_ex-6-2-infl-d das_model esid_Es2_Unrolled",
+    "a decision node in OpenMarkov": "om_DAN-dating om_ID-decide-test-tree-add",
+    "a utility given by an expression": "das_model",
     "a Gaussian node": "amidst_Example amidst_exampleBN hugin_WasteIncinerator rhugin_test_oobn",
     "an equation node": "cat_81 mb_Continuous_Test ptool_Dunleer smile_tutorial7 smile_tutorial8",
     "a function node": "hugin_aggregate hugin_heart_disease_regression",
@@ -47,12 +45,33 @@ def test_it_opens_right_and_survives_every_writer(name, references):
     priors, order = engine.posteriors(), network.nodes.dag.listed_order()
     for node, prior in references.get(name, {}).get("priors", {}).items():
         np.testing.assert_allclose(list(priors[node].values()), prior, atol=2e-5)
-    last, likeliest = network.nodes[order[-1]], int(priors.of(order[-1]).argmax())
-    posteriors = engine.posteriors({last.name: last.states[likeliest]})
-    for extension in (".xdsl", ".net", ".dne", ".xmlbif", ".bif"):
+    last = [key for key in order if key in settled_chances(network.nodes, {})][-1:]
+    evidence = {key: Finding.of_state(network.nodes[key], int(priors.of(key).argmax())) for key in last}
+    posteriors, order = engine.infer(evidence), [key for key in order if key not in network.nodes.utilities]
+    for extension in (".xdsl", ".net", ".dne", ".xmlbif", ".bif")[: 5 - network.nodes.is_diagram]:
         back = network_of(formats.written(network, extension)[0])
-        again = Engine(back).posteriors({back.names[-1]: back.states(back.names[-1])[likeliest]})
-        gaps = (
-            abs(again.of(new) - posteriors.of(old)).max() for old, new in zip(order, back.nodes, strict=True)
+        ids = dict(zip(order, (key for key in back.nodes if key not in back.nodes.utilities), strict=True))
+        again = Engine(back).infer({ids[key]: finding for key, finding in evidence.items()})
+        assert max(abs(again.of(new) - posteriors.of(old)).max() for old, new in ids.items()) < 1e-11, (
+            extension
         )
-        assert max(gaps) < 1e-11, extension
+        assert (again.expected_utility or 0) == pytest.approx(posteriors.expected_utility or 0), extension
+
+
+@pytest.mark.parametrize(
+    ("name", "utility"),
+    [
+        ("xmlbif/agrum_OilWildcatter.xml", 22.5),
+        ("net/hugin_OilWildcatter.net", 22.5),
+        ("xdsl/mb_Umbrella.xdsl", 75.6),
+    ],
+)
+def test_known_expected_utilities(name, utility):
+    assert Engine(formats.read(CORPUS / name).network).posteriors().expected_utility == pytest.approx(utility)
+
+
+def test_a_sum_after_the_last_slice_is_what_genie_unrolls():
+    rolled, unrolled = (
+        formats.read(CORPUS / f"xdsl/esid_Es2{end}.xdsl").network for end in ("", "_Unrolled")
+    )
+    assert sorted(rolled.parents("Punteggio")) == sorted(unrolled.parents("Punteggio"))

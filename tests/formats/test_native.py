@@ -28,7 +28,7 @@ def test_every_number_is_kept_exactly(tmp_path, seed):
 def test_a_version_1_file_opens_whole():
     text = VERSION_1.read_text("utf-8")
     network = native.read(text)
-    assert json.loads(native.write(network)) == json.loads(text)
+    assert json.loads(native.write(network)) == json.loads(text) | {"version": native.VERSION}
     assert network.look(ids(network, "Sky")).colour == "#56b4e9"
     assert Engine(network).posteriors({"Sky": "black", "Hose": "off"})["Lawn"]["wet"] == pytest.approx(0.9)
 

@@ -238,10 +238,6 @@ LAUGHS = '<!DOCTYPE BIF [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><BIF>&b;</BIF>
         (CHAIN, "Put Copy.oobn in the same folder"),
         (COPY.replace("node in", "instance Me : Copy () { } node in"), "nested over 20"),
         (edited("dne", "discrete = TRUE; states = (on, off);", "discrete = FALSE;"), "“Hose” is continuous"),
-        (
-            edited("dne", "NATURE; discrete = TRUE; states = (on", "DECISION; states = (on"),
-            "“Hose” is a decision node",
-        ),
         ("bnet A {" + "x {" * 10_000, "nested more than"),
         (edited("dsc", "(2, 1)", "(3, 1)"), "Line 9, node “Lawn”: The row"),
         (edited("uai", "BAYES", "MARKOV"), "Markov network"),

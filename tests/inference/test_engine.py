@@ -108,7 +108,7 @@ def test_edited_numbers_reuse_the_tree_and_stay_right(seed):
         network = numbers.set_rows(network, node.id, 0, rng.permutation(len(node.states)))
         engine = Engine(network, engine)
         check(engine, network, random_evidence(rng, network))
-    assert engine._structure is first._structure
+    assert engine.structure is first.structure
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ LAST_WORDS = [
     "13 numbers",
     "Back to 0.001,",
     "16.8%",
+    "add 15.35",
 ]
 
 

@@ -9,7 +9,19 @@ import numpy as np
 import pytest
 
 import bayesgui
-from bayesgui.model import Deterministic, Finding, FindingKind, Network, Node, Nodes, NoisyMax, Table
+from bayesgui.model import (
+    Decision,
+    Deterministic,
+    Finding,
+    FindingKind,
+    Network,
+    Node,
+    Nodes,
+    NoisyMax,
+    Table,
+    Utility,
+    WeightedSum,
+)
 from bayesgui.resources import resource
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
@@ -102,3 +114,28 @@ def arcs(network):
 
 def rows(network, name):
     return network.nodes.named(name).table.rows.tolist()
+
+
+def random_diagram(rng, chances=4, decisions=2, zeros=0.0):
+    """Small enough to try every policy. Half of them weigh their utilities in a sum."""
+    kinds, nodes = rng.permutation(["C"] * chances + ["D"] * decisions), []
+    for i, kind in enumerate(kinds):
+        parents = [nodes[j] for j in rng.permutation(i) if rng.random() < 0.55][: 2 if kind == "C" else 1]
+        shape = [*(len(each.states) for each in parents), int(rng.integers(2, 4 if kind == "C" else 3))]
+        values = rng.random(shape) + 0.02
+        values[(rng.random(shape) < zeros) & (values < values.max(axis=-1, keepdims=True))] = 0
+        table = Decision(shape) if kind == "D" else Table(values / values.sum(axis=-1, keepdims=True))
+        node = Node(
+            f"{kind}{i}", tuple(f"s{j}" for j in range(shape[-1])), tuple(each.id for each in parents), table
+        )
+        nodes.append(of_any_kind(rng, node) if kind == "C" and rng.random() < 0.3 else node)
+    utilities = []
+    for i in range(3):
+        parents = [nodes[j] for j in rng.permutation(len(nodes))[: rng.integers(1, 4)]]
+        table = Utility(rng.normal(0, 50, [*(len(each.states) for each in parents), 1]))
+        utilities.append(Node(f"U{i}", ("utility",), tuple(each.id for each in parents), table))
+    if rng.random() < 0.5:
+        utilities.append(
+            Node("Sum", ("utility",), (utilities[1].id, utilities[0].id), WeightedSum([0.3, -2]))
+        )
+    return Network(Nodes([*nodes, *utilities]))

@@ -1,14 +1,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bayesgui.document import Document, commands
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Id
 from bayesgui.widgets.basics import below, label, link, literal, row, styled, transient_menu
-from bayesgui.wording import from_logarithm
+from bayesgui.wording import amount, from_logarithm
 
 
 class _Chip(NamedTuple):
@@ -19,6 +19,8 @@ class _Chip(NamedTuple):
 
 class EvidenceChips(QFrame):
     """One removable chip a finding, and P(evidence). The oldest fold into a menu when room runs out."""
+
+    page_wanted = Signal(str)
 
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
@@ -33,8 +35,27 @@ class EvidenceChips(QFrame):
         self._more = link("", self._show_folded, "Earlier findings", "chip")
         self.probability = label(kind="muted", wrap=False)
         self.probability.setToolTip("The probability of all these findings together")
+        self._caption = label("Evidence", "muted", False)
+        self.utility = link(
+            "",
+            lambda: self.page_wanted.emit("Decisions"),
+            "With every open decision made as well as it can be",
+        )
+        self.conflict = link(
+            "", lambda: self.page_wanted.emit("Conflict"), "These findings are unlikely together", "caution"
+        )
+        for each in (self.utility, self.conflict):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(
-            row(label("Evidence", "muted", False), self._more, self._chips, self.probability, margins=(12, 4))
+            row(
+                self._caption,
+                self._more,
+                self._chips,
+                self.probability,
+                self.utility,
+                self.conflict,
+                margins=(12, 4),
+            )
         )
         self.hide()
 
@@ -44,6 +65,16 @@ class EvidenceChips(QFrame):
         findings += [
             _Chip(key, finding.describe(network.nodes[key])) for key, finding in network.evidence.items()
         ]
+        utility = None if answer.posteriors is None else answer.posteriors.expected_utility
+        odd_one = self._document.insights.conflict.value
+        remarks = (
+            (self.utility, "" if utility is None else f"Expected utility {amount(utility)}"),
+            (self.conflict, f"Conflict: {network.nodes[odd_one].label[:24]} fits least" if odd_one else ""),
+        )
+        for each, text in remarks:
+            each.setText(literal(text))
+            each.setVisible(bool(text))
+            room -= (each.sizeHint().width() + 6) * bool(text)
         if (findings, room) != self._shown:
             self._shown = findings, room
             self._fill(list(findings), room - 290)
@@ -55,7 +86,8 @@ class EvidenceChips(QFrame):
             figure = "0" if isinstance(answer.error, ImpossibleEvidence) else "unknown"
         self.probability.setText(f"P(e) {'=' if answer.exact else '≈'} {figure}")
         self.probability.setVisible(bool(network.evidence))
-        self.setVisible(bool(findings))
+        self._caption.setVisible(bool(findings))
+        self.setVisible(bool(findings) or utility is not None)
         self.adjustSize()
 
     def _fill(self, findings: list[_Chip], room: int) -> None:

@@ -29,12 +29,13 @@ def arc_styles(
     plain = mix(colours.arc, colours.canvas, 1 if near else 0.45).name()
     faint = mix(colours.arc, colours.canvas, 0.3 if near else 0.15).name()
     captions: dict[Arc, tuple[str, str]] = {}
+    informing = {(parent, key) for key in nodes.decisions for parent in nodes[key].parents}
     if near:
         idle = ((node.parents[axis], node.id) for node in nodes.values() for axis in node.table.idle_axes)
         captions = dict.fromkeys(idle, ("no effect yet", colours.muted)) | dict.fromkeys(
-            cut, ("cut", colours.purple)
+            cut - informing, ("cut", colours.purple)
         )
-    dashed = set(captions)
+    dashed = informing.union(captions)
     captions |= emphasis.captions if near else {}
     places = defaultdict(list)
     for place, arc in enumerate(scene.arcs):
@@ -46,13 +47,20 @@ def arc_styles(
             layer, colour = 1, plain
         else:
             layer, colour = (1, colours.arc) if arc in emphasis.arcs else (0, faint)
+        width = (
+            0.75 + round(emphasis.widths[arc] * 18) / 2
+            if arc in emphasis.widths
+            else 2.6
+            if layer > 1
+            else 1.6
+        )
         if arc != emphasis.hidden_arc:
             places[
-                layer, colour, arc in dashed, detail >= Detail.NAMES and arc not in emphasis.headless
+                layer, colour, width, arc in dashed, detail >= Detail.NAMES and arc not in emphasis.headless
             ].append(place)
     batches = [
-        (Stroke(colour, 2.6 if layer > 1 else 1.6, dashes), heads, np.array(members))
-        for (layer, colour, dashes, heads), members in sorted(places.items())
+        (Stroke(colour, width, dashes, meaningful=bool(emphasis.widths)), heads, np.array(members))
+        for (_, colour, width, dashes, heads), members in sorted(places.items())
     ]
     return ArcStyles(
         batches, {scene.arc_places[arc]: each for arc, each in captions.items() if arc != emphasis.hidden_arc}

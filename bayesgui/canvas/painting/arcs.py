@@ -18,14 +18,17 @@ class Stroke:
     colour: str
     width: float = 1.6
     dashed: bool = False
+    meaningful: bool = False  # whether its width must show even in a crowd
 
 
 def paint_arcs(
     painter: QPainter, shapes: Floats, stroke: Stroke, scale: float, heads: bool = True, hurried: bool = False
 ) -> None:
-    colour, head_length = QColor(stroke.colour), max(12.0, min(6 / scale, 26))
+    colour, head_length = QColor(stroke.colour), max(12.0, min(6 / scale, 26), stroke.width * 2.6)
     pixels = max(stroke.width * min(scale, 2), stroke.width / 1.6)
-    pen = QPen(colour, 0 if hurried and (len(shapes) > _CROWD or pixels < 1.2) else pixels / scale)
+    crowded = len(shapes) > _CROWD and not stroke.meaningful
+    pen = QPen(colour, 0 if hurried and (crowded or pixels < 1.2) else pixels / scale)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if stroke.dashed:
         pen.setDashPattern([4, 3])
     arrows = curves.arrowheads(shapes, head_length)

@@ -9,6 +9,7 @@ from bayesgui.analysis.connection import PathReport
 from bayesgui.analysis.highlights import Highlight, Mode, Role
 from bayesgui.document import Document
 from bayesgui.document.insights import Aid, ArcView
+from bayesgui.document.marks import NO_MARKS
 from bayesgui.graph.equivalence import reversible_arcs
 from bayesgui.model import Arc, Id
 from bayesgui.widgets.theme import theme
@@ -18,6 +19,7 @@ _TONES = {
     Role.CHILD: "green",
     Role.CO_PARENT: "orange",
     Role.CONNECTED: "green",
+    Role.STEERED: "orange",
     Role.SEPARATED: "muted",
 }
 _reversible_arcs = lru_cache(maxsize=1)(reversible_arcs)
@@ -36,17 +38,23 @@ class Emphasis:
     headless: Set[Arc] = frozenset()
     links: Sequence[CauseLink] = ()
     hidden_arc: Arc | None = None
+    widths: Mapping[Arc, float] = field(default_factory=dict)
+    legend: Sequence[tuple[str, str]] = ()
 
 
 def emphasis_inputs(document: Document) -> tuple[object, ...]:
     insights = document.insights
     found = document.highlight, insights.explanation.value, insights.paths.value
-    return *found, insights.arc_view, insights.spotlight, Aid.LINKS in insights.aids, theme()
+    return *found, insights.marks, insights.arc_view, insights.spotlight, Aid.LINKS in insights.aids, theme()
 
 
 def emphasis_of(document: Document) -> Emphasis:
     insights, colours = document.insights, theme()
     story, report = insights.explanation.value, insights.paths.value
+    if (marks := insights.marks) is not NO_MARKS:  # an open analysis has the canvas to itself
+        tags = {key: (text, getattr(colours, tone)) for key, (text, tone) in marks.tags.items()}
+        legend = [(text, getattr(colours, tone)) for text, tone in marks.legend]
+        return Emphasis(tags=tags, widths=marks.widths, legend=legend)
     emphasis = _of_highlight(document.highlight)
     if document.mode is not Mode.OFF and report:
         emphasis = _with_paths(emphasis, report, insights.sides)
@@ -58,9 +66,9 @@ def emphasis_of(document: Document) -> Emphasis:
     if insights.arc_view is not ArcView.DRAWN:
         dag = document.network.nodes.dag
         reversible = _reversible_arcs(dag)
-        marks = {True: ("reversible", colours.green), False: ("compelled", colours.text)}
+        captions = {True: ("reversible", colours.green), False: ("compelled", colours.text)}
         if insights.arc_view is ArcView.MARKED:
-            emphasis = replace(emphasis, captions={arc: marks[arc in reversible] for arc in dag.arcs()})
+            emphasis = replace(emphasis, captions={arc: captions[arc in reversible] for arc in dag.arcs()})
         else:
             emphasis = replace(emphasis, headless=reversible)
         emphasis = replace(emphasis, arc_colours=dict.fromkeys(reversible, colours.green))

@@ -74,6 +74,7 @@ class Frame:
             self._cards(painter, nodes)
             self._tags(painter, nodes)
             paint_link_names(painter, links, shapes, scale)
+        self._legend(painter)
         if self.handles:
             self._handles(painter)
             self._close_up(painter)
@@ -155,7 +156,7 @@ class Frame:
             self.pictures.begin_frame()
         for key in keys:
             box, faded = self.scene.rect(key), self._faded(key)
-            if faded:  # arcs must not show through
+            if faded and key not in self.scene.network.nodes.utilities:  # arcs must not show through
                 painter.fillRect(transform.mapRect(box.adjusted(3, 3, -3, -3)).toRect(), ground)
                 painter.setOpacity(_FADED)
             if self.pictures:
@@ -173,6 +174,15 @@ class Frame:
                 text, colour = self.emphasis.tags[key]
                 box = self.scene.tag_place(key, pill_rect(text, pixels))
                 pill(painter, box, text, colour, pixels, hollow=self._faded(key))
+
+    def _legend(self, painter: QPainter) -> None:
+        painter.setTransform(QTransform())
+        left = 14.0
+        for text, colour in self.emphasis.legend:
+            box = pill_rect(text[:40], 12).translated(left, self.size.height() - 28)
+            pill(painter, box, text[:40], colour, 12)
+            left = box.right() + 6
+        painter.setTransform(self.camera.transform)
 
     def _handles(self, painter: QPainter) -> None:
         if self.camera.detail is Detail.BLOCKS:

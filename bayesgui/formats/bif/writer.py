@@ -1,12 +1,15 @@
 import re
 from itertools import product
 
+from bayesgui.errors import BayesError
 from bayesgui.formats.export import Export, digits, identifier
 
 _KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "table", "default")
 
 
 def write(export: Export) -> str:
+    if export.network.nodes.is_diagram:
+        raise BayesError("BIF has no decisions or utilities. The GeNIe, Hugin, Netica and XMLBIF formats do.")
     export.use_identifiers(states_too=True, reserved=_KEYWORDS)
     export.leave_out("Notes on nodes", "Colours", "The numbers that states stand for", description=True)
     lines = [f"network {identifier(export.network.title or 'unknown', 'N')} {{", "}"]

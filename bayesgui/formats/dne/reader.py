@@ -9,7 +9,7 @@ from bayesgui.formats.export import identifier
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
 from bayesgui.graph.layout import Point
-from bayesgui.model import Floats
+from bayesgui.model import Floats, Kind
 from bayesgui.model.limits import check_state_count
 from bayesgui.model.numeric import spans_from, state_holding
 
@@ -80,10 +80,22 @@ def _declare(block: Block, into: Assembly) -> Sketch | None:
         into.notes.append((f"{block.text('title') or name}{value}\n{block.text('comment')}", _centre(block)))
         into.remarks.add("Constants and titles become notes on the canvas", name)
         return None
-    if kind in ("DECISION", "UTILITY"):
-        raise into.unsupported(f"a {kind.lower()} node")
     if any(each != "0" for each in block.items("delays")):
         raise into.unsupported("linked with a time delay (expand the time series in Netica first)")
+    sketch = (
+        into.declare(name, (), kind=Kind.UTILITY) if kind == "UTILITY" else _with_states(name, block, into)
+    )
+    sketch.kind = Kind.DECISION if kind == "DECISION" else sketch.kind
+    sketch.title, sketch.notes, sketch.centre = block.text("title"), block.text("comment"), _centre(block)
+    if block.kind == "param":
+        into.remarks.add("Disconnected links become nodes of their own", name)
+    for field, remark in _LEFT_OUT.items():
+        if field in block.fields or any(each.kind == field and each.fields for each in block.blocks):
+            into.remarks.add(remark, name)
+    return sketch
+
+
+def _with_states(name: str, block: Block, into: Assembly) -> Sketch:
     levels = reals(block.items("levels"), endless=True).tolist()
     continuous = block.text("discrete").upper() == "FALSE"
     if continuous and not levels:
@@ -99,31 +111,43 @@ def _declare(block: Block, into: Assembly) -> Sketch | None:
         names = [
             t if identifier(t, "s", LONGEST_NAME) == n else n for n, t in zip(names, titles, strict=True)
         ]
-    sketch = into.declare(name, names or titles or [""] * count, spans_from(levels, count) if levels else ())
-    sketch.title, sketch.notes, sketch.centre = block.text("title"), block.text("comment"), _centre(block)
-    if block.kind == "param":
-        into.remarks.add("Disconnected links become nodes of their own", name)
-    for field, remark in _LEFT_OUT.items():
-        if field in block.fields or any(each.kind == field and each.fields for each in block.blocks):
-            into.remarks.add(remark, name)
-    return sketch
+    return into.declare(name, names or titles or [""] * count, spans_from(levels, count) if levels else ())
 
 
 def _define(block: Block, sketch: Sketch, into: Assembly) -> None:
     into.at(block.lines.get("probs") or block.lines.get("functable", block.line), sketch.name)
-    if words := block.items("probs"):
+    if sketch.kind is Kind.UTILITY:
+        _define_utility(block, sketch, into)
+    elif sketch.kind is Kind.DECISION:
+        pass
+    elif words := block.items("probs"):
         into.fill(sketch, _probabilities(words, sketch))
     elif words := block.items("functable"):
         into.fill_results(sketch, [_state(word, block, sketch) for word in words])
-    if block.text("equation"):
+    if block.text("equation") and sketch.kind is not Kind.DECISION:
         if sketch.table is None:
             raise into.unsupported("given by an equation without a table")
         stale = ", although Netica marks those as out of date" * (block.text("eqndirty").upper() == "TRUE")
         into.remarks.add(f"Equations are left out, and the tables made from them kept{stale}", sketch.name)
+    if sketch.kind is Kind.UTILITY:
+        return
     if word := block.text("evidence") or block.text("value"):
         sketch.observed = _state(word, block, sketch)
     elif words := block.items("likelihood"):
         sketch.likelihood = reals(words)
+
+
+def _define_utility(block: Block, sketch: Sketch, into: Assembly) -> None:
+    """A discrete utility names one of its levels."""
+    if block.items("probs"):
+        raise into.unsupported("a utility that is left to chance")
+    levels = block.items("levels")
+    named = {f"#{i}": level for i, level in enumerate(levels)} | dict(
+        zip(block.items("states"), levels, strict=False)
+    )
+    if words := block.items("functable"):
+        numbers = reals(["0" if word in _UNKNOWN else named.get(word, word) for word in words])
+        into.fill(sketch, np.where([word in _UNKNOWN for word in words], np.nan, numbers))
 
 
 def _probabilities(words: list[str], sketch: Sketch) -> Floats:

@@ -1,15 +1,16 @@
 from collections import defaultdict
 
 from bayesgui.formats.dne.reader import LONGEST_NAME
-from bayesgui.formats.export import Export, digits, identifier, identifiers, nested
+from bayesgui.formats.export import Export, digits, identifier, identifiers
 from bayesgui.formats.syntax.blocks import quoted
-from bayesgui.model import Deterministic, FindingKind, Node
+from bayesgui.model import Decision, Deterministic, FindingKind, Kind, Node
 
 
 def write(export: Export) -> str:
     network = export.network
     export.use_identifiers(states_too=True, longest=LONGEST_NAME)
     export.leave_out(canvas_notes=False)
+    export.without_sums()
     coloured = defaultdict(list)
     for node in export.nodes:
         if colour := network.look(node.id).colour:
@@ -48,10 +49,15 @@ def _block(name: str, fields: dict[str, str], centre: tuple[int, int]) -> list[s
 
 
 def _fields(node: Node, export: Export) -> dict[str, str]:
+    texts = {key: quoted(text) for key, text in (("title", node.label), ("comment", node.notes)) if text}
+    parents = f"({', '.join(export.parents(node))})"
+    if node.kind is Kind.UTILITY:
+        utility = {"kind": "UTILITY", "discrete": "FALSE", "measure": "RATIO", "chance": "DETERMIN"}
+        return utility | {"parents": parents, "functable": export.nested(node, ", ")} | texts
     table, states, levels = node.table, export.states[node.id], export.levels(node, ascending=False)
-    certain = isinstance(table, Deterministic)
+    certain = isinstance(table, Deterministic | Decision)
     fields = {
-        "kind": "NATURE",
+        "kind": "DECISION" if node.kind is Kind.DECISION else "NATURE",
         "discrete": "FALSE" if len(levels) > len(states) else "TRUE",
         "chance": "DETERMIN" if certain else "CHANCE",
         "states": f"({', '.join(states)})",
@@ -60,12 +66,14 @@ def _fields(node: Node, export: Export) -> dict[str, str]:
         fields["statetitles"] = f"({', '.join(map(quoted, node.states))})"
     if levels:
         fields["levels"] = f"({', '.join(digits(levels)).replace('inf', 'INFINITY')})"
-    fields["parents"], rows = f"({', '.join(export.parents(node))})", export.rows(node, as_given=certain)
+    fields["parents"] = parents
     if isinstance(table, Deterministic):
-        fields["functable"] = f"({', '.join(states[i] for i in table.results)})"
-    else:
-        fields["probs"] = nested(rows, table.shape, ", ")
-    fields |= {key: quoted(text) for key, text in (("title", node.label), ("comment", node.notes)) if text}
+        fields["functable"] = (
+            f"({', '.join(states[i] for i in export.rows(node, as_given=True).argmax(axis=1))})"
+        )
+    elif node.kind is Kind.CHANCE:
+        fields["probs"] = export.nested(node, ", ")
+    fields |= texts
     finding = export.network.evidence.get(node.id)
     if finding and finding.kind in (FindingKind.LIKELIHOOD, FindingKind.RULED_OUT):
         fields["likelihood"] = f"({', '.join(digits(finding.weights))})"

@@ -7,7 +7,7 @@ from bayesgui.formats import disk
 from bayesgui.formats.assembly import Assembly, Order, Sketch, point, reals
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
-from bayesgui.model import Table
+from bayesgui.model import Kind, Table
 from bayesgui.model.numeric import spans_from
 
 SIGNATURE = re.compile(
@@ -21,12 +21,8 @@ _INSTANCE = re.compile(r"instance\s+(\w+)\s*:\s*(\w+)\s*\(([^;()]*)(?:;([^()]*))
 _TEMPORAL = re.compile(r"temporal\s+(\w+)\s*:\s*(\w+)", re.IGNORECASE)
 _POTENTIAL = re.compile(r"potential\s*\(\s*([^\s|()]+)\s*(?:\|([^()]*))?\)", re.IGNORECASE)
 _ROW_COMMENT = re.compile(r"%\s*(\S+=\S+)\s+\S+=")
-_FEATURES = {
-    "continuous": "a Gaussian node",
-    "decision": "a decision node",
-    "utility": "a utility node",
-    "function": "a function node",
-}
+_FEATURES = {"continuous": "a Gaussian node", "function": "a function node"}
+_KINDS = {"node": Kind.CHANCE, "decision": Kind.DECISION, "utility": Kind.UTILITY}
 
 
 def read(text: str, into: Assembly) -> None:
@@ -119,16 +115,19 @@ class _Reader:
             elif found := _TEMPORAL.fullmatch(block.header):
                 master = into.find(names.full(found[2]))
                 self._dress(
-                    into.declare(names.full(found[1]), master.states, master.spans), block, flip, prefix
+                    into.declare(names.full(found[1]), master.states, master.spans, master.kind),
+                    block,
+                    flip,
+                    prefix,
                 )
                 into.remarks.add("The dynamic network is unrolled into two time slices")
             elif feature := next(
                 (_FEATURES[word] for word in map(str.lower, words[:-1]) if word in _FEATURES), None
             ):
                 raise into.unsupported(feature)
-            elif [word.lower() for word in words[:-1]] in (["node"], ["discrete", "node"]):
+            elif kind := _KINDS.get(" ".join(words[:-1]).lower().removeprefix("discrete ")):
                 if words[-1] not in names.inputs:
-                    self._dress(self._declare(names.full(words[-1]), block), block, flip, prefix)
+                    self._dress(self._declare(names.full(words[-1]), block, kind), block, flip, prefix)
             elif block.kind != "net":
                 into.at(block.line)
                 raise BayesError(f"“{block.header[:50]}” is not a node or a potential.")
@@ -147,7 +146,7 @@ class _Reader:
             raise BayesError(f"The class “{name}” is not in this file. Put {name}.oobn in the same folder.")
         return self._classes[name]
 
-    def _declare(self, name: str, block: Block) -> Sketch:
+    def _declare(self, name: str, block: Block, kind: Kind) -> Sketch:
         blocks.check_complete(block)
         states, numbers = block.items("states"), reals(block.items("state_values"), endless=True).tolist()
         subtype = block.text("subtype").lower()
@@ -155,7 +154,7 @@ class _Reader:
             states = ["false", "true"]
         numeric = subtype in ("number", "interval") and numbers
         states = states or [""] * (len(numbers) - (subtype == "interval"))
-        return self._into.declare(name, states, spans_from(numbers, len(states)) if numeric else ())
+        return self._into.declare(name, states, spans_from(numbers, len(states)) if numeric else (), kind)
 
     def _dress(self, sketch: Sketch, block: Block, flip: bool, prefix: str) -> None:
         sketch.title = f"{prefix.replace('_', ' ')}{block.text('label')}" if block.text("label") else ""
@@ -178,6 +177,8 @@ class _Reader:
         sketch = into.family(
             names.full(found[1]), [names.full(each) for each in blocks.items(found[2] or "")]
         )
+        if sketch.kind is Kind.DECISION:
+            return
         expression = bool(block.items("model_data"))
         if not (words := block.items("data")):
             if expression:

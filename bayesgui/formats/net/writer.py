@@ -1,5 +1,6 @@
-from bayesgui.formats.export import Export, digits, nested
+from bayesgui.formats.export import Export, digits
 from bayesgui.formats.syntax.blocks import quoted
+from bayesgui.model import Kind
 
 _KEYWORDS = ["net", "node", "potential", "class", "data", "states", "label", "position", "discrete"]
 _KEYWORDS += ["continuous", "decision", "utility", "function", "instance", "temporal", "normal"]
@@ -14,17 +15,22 @@ def write(export: Export) -> str:
     network = export.network
     export.use_identifiers(states_too=False, reserved=_KEYWORDS)
     export.leave_out("Colours")
+    export.without_sums()
     lines = ["net", "{", "    node_size = (90 40);", f"    name = {text(network.title)};"]
     lines += [f"    HR_Desc = {text(network.description)};", "}"]
     height = max(export.centre(node.id)[1] for node in export.nodes) + 40
     for node in export.nodes:
         x, y = export.centre(node.id)
         export.observed(node, supported=False)
-        lines += ["", f"node {export.names[node.id]}", "{", f"    label = {text(node.label)};"]
         lines += [
-            f"    position = ({x} {height - y});",
-            f"    states = ({' '.join(map(text, node.states))});",
+            "",
+            f"{'node' if node.kind is Kind.CHANCE else node.kind.value} {export.names[node.id]}",
+            "{",
+            f"    label = {text(node.label)};",
         ]
+        lines.append(f"    position = ({x} {height - y});")
+        if node.kind is not Kind.UTILITY:
+            lines.append(f"    states = ({' '.join(map(text, node.states))});")
         if levels := export.levels(node, ascending=True):
             values = " ".join(digits(levels)).replace("inf", "infinity")
             lines += [
@@ -34,6 +40,6 @@ def write(export: Export) -> str:
         lines += [f"    HR_Desc = {text(node.notes)};"] * bool(node.notes) + ["}"]
     for node in export.nodes:
         given = f" | {' '.join(export.parents(node))}" if node.parents else ""
-        data = nested(export.rows(node), node.table.shape, " ")
-        lines += ["", f"potential ({export.names[node.id]}{given})", "{", f"    data = {data};", "}"]
+        data = [] if node.kind is Kind.DECISION else [f"    data = {export.nested(node, ' ')};"]
+        lines += ["", f"potential ({export.names[node.id]}{given})", "{", *data, "}"]
     return "\n".join(lines) + "\n"

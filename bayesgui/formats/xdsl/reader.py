@@ -9,7 +9,7 @@ from bayesgui.formats.export import identifier
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element
 from bayesgui.graph.layout import Point
-from bayesgui.model import NoisyMax
+from bayesgui.model import Kind, NoisyMax, WeightedSum
 from bayesgui.model.limits import check_network_size
 from bayesgui.model.numeric import spans_from
 from bayesgui.wording import unused_name
@@ -17,16 +17,15 @@ from bayesgui.wording import unused_name
 SIGNATURE = re.compile(r"<smile[\s>]", re.IGNORECASE)
 
 USUAL_COLOUR = "e5f6f7"
-_KEPT = ("cpt", "deterministic", "noisymax")
+_KINDS = dict.fromkeys(("cpt", "deterministic", "noisymax"), Kind.CHANCE)
+_KINDS |= {"decision": Kind.DECISION, "utility": Kind.UTILITY, "mau": Kind.UTILITY}
 _FEATURES = {
-    "decision": "a decision node",
     "equation": "an equation node",
     "noisyadder": "a noisy-adder node",
+    "maux": "a utility given by an expression",
 }
-_FEATURES |= dict.fromkeys(("utility", "mau", "maux"), "a utility node")
 _LEFT_OUT = {
     ".//property": "User properties are left out",
-    "cases/case": "Saved cases are left out",
     "nodes/*[@diagtype]": "Settings for diagnosis are left out",
     ".//arccomment": "Comments on arcs are left out",
 }
@@ -64,6 +63,8 @@ class _Reader:
                     time,
                     [each for each in later[name] if whole(each.get("order", "1")) <= time],
                 )
+        for case in root.all("cases/case"):
+            self._read_case(case)
         if slices > 1:
             into.remarks.add(f"The dynamic network is unrolled into {slices} time slices")
         if self._order is not Order.USUAL:
@@ -80,16 +81,18 @@ class _Reader:
     def _declare(self, element: Element, copies: int) -> None:
         into, name = self._into, element.need("id")
         into.at(element.line, name)
-        if element.tag not in _KEPT:
+        if element.tag not in _KINDS:
             raise into.unsupported(_FEATURES.get(element.tag, f"a node of the kind “{element.tag}”"))
         check_network_size(len(into.sketches) + copies)
         states = [_state_name(each) for each in element.all("state")]
         numbers = reals(element.words("intervals") or element.words("pointvalues"), endless=True).tolist()
         spans = spans_from(numbers, len(states) or len(numbers) - 1) if numbers else ()
-        self._copies[name] = [into.declare(name, states or [""] * len(spans), spans)]
+        self._copies[name] = [into.declare(name, states or [""] * len(spans), spans, _KINDS[element.tag])]
         for time in range(1, copies):
             copy = unused_name(f"{name}_{time}", self._elements)
-            self._copies[name].append(into.declare(copy, self._copies[name][0].states, spans))
+            self._copies[name].append(
+                into.declare(copy, self._copies[name][0].states, spans, _KINDS[element.tag])
+            )
 
     def _define(self, sketch: Sketch, element: Element, time: int, temporal: list[Element]) -> None:
         """The table of the highest order so far covers the ordinary parents, then the earlier slices'."""
@@ -108,6 +111,9 @@ class _Reader:
                 "Temporal parents of several orders are taken to be listed from the lowest order up",
                 element.need("id"),
             )
+        if source.tag == "mau":
+            self._define_sum(sketch, source, parents, over_time=moment == -1)
+            return
         into.family(sketch.name, [each.name for each in parents])
         if source.tag == "noisymax":
             sketch.table = _noisy_max(sketch, source)
@@ -120,8 +126,40 @@ class _Reader:
                     for each in source.words("resultingstates")
                 ],
             )
-        elif text := source.plain("probabilities"):
+        elif text := source.plain("probabilities") or source.plain("utilities"):
             into.fill(sketch, reals_in(text), self._order)
+
+    def _define_sum(self, sketch: Sketch, element: Element, parents: list[Sketch], over_time: bool) -> None:
+        """One that stands after the last time slice sums over them all, as GeNIe unrolls it."""
+        weights = reals(element.words("weights")).tolist()
+        if len(weights) != len(parents):
+            raise BayesError(f"“{sketch.name}” needs {len(parents)} weights, not {len(weights)}.")
+        groups = (
+            [self._copies[name] for name in element.words("parents")]
+            if over_time
+            else [[each] for each in parents]
+        )
+        terms = {each.name: weight for group, weight in zip(groups, weights, strict=True) for each in group}
+        self._into.family(sketch.name, list(terms))
+        sketch.table = WeightedSum(list(terms.values())) if terms else None
+
+    def _read_case(self, case: Element) -> None:
+        into, findings = self._into, {}
+        into.at(case.line)
+        for each in case.all("evidence"):
+            sketch = into.find(each.need("node"))
+            ids = (
+                [state.get("id") for state in self._elements[sketch.name].all("state")]
+                if sketch.name in self._elements
+                else []
+            )
+            if each.get("state") in ids:
+                findings[sketch] = ids.index(each.get("state"))
+            else:
+                into.remarks.add("In saved cases, findings other than a state are left out", sketch.name)
+        into.scenarios[unused_name(" ".join(case.get("name", "").split()) or "Case", into.scenarios)] = (
+            findings
+        )
 
     def _copy(self, name: str, time: int) -> Sketch:
         copies = self._copies.get(name) or [self._into.find(name)]

@@ -4,23 +4,25 @@ from bayesgui.formats.export import Export, digits, identifier
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import add
 from bayesgui.formats.xdsl.reader import USUAL_COLOUR
-from bayesgui.model import Deterministic, Node, NoisyMax
+from bayesgui.model import Deterministic, Finding, Kind, Node, NoisyMax, WeightedSum
 
 
 def write(export: Export) -> str:
     network = export.network
     export.use_identifiers(states_too=True)
-    export.leave_out("The numbers that states stand for", canvas_notes=False)
+    export.leave_out("The numbers that states stand for", canvas_notes=False, scenarios=False)
     root = ElementTree.Element(
         "smile", version="1.0", id=identifier(network.title or "Network", "N"), numsamples="10000"
     )
     nodes = add(root, "nodes")
+    if network.scenarios:
+        _write_cases(add(root, "cases"), export)
     genie = add(
         add(root, "extensions"), "genie", version="1.0", app="bayesgui", name=network.title or "Network"
     )
     _write_comment(genie, network.description)
     for node in export.nodes:
-        _write_node(nodes, node, export)
+        (_write_utility if node.kind is Kind.UTILITY else _write_node)(nodes, node, export)
         export.observed(node, supported=False)
         look = add(genie, "node", id=export.names[node.id])
         add(look, "name", node.label)
@@ -34,6 +36,24 @@ def write(export: Export) -> str:
     return markup.document(root)
 
 
+def _write_cases(cases: ElementTree.Element, export: Export) -> None:
+    for name, evidence in export.network.scenarios.items():
+        case = add(cases, "case", name=name)
+        for key, finding in evidence.items():
+            if finding == Finding.of_state(export.network.nodes[key], state := finding.state or 0):
+                add(case, "evidence", node=export.names[key], state=export.states[key][state])
+            else:
+                export.remarks.add("In scenarios, findings other than observations are left out", name)
+
+
+def _write_utility(nodes: ElementTree.Element, node: Node, export: Export) -> None:
+    tag, numbers = ("mau", "weights") if isinstance(node.table, WeightedSum) else ("utility", "utilities")
+    element = add(nodes, tag, id=export.names[node.id])
+    if node.parents:
+        add(element, "parents", export.parents(node))
+    add(element, numbers, digits(export.rows(node)))
+
+
 def _write_node(nodes: ElementTree.Element, node: Node, export: Export) -> None:
     table, states = node.table, export.states[node.id]
     strengths = _strengths(table) if isinstance(table, NoisyMax) else None
@@ -44,7 +64,7 @@ def _write_node(nodes: ElementTree.Element, node: Node, export: Export) -> None:
         if isinstance(table, Deterministic)
         else "cpt"
     )
-    element = add(nodes, kind, id=export.names[node.id])
+    element = add(nodes, "decision" if node.kind is Kind.DECISION else kind, id=export.names[node.id])
     for state, original in zip(states, node.states, strict=True):
         add(element, "state", id=state, **({} if state == original else {"label": original}))
     if node.parents:
@@ -59,7 +79,7 @@ def _write_node(nodes: ElementTree.Element, node: Node, export: Export) -> None:
         add(element, "parameters", digits(rows[[*places, -1]]))
     elif isinstance(table, Deterministic):
         add(element, "resultingstates", (states[i] for i in table.results))
-    else:
+    elif node.kind is Kind.CHANCE:
         add(element, "probabilities", digits(rows))
 
 

@@ -1,7 +1,7 @@
-"""Two ways to hold a probability. The contraction is written once, against either."""
+"""Ways to hold and combine probabilities. The contraction is written once, against any of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -29,16 +29,16 @@ def _unchanged(values: Floats) -> Floats:
 
 def _exp(values: Floats) -> Floats:
     """What is possible must not come out as 0."""
-    return np.where(values > -np.inf, np.maximum(np.exp(values), TINY), 0.0)
+    return np.where(values > -np.inf, np.maximum(np.exp(np.minimum(values, 700)), TINY), 0.0)
 
 
-def _log_matmul(a: Floats, b: Floats) -> Floats:
+def _log_matmul(add: np.ufunc, a: Floats, b: Floats) -> Floats:
     """In slices of the summed axis, so that it needs little more memory than its result."""
     step = max(1_000_000 // (a.shape[0] * a.shape[1] * b.shape[2]), 1)
     total = np.array(-np.inf)
     for start in range(0, a.shape[2], step):
         terms = a[:, :, start : start + step, None] + b[:, None, start : start + step]
-        total = np.logaddexp(total, np.logaddexp.reduce(terms, axis=2))
+        total = add(total, add.reduce(terms, axis=2))
     return total
 
 
@@ -61,6 +61,9 @@ LOGARITHMIC = Arithmetic(
     reciprocal=np.negative,
     add=np.logaddexp,
     multiply=np.add,
-    matmul=_log_matmul,
+    matmul=partial(_log_matmul, np.logaddexp),
     guard=partial(np.errstate, under="ignore", divide="ignore"),
 )
+
+# Keeps the likeliest case where the others sum over all.
+MAXIMAL = replace(LOGARITHMIC, add=np.maximum, matmul=partial(_log_matmul, np.maximum))

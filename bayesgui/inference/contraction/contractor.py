@@ -7,24 +7,14 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN
+from bayesgui.inference.contraction.factors import Findings, factors
 from bayesgui.inference.contraction.plan import Plan
-from bayesgui.inference.contraction.run import Contraction, Factor
+from bayesgui.inference.contraction.run import Contraction
 from bayesgui.inference.triangulation import Progress
 from bayesgui.inference.variables import Variables
-from bayesgui.model import Finding, FindingKind, Floats
-
-Findings = Mapping[int, Finding]  # by variable
+from bayesgui.model import Floats
 
 _MOST_KEPT_CELLS = 10_000_000
-
-
-def factor(variables: Variables, variable: int, findings: Findings) -> Factor:
-    table, finding = variables.tables[variable], findings.get(variable)
-    if finding is None:
-        return table, None
-    # A forced node no longer depends on its parents.
-    forced = finding.kind is FindingKind.INTERVENTION
-    return np.ones(table.shape) if forced else table, np.array(finding.weights)
 
 
 class Contractor:
@@ -39,13 +29,17 @@ class Contractor:
         """Beliefs end to end, and ln P(evidence). `sliced` has the states of what the plan omits."""
         sizes = self._variables.sizes
         contraction, changed = self._resume(plan, findings, sliced)
-        try:
-            beliefs, log_evidence = contraction.run(self._factors(changed, findings, sliced), progress)
-        except FloatingPointError:
-            contraction = Contraction(plan, LOGARITHMIC)
-            beliefs, log_evidence = contraction.run(
-                self._factors(range(len(sizes)), findings, sliced), progress
+
+        def run(contraction: Contraction, changed: Iterable[int]) -> tuple[dict[int, Floats], float]:
+            logarithm = math.fsum(
+                contraction.forwards(factors(self._variables, changed, findings, sliced), progress)
             )
+            return contraction.beliefs(progress) if logarithm > -math.inf else {}, logarithm
+
+        try:
+            beliefs, log_evidence = run(contraction, changed)
+        except FloatingPointError:
+            beliefs, log_evidence = run(Contraction(plan, LOGARITHMIC), range(len(sizes)))
         else:
             if plan.intermediate_cells <= _MOST_KEPT_CELLS:
                 self._last.append((contraction, findings))
@@ -70,13 +64,3 @@ class Contractor:
                 v for v, family in enumerate(self._variables.families) if not cut.isdisjoint(family)
             )
         return contraction, changed
-
-    def _factors(
-        self, wanted: Iterable[int], findings: Findings, sliced: Mapping[int, int]
-    ) -> dict[int, Factor]:
-        factors = {variable: factor(self._variables, variable, findings) for variable in wanted}
-        for variable, (table, weights) in factors.items() if sliced else ():
-            if not sliced.keys().isdisjoint(family := self._variables.families[variable]):
-                index = [sliced.get(v, slice(None)) for v in family]
-                factors[variable] = table[(*index, ...)], None if weights is None else weights[index[-1], ...]
-        return factors

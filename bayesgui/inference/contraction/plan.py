@@ -2,7 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -31,11 +32,18 @@ class Step(NamedTuple):
 
 
 class Plan:
-    """Tensors are numbered: the tables, `partners` (vectors of 1s), then the steps' results."""
+    """Tensors are numbered: the tables, `partners` (vectors of 1s), then the steps' results.
 
-    def __init__(self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int]) -> None:
+    What is left at the end are the `totals`, which have only the `kept` variables.
+    """
+
+    def __init__(
+        self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int], kept: Iterable[int] = ()
+    ) -> None:
         self._sizes = sizes
         self._holders: list[set[int]] = [set() for _ in sizes]
+        for variable in kept:
+            self._holders[variable] = {-1, -2}  # holders that never let go
         self.scopes: list[Scope] = []
         self.cells: list[int] = []
         for family in families:
@@ -47,12 +55,19 @@ class Plan:
         for variable in order:
             self._eliminate(variable)
         self.intermediate_cells = sum(self.cells[inputs:])
-        self.totals = [tensor for tensor, scope in enumerate(self.scopes) if not scope]
-        self.readings = self._readings()
-        # Beliefs flow back only towards the tensors that they are read from.
-        self.wanted = [tensor in self.readings for tensor in range(len(self.scopes))]
-        for tensor, step in enumerate(self.steps, inputs):
-            self.wanted[tensor] |= self.wanted[step.a.tensor] or self.wanted[step.b.tensor]
+        taken = {operand.tensor for step in self.steps for operand in step[:2]}
+        self.totals = [tensor for tensor in range(len(self.scopes)) if tensor not in taken]
+
+    def leading_to(self, tensors: Container[int]) -> list[bool]:
+        """Derivatives flow back only towards the tensors that they are wanted for."""
+        wanted = [tensor in tensors for tensor in range(len(self.scopes))]
+        for tensor, step in enumerate(self.steps, self.inputs):
+            wanted[tensor] |= wanted[step.a.tensor] or wanted[step.b.tensor]
+        return wanted
+
+    @cached_property
+    def leading_to_readings(self) -> list[bool]:
+        return self.leading_to(self.readings)
 
     def _size(self, scope: Iterable[int]) -> int:
         return math.prod([self._sizes[variable] for variable in scope])
@@ -101,7 +116,8 @@ class Plan:
         grouped = tuple([self._sizes[v] for v in order])
         return Operand(tensor, axes, tuple(map(self._size, groups)), grouped, tuple(map(order.index, scope)))
 
-    def _readings(self) -> dict[int, list[tuple[int, Shape]]]:
+    @cached_property
+    def readings(self) -> dict[int, list[tuple[int, Shape]]]:
         """By tensor, the variables whose beliefs it is the smallest source of, with the axes to sum over."""
         smallest: dict[int, int] = {}
         for tensor in sorted(range(len(self.scopes)), key=self.cells.__getitem__, reverse=True):

@@ -1,21 +1,20 @@
 """Carrying out a plan. Forwards gives P(evidence); backwards, its derivatives, and so every belief."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 
 import numpy as np
 
 from bayesgui.inference.contraction.arithmetic import PLAIN, Arithmetic
-from bayesgui.inference.contraction.plan import Plan
+from bayesgui.inference.contraction.factors import Factor
+from bayesgui.inference.contraction.plan import Operand, Plan
 from bayesgui.inference.triangulation import Progress
 from bayesgui.model import Floats
-
-# A table, and the weights of its own variable's states if it has a finding.
-Factor = tuple[Floats, Floats | None]
 
 # A BLAS on several threads may not report underflow, so a total this small is not trusted.
 _SMALLEST_TRUSTED = math.log(1e-200)
 _STEPS_BETWEEN_REPORTS = 50
+_ALL = slice(None)
 
 
 class Contraction:
@@ -24,34 +23,79 @@ class Contraction:
     One thread uses it at a time, and nobody after it has raised.
     """
 
-    def __init__(self, plan: Plan, numbers: Arithmetic) -> None:
-        self.plan, self._numbers = plan, numbers
+    def __init__(self, plan: Plan, numbers: Arithmetic, encoded: bool = False) -> None:
+        """With `encoded`, the tables will come in the arithmetic's own form."""
+        self.plan, self._numbers, self._encoded = plan, numbers, encoded
         self._operands = [np.empty(0)] * (2 * len(plan.steps))  # as matrices, two a step
         # The tensors that no step has taken up. Between runs, these are the totals.
         self._loose = {tensor: numbers.encode(np.ones(plan.cells[tensor])) for tensor in plan.partners}
 
-    def run(self, changed: Mapping[int, Factor], progress: Progress) -> tuple[dict[int, Floats], float]:
-        """The beliefs by variable, and ln P(evidence), which is -inf if it is impossible.
+    def forwards(self, changed: Mapping[int, Factor], progress: Progress) -> list[Floats]:
+        """The logarithms of the totals. The first call needs every factor.
 
-        The first run needs every factor. In plain floats it may raise FloatingPointError.
+        In plain floats, this and the other methods may raise FloatingPointError.
         """
-        plan, numbers, loose = self.plan, self._numbers, self._loose
+        numbers, loose = self._numbers, self._loose
         with numbers.guard():
-            for variable, (table, weights) in changed.items():
-                loose[variable] = numbers.encode(table)
+            for tensor, (table, weights) in changed.items():
+                loose[tensor] = table if self._encoded else numbers.encode(table)
                 if weights is not None:
-                    loose[variable] = numbers.multiply(loose[variable], numbers.encode(weights))
-            self._forwards(progress)
-            totals = np.array([loose[tensor] for tensor in plan.totals], dtype=float)
-            logarithms = numbers.logarithm(totals)
-            if (logarithms == -np.inf).any():
-                return {}, -math.inf
-            if numbers is PLAIN and (logarithms < _SMALLEST_TRUSTED).any():
-                raise FloatingPointError
-            slopes = dict(zip(plan.totals, numbers.reciprocal(totals)[:, None], strict=True))
-            return _backwards(plan, self._operands, slopes, numbers, progress), float(logarithms.sum())
+                    loose[tensor] = numbers.multiply(loose[tensor], numbers.encode(weights))
+            self._step(progress)
+            totals = [numbers.logarithm(loose[tensor]) for tensor in self.plan.totals]
+        flat = np.concatenate([np.empty(0), *totals], axis=None)
+        if numbers is PLAIN and ((flat < _SMALLEST_TRUSTED) & (flat > -np.inf)).any():
+            raise FloatingPointError
+        return totals
 
-    def _forwards(self, progress: Progress) -> None:
+    def beliefs(self, progress: Progress) -> dict[int, Floats]:
+        """A tensor times the slope of ln P(evidence) in it is the joint belief in its variables."""
+        plan, numbers, beliefs = self.plan, self._numbers, {}
+        with numbers.guard():
+            seeds = {tensor: numbers.reciprocal(self._loose[tensor]) for tensor in plan.totals}
+            for operand, value, slope in self._backwards(
+                seeds, plan.leading_to_readings, plan.readings, progress
+            ):
+                joint = numbers.multiply(slope, value).reshape(operand.grouped).transpose(operand.back)
+                for variable, others in plan.readings[operand.tensor]:
+                    beliefs[variable] = numbers.decode(numbers.add.reduce(joint, others) if others else joint)
+        return beliefs
+
+    def slopes(self, inputs: Collection[int], weights: Floats, progress: Progress) -> dict[int, Floats]:
+        """The derivatives in these tensors of the logarithms of the totals, summed with these weights.
+
+        Each state of the kept variable, if there is one, has a weight: 0 where it is impossible.
+        """
+        plan, numbers, seeds = self.plan, self._numbers, {}
+        with numbers.guard():
+            for tensor in plan.totals:
+                shares = weights if plan.scopes[tensor] else weights.sum()
+                total = np.where(shares > 0, self._loose[tensor], 1.0)
+                seeds[tensor] = numbers.multiply(numbers.encode(shares), numbers.reciprocal(total))
+            found = {tensor: seed for tensor, seed in seeds.items() if tensor in inputs}
+            for operand, _, slope in self._backwards(seeds, plan.leading_to(inputs), inputs, progress):
+                found[operand.tensor] = slope.reshape(operand.grouped).transpose(operand.back)
+            return {tensor: numbers.decode(slope) for tensor, slope in found.items()}
+
+    def likeliest(self) -> dict[int, int]:
+        """After going forwards in MAXIMAL: the states that gave the maximum, traced back step by step."""
+        plan, states = self.plan, dict[int, int]()
+        for count in reversed(range(len(plan.steps))):
+            scores = np.zeros(())
+            for operand, value in zip(
+                plan.steps[count][:2], self._operands[2 * count : 2 * count + 2], strict=True
+            ):
+                scope = plan.scopes[operand.tensor]
+                grouped = [scope[axis] for axis in operand.axes] if operand.axes else scope
+                scores = (
+                    scores + value.reshape(operand.grouped)[tuple([states.get(v, _ALL) for v in grouped])]
+                )
+            if scores.ndim:
+                best = np.unravel_index(scores.argmax(), scores.shape)
+                states.update(zip([v for v in grouped if v not in states], map(int, best), strict=True))
+        return states
+
+    def _step(self, progress: Progress) -> None:
         plan, numbers, loose, operands = self.plan, self._numbers, self._loose, self._operands
         for count, (a, b, shape) in enumerate(plan.steps):
             if a.tensor not in loose and b.tensor not in loose:
@@ -64,31 +108,33 @@ class Contraction:
             product = numbers.multiply if a.matrices[2] == 1 else numbers.matmul
             loose[plan.inputs + count] = product(operands[2 * count], operands[2 * count + 1]).reshape(shape)
 
-
-def _backwards(
-    plan: Plan, operands: list[Floats], slopes: dict[int, Floats], numbers: Arithmetic, progress: Progress
-) -> dict[int, Floats]:
-    """A tensor times the slope of ln P(evidence) in it is the joint belief in its variables."""
-    beliefs, multiply, matmul = {}, numbers.multiply, numbers.matmul
-    for count, (a, b, _) in enumerate(reversed(plan.steps), 1):
-        if not count % _STEPS_BETWEEN_REPORTS:
-            progress(0.5 + count / len(plan.steps) / 2)
-        second, first = operands[1 - 2 * count], operands[-2 * count]
-        if (above := slopes.pop(len(plan.scopes) - count, None)) is None:
-            continue
-        (batch, left, _), right = a.matrices, b.matrices[2]
-        above = above.reshape(batch, left, right)
-        for (tensor, axes, _, grouped, back), value in ((a, first), (b, second)):
-            if not plan.wanted[tensor]:
+    def _backwards(
+        self, slopes: dict[int, Floats], wanted: list[bool], ends: Container[int], progress: Progress
+    ) -> Iterator[tuple[Operand, Floats, Floats]]:
+        """From the slopes of the totals to each of `ends`, with its value and its slope as matrices."""
+        plan, operands, multiply, matmul = (
+            self.plan,
+            self._operands,
+            self._numbers.multiply,
+            self._numbers.matmul,
+        )
+        for count, (a, b, _) in enumerate(reversed(plan.steps), 1):
+            if not count % _STEPS_BETWEEN_REPORTS:
+                progress(0.5 + count / len(plan.steps) / 2)
+            second, first = operands[1 - 2 * count], operands[-2 * count]
+            if (above := slopes.pop(len(plan.scopes) - count, None)) is None:
                 continue
-            if tensor == a.tensor:
-                slope = (multiply if right == 1 else matmul)(above, second.mT)
-            else:
-                slope = (multiply if left == 1 else matmul)(first.mT, above)
-            if tensor in plan.readings:
-                joint = multiply(slope, value).reshape(grouped).transpose(back)
-                for variable, others in plan.readings[tensor]:
-                    beliefs[variable] = numbers.decode(numbers.add.reduce(joint, others) if others else joint)
-            if tensor >= plan.inputs:
-                slopes[tensor] = slope if axes is None else slope.reshape(grouped).transpose(back)
-    return beliefs
+            (batch, left, _), right = a.matrices, b.matrices[2]
+            above = above.reshape(batch, left, right)
+            for operand, value in ((a, first), (b, second)):
+                tensor, axes, _, grouped, back = operand
+                if not wanted[tensor]:
+                    continue
+                if operand is a:
+                    slope = (multiply if right == 1 else matmul)(above, second.mT)
+                else:
+                    slope = (multiply if left == 1 else matmul)(first.mT, above)
+                if tensor in ends:
+                    yield operand, value, slope
+                if tensor >= plan.inputs:
+                    slopes[tensor] = slope if axes is None else slope.reshape(grouped).transpose(back)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.inference.contraction.arithmetic import TINY
-from bayesgui.inference.contraction.run import Factor
+from bayesgui.inference.contraction.factors import Factor
 from bayesgui.inference.sampling.particles import Round, Sampler
 from bayesgui.inference.triangulation import Progress, Scope
 from bayesgui.model import Floats

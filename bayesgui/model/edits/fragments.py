@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
-from bayesgui.model import Id, Network, Node, Nodes, Table
+from bayesgui.model import Id, Kind, Network, Node, Nodes, Table, Utility
 from bayesgui.model.edits.structure import Priors, remove
 from bayesgui.model.node import new_id
 from bayesgui.wording import unused_name
@@ -20,7 +20,15 @@ class Fragment:
 def extract(network: Network, keys: Set[Id], prior: Priors) -> Fragment:
     copied = [node for node in network.nodes.values() if node.id in keys]
     outside = [network.nodes[key] for key in {parent for node in copied for parent in node.parents} - keys]
-    stand_ins = [Node(node.name, node.states, table=Table(prior(node.id)), id=node.id) for node in outside]
+    stand_ins = [
+        Node(
+            node.name,
+            node.states,
+            table=Utility([0]) if node.kind is Kind.UTILITY else Table(prior(node.id)),
+            id=node.id,
+        )
+        for node in outside
+    ]
     part = Network(
         Nodes(stand_ins + copied),
         looks={node.id: network.look(node.id) for node in copied},

@@ -1,9 +1,52 @@
-"""Turning one kind of table into another."""
+"""Turning one kind of node or table into another."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bayesgui.model import AnyTable, Deterministic, Id, Network, NoisyMax, Table
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.model import (
+    AnyTable,
+    Decision,
+    Deterministic,
+    Id,
+    Kind,
+    Network,
+    Node,
+    NoisyMax,
+    Table,
+    Utility,
+)
+from bayesgui.model.edits.findings import carried_over
+from bayesgui.model.limits import check_table_shape
+from bayesgui.model.node import UTILITY_STATES
+
+
+def blank_node(name: str, kind: Kind) -> Node:
+    return _as_kind(Node(name), kind, review=False)
+
+
+def set_kind(network: Network, key: Id, kind: Kind) -> Network:
+    """Its numbers and findings go, since they would mean something else."""
+    node = network.nodes[key]
+    if kind is node.kind:
+        return network
+    if Kind.UTILITY in (kind, node.kind) and network.nodes.dag.children[key]:
+        raise BayesError(f"Remove the arcs out of “{node.label}” first: a utility causes nothing.")
+    return carried_over(network.with_nodes(_as_kind(node, kind, review=True)), [key], lambda _: None)
+
+
+def _as_kind(node: Node, kind: Kind, review: bool) -> Node:
+    sizes = node.table.shape[:-1]
+    if kind is Kind.UTILITY:
+        check_table_shape((*sizes, 1))
+        return replace(node, states=UTILITY_STATES, table=Utility(np.zeros((*sizes, 1)), review), spans=())
+    states = ("yes", "no") if node.kind is Kind.UTILITY else node.states
+    shape = (*sizes, len(states))
+    return replace(
+        node, states=states, table=Decision(shape) if kind is Kind.DECISION else Table.uniform(shape, review)
+    )
 
 
 def convert(network: Network, key: Id, kind: type[AnyTable]) -> Network:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bayesgui.errors import BayesError
 from bayesgui.model import Finding, FindingKind, Id, Network, Node
-from bayesgui.model.edits.findings import set_finding
+from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.numeric import Spans, span_name
 
 
@@ -32,14 +32,12 @@ def add_state(network: Network, key: Id, name: str) -> Network:
     children = [
         replace(child, table=child.table.with_parent_state(axis)) for child, axis in _children(network, key)
     ]
-    network = network.with_nodes(grown, *children)
-    if (finding := network.evidence.get(key)) is None:
-        return network
-    names_one_state = finding.kind in (FindingKind.OBSERVED, FindingKind.INTERVENTION)
-    weight = 0.0 if names_one_state else max(finding.weights)
-    return replace(
-        network, evidence={**network.evidence, key: Finding(finding.kind, (*finding.weights, weight))}
-    )
+
+    def widened(finding: Finding) -> Finding:
+        names_one_state = finding.kind in (FindingKind.OBSERVED, FindingKind.INTERVENTION)
+        return Finding(finding.kind, (*finding.weights, 0.0 if names_one_state else max(finding.weights)))
+
+    return carried_over(network.with_nodes(grown, *children), [key], widened)
 
 
 def remove_state(network: Network, key: Id, state: int) -> Network:
@@ -59,15 +57,14 @@ def reorder_states(network: Network, key: Id, kept: Sequence[int]) -> Network:
         replace(child, table=child.table.with_parent_states(axis, kept))
         for child, axis in _children(network, key)
     ]
-    network = network.with_nodes(node, *children)
-    if (old := network.evidence.get(key)) is None:
-        return network
-    finding = Finding(old.kind, tuple(old.weights[i] for i in kept))
-    if not any(finding.weights) or (old.kind is FindingKind.RULED_OUT and not finding.excluded):
-        return set_finding(network, key, None)
-    if old.kind is FindingKind.RULED_OUT:
-        finding = Finding.ruling_out(node, finding.excluded)
-    return replace(network, evidence={**network.evidence, key: finding})
+
+    def narrowed(old: Finding) -> Finding | None:
+        finding = Finding(old.kind, tuple(old.weights[i] for i in kept))
+        if not any(finding.weights) or (old.kind is FindingKind.RULED_OUT and not finding.excluded):
+            return None
+        return Finding.ruling_out(node, finding.excluded) if old.kind is FindingKind.RULED_OUT else finding
+
+    return carried_over(network.with_nodes(node, *children), [key], narrowed)
 
 
 def _one_more(spans: Spans) -> Spans:

@@ -7,7 +7,8 @@ from string import ascii_letters
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.model import Arc, Floats, Id, Look, Network, Node, Nodes, Table
+from bayesgui.model import Arc, Floats, Id, Kind, Look, Network, Node, Nodes, Table, WeightedSum
+from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.limits import check_table_shape
 from bayesgui.model.tables import rescaled
 
@@ -32,6 +33,8 @@ def add_arc(network: Network, arc: Arc) -> Network:
         raise BayesError(f"The arc {network.nodes.path_text(arc)} is already there.")
     if cycle := network.nodes.dag.cycle_closed_by(arc):
         raise network.nodes.cycle_error(cycle)
+    if parent.kind is child.kind is Kind.UTILITY and not child.parents:
+        return network.with_nodes(replace(child, parents=(parent.id,), table=WeightedSum([1])))
     try:
         table = child.table.with_parent(len(parent.states))
     except BayesError as error:
@@ -50,11 +53,10 @@ def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Netw
                     node = _without_parent(node, parent, prior)
             remaining.append(node)
     return replace(
-        network,
+        carried_over(network, {key for key in items if isinstance(key, Id)}, lambda _: None),
         nodes=Nodes(remaining),
         looks={key: look for key, look in network.looks.items() if key not in items},
         notes={key: note for key, note in network.notes.items() if key not in items},
-        evidence={key: finding for key, finding in network.evidence.items() if key not in items},
         given=frozenset(key for key in network.given if key not in items),
     )
 
@@ -68,6 +70,8 @@ def reorder_parents(network: Network, key: Id, order: Sequence[int]) -> Network:
 def reverse_arc(network: Network, arc: Arc) -> Network:
     """Keep the joint distribution by Bayes' rule. Each end inherits the other's parents."""
     cause, effect = (network.nodes[key] for key in arc)
+    if cause.kind is not Kind.CHANCE or effect.kind is not Kind.CHANCE:
+        raise BayesError("Only an arc between two chance nodes can be reversed.")
     if cycle := network.nodes.dag.without({arc}).cycle_closed_by((effect.id, cause.id)):
         raise network.nodes.cycle_error(cycle)
     shared = tuple(key for key in dict.fromkeys(effect.parents + cause.parents) if key != cause.id)
@@ -87,6 +91,7 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
 def _without_parent(node: Node, parent: Id, prior: Priors) -> Node:
     axis = node.parents.index(parent)
     # Where the parent makes no difference, neither does its prior.
-    weights = np.eye(1, node.table.shape[axis])[0] if axis in node.table.idle_axes else prior(parent)
+    idle = axis in node.table.idle_axes or node.kind is Kind.DECISION or node.table.shape[axis] == 1
+    weights = np.eye(1, node.table.shape[axis])[0] if idle else prior(parent)
     parents = tuple(key for key in node.parents if key != parent)
     return replace(node, parents=parents, table=node.table.without_parent(axis, weights))

@@ -1,7 +1,20 @@
-"""P(node | parents), in each of the ways that it can be given."""
+"""Each way of giving P(node | parents), and what decisions and utilities have in its place."""
 
 from bayesgui.model.tables.base import SUM_TOLERANCE, AnyTable, Floats, rescaled
+from bayesgui.model.tables.decision import Decision
 from bayesgui.model.tables.full import Deterministic, Table
 from bayesgui.model.tables.noisy_max import NoisyMax
+from bayesgui.model.tables.utility import Utility, WeightedSum
 
-__all__ = ["SUM_TOLERANCE", "AnyTable", "Deterministic", "Floats", "NoisyMax", "Table", "rescaled"]
+__all__ = [
+    "SUM_TOLERANCE",
+    "AnyTable",
+    "Decision",
+    "Deterministic",
+    "Floats",
+    "NoisyMax",
+    "Table",
+    "Utility",
+    "WeightedSum",
+    "rescaled",
+]

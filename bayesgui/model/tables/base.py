@@ -23,11 +23,12 @@ class AnyTable(ABC):
     """
 
     shape: tuple[int, ...]
+    lowest = 0.0
 
     def __init__(self, values: ArrayLike, review: ArrayLike = False) -> None:
         self.values: Floats = np.array(values, dtype=float, order="C")
-        if not ((self.values >= 0) & (self.values <= MAX_CELL_VALUE)).all():
-            raise BayesError(f"A table holds only numbers from 0 to {MAX_CELL_VALUE:g}.")
+        if not ((self.values >= self.lowest) & (self.values <= MAX_CELL_VALUE)).all():
+            raise BayesError(f"A table holds only numbers from {self.lowest:g} to {MAX_CELL_VALUE:g}.")
         self.review: Flags = np.empty(self.values.shape[:-1], dtype=bool)
         self.review[...] = review
         self.values.flags.writeable = self.review.flags.writeable = False

@@ -80,6 +80,32 @@ class NoisyMax(AnyTable):
         if not axes:
             yield self._effects[-1]
 
+    def effects_alone(self, beliefs: Sequence[Floats]) -> list[Floats]:
+        """For each parent, the node's distribution in each of its states, with the others as believed."""
+        weakest_first = list(self.strengths[::-1])
+        at_most = self._effects[:, weakest_first].cumsum(axis=1)
+        means = np.array(
+            [*(each @ at_most[self.block(axis)] for axis, each in enumerate(beliefs)), at_most[-1]]
+        )
+        return [
+            np.diff(at_most[self.block(axis)] * np.delete(means, axis, 0).prod(axis=0), prepend=0)[
+                :, np.argsort(weakest_first)
+            ]
+            for axis in range(len(beliefs))
+        ]
+
+    def slopes_of_rows(self, axes: Sequence[int], chained: Sequence[Floats]) -> Floats:
+        """Carries derivatives in the tables of `chain` back to the rows that they were made from."""
+        slopes, states = np.empty(self.values.shape), self.shape[-1]
+        first = np.tensordot(chained[0].reshape(-1, states), self._stronger, (1, 2))
+        slopes[self.block(axes[0])] = first @ self._effects[-1]
+        slopes[-1] = np.tensordot(self._effects[self.block(axes[0])], first, 2)
+        for axis, slope in zip(axes[1:], chained[1:], strict=True):
+            slopes[self.block(axis)] = np.tensordot(
+                slope.reshape(-1, states, states), self._stronger, ((1, 2), (1, 2))
+            )
+        return slopes
+
     @cached_property
     def probabilities(self) -> Floats:
         check_table_shape(self.shape)

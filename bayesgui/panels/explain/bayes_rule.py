@@ -7,6 +7,7 @@ from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.derived import Derived
 from bayesgui.inference import Engine, Progress
+from bayesgui.inference.decisions.order import settled_chances
 from bayesgui.model import Evidence, FindingKind
 from bayesgui.panels.explain.question import Question, QuestionPicker
 from bayesgui.panels.explain.repeats import Repeats
@@ -40,11 +41,12 @@ class BayesRuleSection(Section):
     def inputs(self) -> tuple[object, ...]:
         document, evidence = self.document, self.document.network.evidence
         engine = document.exact_engine
-        if len(document.network.nodes) < 2 or not document.answer.exact:
+        keys = settled_chances(document.network.nodes, evidence)
+        if len(keys) < 2 or not document.answer.exact:
             self._question = None
             self._update.clear()
         else:
-            asked = self.picker.question()
+            asked = self.picker.question(keys)
             self._question = self._question if asked == self._question else asked
             self._update.ask(
                 (
@@ -66,7 +68,9 @@ class BayesRuleSection(Section):
         if question is None or step is None:
             error = self._update.error or self.document.answer.error
             self.context.setText(
-                str(error or "") if question else "Bayes’ rule needs two nodes, and exact beliefs."
+                str(error or "")
+                if question
+                else "Bayes’ rule needs exact beliefs, and two chance nodes that no open decision affects."
             )
             return
         node, witness, state = nodes[question.hypothesis], nodes[question.witness], question.state

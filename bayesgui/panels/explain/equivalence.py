@@ -38,6 +38,9 @@ class EquivalenceSection(NetworkSection):
         )
         self.add(self._views, self.counts, compare, self.verdict, self.differences)
 
+    def applies(self) -> bool:
+        return super().applies() and not self.document.network.nodes.is_diagram
+
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.document.insights.arc_view, self._other
 
@@ -57,6 +60,10 @@ class EquivalenceSection(NetworkSection):
         same = "They have the same links and the same v-structures." if self._other else ""
         show_text(self.differences, "\n".join(found[:_MOST_DIFFERENCES] + more) or same)
         self.document.insights.publish(equivalent=("no" if found else "yes") if self._other else "")
+
+    def leave(self) -> None:
+        if self.document.insights.arc_view is not ArcView.DRAWN:
+            self.document.insights.set_arc_view(ArcView.DRAWN)
 
     def _keep_present(self) -> None:
         self._compare("the network as it was", self.document.network)

@@ -9,7 +9,7 @@ from bayesgui.analysis import factorisation
 from bayesgui.analysis.factorisation import Independence
 from bayesgui.document import Document, commands
 from bayesgui.document.derived import Derived
-from bayesgui.model import Id, Nodes
+from bayesgui.model import Id, Kind, Nodes
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label, literal, show_text, transient_menu
 from bayesgui.widgets.formulas import formula_label, probability, symbol
@@ -47,7 +47,7 @@ class FactorisationSection(NetworkSection):
 
     def refresh(self) -> None:
         nodes, selected = self.document.network.nodes, self.document.selected_nodes
-        order = nodes.dag.listed_order()
+        order = [key for key in nodes.dag.listed_order() if nodes[key].kind is Kind.CHANCE]
         middle = next((i for i, key in enumerate(order) if key in selected), 0)
         start = max(min(middle - _MOST_FACTORS // 2, len(order) - _MOST_FACTORS), 0)
         shown = range(start, min(start + _MOST_FACTORS, len(order)))
@@ -56,7 +56,7 @@ class FactorisationSection(NetworkSection):
         rows = "".join(self._row(nodes, order, i, order[i] in selected) for i in shown)
         rows = gap * (start > 0) + rows + gap * (shown.stop < len(order))
         self.formula.setText(
-            f"{probability(', '.join(_symbols(nodes, order)))} ="
+            f"{probability(', '.join(_symbols(nodes, order)), _symbols(nodes, nodes.decision_order))} ="
             f'<table width="100%" cellspacing="0" cellpadding="3"><tr>{heading}</td>'
             f"{heading}by the chain rule</td><td></td>{heading}in this network</td></tr>{rows}</table>"
         )
@@ -74,7 +74,7 @@ class FactorisationSection(NetworkSection):
     @staticmethod
     def _row(nodes: Nodes, order: list[Id], i: int, selected: bool) -> str:
         node, colours = nodes[order[i]], theme()
-        chain = probability(symbol(node.label), _symbols(nodes, order[:i]))
+        chain = probability(symbol(node.label), _symbols(nodes, [*nodes.decision_order, *order[:i]]))
         own = probability(symbol(node.label), (symbol(nodes[key].label) for key in node.parents))
         linked = f'<a href="{node.id}" style="color: {colours.accent}; text-decoration: none">{own}</a>'
         ground = f' bgcolor="{colours.wash}"' if selected else ""
@@ -120,6 +120,7 @@ class CaseSection(NetworkSection):
             node = nodes[key]
             given = ", ".join(nodes[parent].statement(case[parent]) for parent in node.parents)
             tip = f"P({node.statement(case[key])}{' | ' if given else ''}{given})"
+            tip = "A choice is certain once it is made" if node.kind is Kind.DECISION else tip
             state = Cell(
                 f"{node.states[case[key]]} ▾", tone="accent", left=True, tip="Click to choose the state"
             )

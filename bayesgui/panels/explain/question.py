@@ -47,8 +47,8 @@ class QuestionPicker(QWidget):
         grid.setColumnStretch(1, 3)
         grid.setColumnStretch(3, 2)
 
-    def question(self) -> Question:
-        """Also brings the lists up to date. The network must have two nodes."""
+    def question(self, keys: list[Id]) -> Question:
+        """Also brings the lists up to date. It takes two or more nodes to choose from."""
         network, selected = self._document.network, self._document.node
         nodes, evidence = network.nodes, network.evidence
         if selected and selected.id != self._seen[0]:
@@ -59,8 +59,8 @@ class QuestionPicker(QWidget):
             self._wish.pop(self.result, None)
         self._seen = selected and selected.id, evidence
 
-        labels = {node.id: node.label for node in nodes.values()}
-        unobserved = next((key for key in nodes.dag.order if key not in evidence), nodes.dag.order[0])
+        labels = {key: nodes[key].label for key in keys}
+        unobserved = next((key for key in nodes.dag.order if key in labels and key not in evidence), keys[0])
         hypothesis = nodes[self._offer(self.hypothesis, labels, unobserved)]
         state = self._offer(self.state, dict(enumerate(hypothesis.states)), 0)
         del labels[hypothesis.id]

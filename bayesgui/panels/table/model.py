@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.spreadsheet import cause_labels
-from bayesgui.formats.typed import parse_probability
-from bayesgui.model import Deterministic, Id, Node, Nodes, NoisyMax
+from bayesgui.formats.typed import parse_probability, parse_signed
+from bayesgui.model import Deterministic, Id, Kind, Node, Nodes
+from bayesgui.model.cells import cell_formula, column_headings, row_headings, row_labels
 from bayesgui.model.tables import SUM_TOLERANCE
 from bayesgui.widgets.grid import Cell, GridModel
 
@@ -28,17 +28,14 @@ class TableModel(GridModel):
         super().__init__()
         self._refuse = refuse
         self.node = Node("None")
-        self._parents: list[Node] = []
+        self._nodes = Nodes()
         self._keys: list[str] = []
-        self._causes: list[tuple[str, ...]] = []
         self.transposed = False
 
     def load(self, node: Node, nodes: Nodes) -> None:
-        self.node, parents = node, [nodes[key] for key in node.parents]
-        self._parents = parents
-        self._causes = cause_labels(nodes, node) if isinstance(node.table, NoisyMax) else []
-        self._keys = ["Cause", "State"] if self._causes else [parent.label for parent in parents]
-        self.announce(self.oriented(len(node.table.rows), len(self._keys) + len(node.states) + 1))
+        self.node, self._nodes, self._keys = node, nodes, row_headings(nodes, node)
+        fields = len(self._keys) + len(node.states) + (node.kind is Kind.CHANCE)
+        self.announce(self.oriented(len(node.table.rows), fields))
 
     def oriented(self, first: int, second: int) -> tuple[int, int]:
         """Between (table row, field) and the view's (row, column), either way."""
@@ -52,20 +49,8 @@ class TableModel(GridModel):
         table_row, field = self.oriented(row, column)
         return max(table_row, 0), min(max(field - len(self._keys), 0), len(self.node.states) - 1)
 
-    def _key(self, table_row: int, position: int) -> str:
-        if self._causes:
-            return self._causes[table_row][position]
-        for later in reversed(self._parents[position + 1 :]):
-            table_row //= len(later.states)
-        states = self._parents[position].states
-        return states[table_row % len(states)]
-
     def formula(self, table_row: int, state: int) -> str:
-        if self._causes:
-            cause = " = ".join(self._causes[table_row]) if table_row < len(self._causes) - 1 else "the leak"
-            return f"P({cause} alone brings about {self.node.states[state]})"
-        given = ", ".join(f"{p.label} = {self._key(table_row, i)}" for i, p in enumerate(self._parents))
-        return f"P({self.node.statement(state)}{' | ' if given else ''}{given})"
+        return cell_formula(self._nodes, self.node, table_row, state)
 
     def heading(self, section: int, horizontal: bool) -> Cell:
         state = section - len(self._keys)
@@ -74,14 +59,14 @@ class TableModel(GridModel):
         if state < 0:
             return Cell(self._keys[section], tone="muted", left=True)
         if state < len(self.node.states):
-            return Cell(self.node.states[state], bold=True, left=self.transposed)
+            return Cell(column_headings(self.node)[state], bold=True, left=self.transposed)
         return Cell("sum", tone="muted", left=self.transposed)
 
     def cell(self, row: int, column: int) -> Cell:
         table_row, field = self.oriented(row, column)
         state, table = field - len(self._keys), self.node.table
         if state < 0:
-            return Cell(self._key(table_row, field), left=not self.transposed)
+            return Cell(row_labels(self._nodes, self.node, table_row)[field], left=not self.transposed)
         if state < len(self.node.states):
             value = float(table.rows[table_row, state])
             if isinstance(table, Deterministic):
@@ -91,6 +76,9 @@ class TableModel(GridModel):
                     tone="accent" if value else "rim",
                     tip=self.node.states[state],
                 )
+            if self.node.kind is Kind.UTILITY:
+                tone = "orange" if table.review.flat[table_row] else "text"
+                return Cell(f"{value:.10g}", tone=tone, editable=repr(value).removesuffix(".0"))
             return Cell(_short(value), bar=value, editable=repr(value).removesuffix(".0"))
         total = float(table.rows[table_row].sum())
         if abs(total - 1) > SUM_TOLERANCE:
@@ -107,14 +95,17 @@ class TableModel(GridModel):
 
     def accepts(self, text: str) -> bool:
         try:
-            parse_probability(text)
+            self._parse(text)
         except BayesError as error:
             self._refuse(error)
             return False
         return True
 
     def enter(self, row: int, column: int, text: str) -> None:
-        self.typed.emit(*self.locate(row, column), parse_probability(text))
+        self.typed.emit(*self.locate(row, column), self._parse(text))
+
+    def _parse(self, text: str) -> float:
+        return parse_probability(text) if self.node.kind is Kind.CHANCE else parse_signed(text)
 
     def following(self, row: int, column: int) -> tuple[int, int]:
         table_row, state = self.locate(row, column)

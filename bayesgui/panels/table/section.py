@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats import spreadsheet
-from bayesgui.model import AnyTable, Deterministic, Floats
+from bayesgui.model import AnyTable, Deterministic, Floats, Id, Kind
 from bayesgui.model.edits import numbers
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.panels.section import Section
@@ -30,7 +30,7 @@ class TableSection(Section):
         self._wider = self.add_link(
             "Widen", lambda: self.room_wanted.emit(self.view.shortfall), "Make room for the whole table"
         )
-        self.add_link("Normalise", self._normalise, "Rescale every row to sum to 1")
+        self._normaliser = self.add_link("Normalise", self._normalise, "Rescale every row to sum to 1")
         self.add_link("Paste", self._paste, "Paste numbers from a spreadsheet")
         more = self.add_link("More", lambda: self._show_menu(below(more)))
         self.model = TableModel(self.refuse)
@@ -56,6 +56,9 @@ class TableSection(Section):
         self.slider.valueChanged.connect(self._slide_to)
         self.slider.sliderPressed.connect(self._end_slide)
 
+    def applies(self) -> bool:
+        return super().applies() and self.node.kind is not Kind.DECISION
+
     def refresh(self) -> None:
         node, nodes = self.node, self.document.network.nodes
         another = node.id != self.model.node.id
@@ -63,8 +66,11 @@ class TableSection(Section):
             self.view.reset()
         self.model.load(node, nodes)
         self._kind.show_node(node)
-        for each in (self.formula, self.slider):
-            each.setVisible(not isinstance(node.table, Deterministic))
+        chance = node.kind is Kind.CHANCE
+        self._kind.setVisible(chance)
+        self._normaliser.setVisible(chance)
+        self.formula.setVisible(not isinstance(node.table, Deterministic))
+        self.slider.setVisible(chance and not isinstance(node.table, Deterministic))
         self.view.show_headings(across=not self.model.transposed)
         if not self.slider.isSliderDown():
             self.view.fit()
@@ -87,7 +93,7 @@ class TableSection(Section):
         self.formula.setText(self.model.formula(table_row, state))
         self.formula.setToolTip(tooltip(self.formula.text()))
         with QSignalBlocker(self.slider):
-            self.slider.setValue(round(min(table.rows[table_row, state], 1) * _SLIDER_STEPS))
+            self.slider.setValue(round(table.rows[table_row, state].clip(0, 1) * _SLIDER_STEPS))
 
     def _set(self, name: str, rows: ArrayLike, values: ArrayLike, gesture: Hashable = None) -> None:
         self.apply(name, lambda network: numbers.set_rows(network, self.node.id, rows, values), gesture)
@@ -134,12 +140,14 @@ class TableSection(Section):
             len(self.view.block()[0]) > 1
         )
         menu.addAction("Fill all rows from this row", self._fill_all).setEnabled(len(table.rows) > 1)
-        menu.addAction("Make selected rows uniform", lambda: self._make_uniform(self.view.block()[0]))
-        menu.addAction("Make all rows uniform", lambda: self._make_uniform(range(len(table.rows))))
+        if chance := self.node.kind is Kind.CHANCE:
+            menu.addAction("Make selected rows uniform", lambda: self._make_uniform(self.view.block()[0]))
+            menu.addAction("Make all rows uniform", lambda: self._make_uniform(range(len(table.rows))))
         menu.addAction("Mark all rows as reviewed", self._accept).setEnabled(bool(len(table.review_rows)))
         menu.addSeparator()
         cell = TableCell(self.node.id, *self.view.current(), self.formula.text())
-        menu.addAction("Estimate this cell from counts…", lambda: self.estimate_wanted.emit(cell))
+        if chance:
+            menu.addAction("Estimate this cell from counts…", lambda: self.estimate_wanted.emit(cell))
         menu.addAction("Transpose", self._transpose)
         menu.popup(at)
 
@@ -183,3 +191,20 @@ class TableSection(Section):
             )
         except BayesError as error:
             self.refuse(error)
+
+
+class OpenedTableSection(TableSection):
+    """The same, on a page that has opened one of its cells."""
+
+    _key: Id | None = None
+
+    def applies(self) -> bool:
+        return super().applies() and self.node.id == self._key
+
+    def open_cell(self, key: Id | None, table_row: int, state: int) -> None:
+        self._key = key
+        if key is not None:
+            self.set_open(True)
+            self.view.go_to(table_row, state)
+            self.view.setFocus()
+        self.follow()

@@ -1,0 +1,1 @@
+"""An analyst’s questions, one a module. `analyst` asks them by name, for scripts."""

@@ -1,0 +1,173 @@
+"""The questions by name, with plain answers. docs/scripts.md describes each."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import NamedTuple
+
+from bayesgui.analysis.questions import checks, conflict, information, sensitivity, strength
+from bayesgui.analysis.questions.sensitivity import Entry, Sensitivity
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.errors import BayesError
+from bayesgui.inference import Beliefs, Engine, joint, unwatched
+from bayesgui.inference.named import NamedFinding, evidence_from
+from bayesgui.model import Evidence, Id, Kind, Network
+from bayesgui.model.cells import cell_formula
+
+# Findings by node name, or the name of a scenario.
+Given = Mapping[str, NamedFinding] | str | None
+
+
+class Explanation(NamedTuple):
+    states: dict[str, str]
+    probability: float
+    log_probability: float
+
+
+class Bar(NamedTuple):
+    entry: str
+    value: float
+    derivative: float
+    values: tuple[float, float]
+    targets: tuple[float, float]
+
+
+class Change(NamedTuple):
+    entry: str
+    old: float
+    new: float
+    network: Network
+
+
+class Conflict(NamedTuple):
+    measure: float
+    odd_one: str | None
+    ratios: dict[str, float]
+
+
+class Plan(NamedTuple):
+    expected_utility: float
+    options: dict[str, dict[str, float]]
+    policies: dict[str, list[tuple[dict[str, str], list[str]]]]
+
+
+class Analyst:
+    def __init__(self, network: Network) -> None:
+        self._network, self._nodes, self._engine = network, network.nodes, Engine(network)
+
+    def scenarios(self, *names: str) -> dict[str, Beliefs]:
+        return {name: self._engine.settled(self._evidence(name)) for name in names or self._network.scenarios}
+
+    def most_probable(self, evidence: Given = None, nodes: Iterable[str] | None = None) -> Explanation:
+        every = (node.id for node in self._nodes.values() if node.kind is not Kind.UTILITY)
+        keys = list(every) if nodes is None else self._ids(nodes)
+        states, logarithm = joint.most_probable(self._engine, self._evidence(evidence), keys, unwatched)
+        named = {self._nodes[key].name: self._nodes[key].states[state] for key, state in states.items()}
+        return Explanation(named, math.exp(logarithm), logarithm)
+
+    def joint(self, nodes: Iterable[str], evidence: Given = None) -> dict[tuple[str, ...], float]:
+        keys = self._ids(nodes)
+        table = joint.joint_table(self._engine, self._evidence(evidence), keys, unwatched)
+        return dict(
+            zip(product(*(self._nodes[key].states for key in keys)), table.ravel().tolist(), strict=True)
+        )
+
+    def next_checks(self, target: str, evidence: Given = None) -> dict[str, float]:
+        found = checks.rank_checks(self._ask(), self._evidence(evidence), self._nodes.named(target).id)
+        return self._named(found.bits)
+
+    def sensitivity(
+        self, target: str, state: str, evidence: Given = None, spread: float = 0.25, most: int = 10
+    ) -> list[Bar]:
+        return [
+            Bar(
+                self._formula(each.entry),
+                each.entry.value,
+                each.entry.derivative,
+                (each.low, each.high),
+                (float(each.entry.target_at(each.low)), float(each.entry.target_at(each.high))),
+            )
+            for each in self._sensitivity(target, state, evidence).tornado(spread, most)
+        ]
+
+    def smallest_change(
+        self, target: str, state: str, wanted: float, evidence: Given = None
+    ) -> Change | None:
+        for entry, new in self._sensitivity(target, state, evidence).changes(wanted, most=1):
+            return Change(self._formula(entry), entry.value, new, entry.set_to(self._network, new))
+        return None
+
+    def arc_strengths(self, evidence: Given = None) -> dict[tuple[str, str], float]:
+        findings = self._evidence(evidence)
+        found = strength.arc_strengths(self._engine.settled(findings), findings, unwatched)
+        return {(self._nodes[a].name, self._nodes[b].name): each.size for (a, b), each in found.items()}
+
+    def conflict(self, evidence: Given) -> Conflict:
+        found = conflict.conflict(self._ask(), self._evidence(evidence))
+        odd_one = None if found.odd_one is None else self._nodes[found.odd_one].name
+        return Conflict(
+            found.measure, odd_one, self._named({key: fit.ratio for key, fit in found.fits.items()})
+        )
+
+    def decide(self, evidence: Given = None) -> Plan:
+        nodes, strategy = self._nodes, self._engine.infer(self._evidence(evidence)).strategy
+        if strategy is None or not nodes.utilities:
+            raise BayesError("The network has no utility node, so there is nothing to decide by.")
+        options = {
+            nodes[key].name: {
+                s: u for s, u in zip(nodes[key].states, worth.tolist(), strict=True) if not math.isnan(u)
+            }
+            for key, worth in strategy.options.items()
+        }
+        policies = {
+            nodes[key].name: [
+                (
+                    {
+                        nodes[each].name: nodes[each].states[i]
+                        for each, i in zip(policy.given, row.states, strict=True)
+                    },
+                    [nodes[key].states[option] for option in row.best],
+                )
+                for row in policy.possible_rows()
+            ]
+            for key, policy in reversed(list(strategy.policies.items()))
+        }
+        return Plan(strategy.expected_utility, options, policies)
+
+    def value_of_observing(self, node: str, before: str, evidence: Given = None) -> float:
+        key, decision = self._nodes.named(node).id, self._nodes.named(before).id
+        return information.values_of_observing(
+            self._engine, self._evidence(evidence), decision, [key], unwatched
+        )[key]
+
+    def _ask(self) -> WhatIf:
+        return WhatIf(self._engine, unwatched)
+
+    def _evidence(self, given: Given) -> Evidence:
+        return (
+            self._network.scenario(given)
+            if isinstance(given, str)
+            else evidence_from(self._nodes, given or {}, {})
+        )
+
+    def _ids(self, names: Iterable[str]) -> list[Id]:
+        keys = [self._nodes.named(name).id for name in ([names] if isinstance(names, str) else names)]
+        if len(set(keys)) < len(keys):
+            raise BayesError(
+                f"“{self._nodes[max(keys, key=keys.count)].name}” is named twice in the question."
+            )
+        if utility := next((key for key in keys if key in self._nodes.utilities), None):
+            raise BayesError(f"“{self._nodes[utility].name}” is a utility, and has no states.")
+        return keys
+
+    def _named(self, values: Mapping[Id, float]) -> dict[str, float]:
+        return {self._nodes[key].name: value for key, value in values.items()}
+
+    def _sensitivity(self, target: str, state: str, evidence: Given) -> Sensitivity:
+        node = self._nodes.named(target)
+        return sensitivity.sensitivity(
+            self._ask(), self._evidence(evidence), node.id, node.state_index(state)
+        )
+
+    def _formula(self, entry: Entry) -> str:
+        return cell_formula(self._nodes, self._nodes[entry.node], entry.row, entry.state)

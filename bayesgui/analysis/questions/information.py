@@ -1,0 +1,50 @@
+"""What it would be worth to see a node before making a decision."""
+
+from collections.abc import Iterable
+
+from bayesgui.errors import BayesError
+from bayesgui.graph.independence import reachable
+from bayesgui.inference import Engine, Progress, part_of
+from bayesgui.inference.decisions.order import acting_dag, open_decisions
+from bayesgui.inference.decisions.solver import Solver
+from bayesgui.model import Evidence, Id, Kind, Nodes
+
+
+def observable_before(nodes: Nodes, evidence: Evidence, decision: Id) -> list[Id]:
+    """The chance nodes that are neither known to the decision nor affected by it."""
+    dag = acting_dag(nodes, evidence)
+    barred = {*dag.descendants([decision]), *dag.parents[decision], *_known(evidence)}
+    return [node.id for node in nodes.values() if node.kind is Kind.CHANCE and node.id not in barred]
+
+
+def values_of_observing(
+    engine: Engine, evidence: Evidence, decision: Id, keys: Iterable[Id], progress: Progress
+) -> dict[Id, float]:
+    """The gain in expected utility from each by itself, the greatest first."""
+    nodes, keys = engine.nodes, list(keys)
+    if decision not in open_decisions(nodes, evidence):
+        raise BayesError(f"“{nodes[decision].label}” is not a decision that is still open.")
+    dag, known = acting_dag(nodes, evidence), _known(evidence)
+    later = dag.descendants([decision])
+    telling = reachable(
+        dag, later.intersection(nodes.utilities), known | {*dag.parents[decision]}, evidence.keys() - known
+    )
+
+    def worth(seen: Id | None, report: Progress) -> float:
+        solver = Solver(nodes, engine.variables, evidence, None if seen is None else (seen, decision))
+        return solver.worth(solver.policies(report), report)
+
+    engine.infer(evidence, progress)  # refuses findings that cannot be
+    base, values = worth(None, progress), {}
+    for turn, key in enumerate(keys):
+        if key in later or nodes[key].kind is not Kind.CHANCE:
+            raise BayesError(
+                f"“{nodes[key].label}” cannot be seen before “{nodes[decision].label}” is decided."
+            )
+        gain = worth(key, part_of(progress, turn, len(keys))) - base if key in telling else 0.0
+        values[key] = float(f"{gain:.12g}") if gain > 1e-11 * abs(base) else 0.0
+    return dict(sorted(values.items(), key=lambda item: -item[1]))
+
+
+def _known(evidence: Evidence) -> set[Id]:
+    return {key for key, finding in evidence.items() if finding.state is not None}

@@ -1,0 +1,56 @@
+"""How far each parent can move its child."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.inference import Beliefs, Progress
+from bayesgui.model import Arc, Evidence, Floats, Kind, NoisyMax
+from bayesgui.model.evidence import intervened
+from bayesgui.model.tables import AnyTable
+
+
+@dataclass(frozen=True)
+class Strength:
+    """Going from one state of the parent to another takes this state of the child from `low` to `high`."""
+
+    state: int
+    from_state: int
+    to_state: int
+    low: float
+    high: float
+
+    @property
+    def size(self) -> float:
+        return self.high - self.low
+
+
+def arc_strengths(beliefs: Beliefs, evidence: Evidence, progress: Progress) -> dict[Arc, Strength]:
+    """For each arc into a chance node, the strongest first. Other parents are each as now believed."""
+    found, nodes, forced = {}, beliefs.nodes, intervened(evidence)
+    for turn, node in enumerate(nodes.values()):
+        progress(turn / len(nodes))
+        if node.kind is Kind.CHANCE and node.id not in forced:
+            effects = _effects(node.table, [beliefs.of(key) for key in node.parents])
+            for parent, rows in zip(node.parents, effects, strict=True):
+                state = int(np.ptp(rows, axis=0).round(14).argmax())
+                chances = rows[:, state].tolist()
+                low, high = min(chances), max(chances)
+                high = high if high - low > 1e-14 else low
+                found[parent, node.id] = Strength(state, chances.index(low), chances.index(high), low, high)
+    return dict(sorted(found.items(), key=lambda item: -item[1].size))
+
+
+def _effects(table: AnyTable, parents: list[Floats]) -> list[Floats]:
+    """For each parent, the child's distribution in each of its states."""
+    if isinstance(table, NoisyMax):
+        return table.effects_alone(parents)
+    found, rest = [], table.probabilities
+    for axis, belief in enumerate(parents):
+        rest = rest.reshape(len(belief), -1)
+        rows = rest
+        for later in parents[axis + 1 :]:
+            rows = later @ rows.reshape(len(belief), len(later), -1)
+        found.append(rows)
+        rest = belief @ rest
+    return found

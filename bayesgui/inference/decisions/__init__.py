@@ -1,0 +1,1 @@
+"""Influence diagrams: the best policy for each decision, found from the last to the first."""

@@ -1,0 +1,45 @@
+"""What the decisions that are still open mean for the rest of a diagram."""
+
+from collections.abc import Iterable
+
+from bayesgui.errors import BayesError
+from bayesgui.graph.dag import Dag
+from bayesgui.inference.clash import ImpossibleEvidence
+from bayesgui.model import Evidence, Id, Kind, Nodes
+from bayesgui.model.evidence import intervened
+
+
+def open_decisions(nodes: Nodes, evidence: Evidence) -> list[Id]:
+    return [key for key in nodes.decision_order if key not in evidence or evidence[key].state is None]
+
+
+def acting_dag(nodes: Nodes, evidence: Evidence) -> Dag:
+    """Decisions remember, and interventions cut arcs."""
+    dag = nodes.remembering
+    return dag.without({(parent, key) for key in intervened(evidence) for parent in dag.parents[key]})
+
+
+def steered(nodes: Nodes, evidence: Evidence) -> dict[Id, Id]:
+    """The nodes that depend on how the open decisions are made, each with the first such decision."""
+    if not (pending := open_decisions(nodes, evidence)):
+        return {}
+    dag = acting_dag(nodes, evidence)
+    return {key: decision for decision in reversed(pending) for key in dag.below([decision])}
+
+
+def settled_chances(nodes: Nodes, evidence: Evidence) -> list[Id]:
+    """The chance nodes that no open decision affects, which are the ones that can be observed."""
+    waiting = steered(nodes, evidence)
+    return [node.id for node in nodes.values() if node.kind is Kind.CHANCE and node.id not in waiting]
+
+
+def check_settled(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> None:
+    waiting = steered(nodes, evidence)
+    for node in map(nodes.__getitem__, keys):
+        if node.kind is not Kind.CHANCE:
+            raise BayesError(f"“{node.label}” is a {node.kind.value}, and this needs a chance node.")
+        if node.id in waiting:
+            first = nodes[waiting[node.id]].label
+            raise ImpossibleEvidence(
+                f"{node.label} comes after the decision {first}, so choose that first.", [node.id]
+            )

@@ -1,0 +1,80 @@
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+
+from bayesgui.analysis.questions.conflict import Conflict, conflict
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.document import Document, commands
+from bayesgui.document.marks import Marks
+from bayesgui.model import Network
+from bayesgui.panels.question import Question, Rows
+from bayesgui.widgets.basics import label
+from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.wording import from_logarithm, share
+
+
+class ConflictSection(Question[Conflict]):
+    activity = "Looking for conflict"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.view = ResultView("Findings")
+        note = (
+            "A conflict may mean a mistaken finding, a rare case, "
+            "or a case that the network was not built for."
+        )
+        self.add_results(self.view, label(note, "muted"))
+        self.view.chosen.connect(self._clicked)
+
+    def pose(self) -> tuple[Hashable, Callable[[WhatIf], Conflict] | str]:
+        evidence = self.document.network.evidence
+        if len(evidence) < 2:
+            return None, "Enter two or more findings to see how well they fit together."
+        return None, partial(conflict, evidence=evidence)
+
+    def present(self, network: Network, value: Conflict) -> Marks:
+        names = {key: network.evidence[key].describe(network.nodes[key]) for key in value.fits}
+        times = (
+            f"{from_logarithm(abs(value.measure), 3)} times {'less' if value.measure > 0 else 'more'} likely"
+        )
+        words = f"Together, the findings are {times} than if they were unrelated."
+        words = (
+            words
+            if abs(value.measure) > 0.005
+            else "Together, the findings are as likely as if they were unrelated."
+        )
+        if (odd := value.odd_one) is not None:
+            fit = value.fits[odd]
+            words += (
+                f" {names[odd]} fits the others least: "
+                f"they take it from {share(fit.alone)} to {share(fit.given_others)}."
+            )
+        self.sentence.setText(words if odd else f"{words} None is made less likely by the others.")
+        self.view.fill(
+            [Cell("Finding", left=True), Cell("Alone"), Cell("With others"), Cell("")],
+            [
+                [
+                    Cell(names[key], left=True, bold=key == odd),
+                    *(Cell(share(p), p, tip=f"{p:.6g}") for p in (fit.alone, fit.given_others)),
+                    Cell("×", tone="accent", tip="Retract"),
+                ]
+                for key, fit in value.fits.items()
+            ],
+        )
+        return Marks(network.nodes, tags={odd: ("fits least", "orange")} if odd else {})
+
+    def rows(self, network: Network, value: Conflict) -> Rows:
+        yield "finding", "probability alone", "probability given the others", "conflict of all"
+        for key, fit in value.fits.items():
+            yield (
+                network.evidence[key].describe(network.nodes[key]),
+                fit.alone,
+                fit.given_others,
+                value.measure,
+            )
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if self.answer:
+            key = list(self.answer[1].fits)[index.row()]
+            commands.retract(self.document, [key]) if index.column() == 3 else self.visit(key)

@@ -1,0 +1,198 @@
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from bayesgui.analysis.questions.sensitivity import Entry, Sensitivity, Swing, sensitivity
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.document import Document
+from bayesgui.document.marks import Marks
+from bayesgui.errors import BayesError
+from bayesgui.formats.typed import parse_probability
+from bayesgui.model import Id, Kind, Network
+from bayesgui.model.cells import cell_formula
+from bayesgui.panels.picker import NodePicker
+from bayesgui.panels.question import Question, Rows
+from bayesgui.widgets.basics import STRETCH, Segmented, column, holding, label, link, row, show_text
+from bayesgui.widgets.tornado import Bar, Tornado
+from bayesgui.wording import distinct_shares, share
+
+if TYPE_CHECKING:
+    from bayesgui.widgets.plot import Plot
+
+_MOVES, _BRING = range(2)
+_SPREADS = (0.1, 0.25, 0.5, 0.9)
+_MOST_BARS, _MOST_CHANGES, _MOST_EXPORTED = 10, 5, 1000
+
+
+class SensitivitySection(Question[Sensitivity]):
+    activity = "Measuring sensitivity"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.picker = NodePicker(document, "Target", with_state=True)
+        self.mode = Segmented(["What moves it", "Bring it to a value"])
+        self.spread = Segmented(f"{each:.0%}" for each in _SPREADS)
+        self.spread.set_index(1)
+        self.spread.setToolTip("Of an entry's distance to 0 or 1, whichever is nearer")
+        self.wanted = QLineEdit(placeholderText="Such as 30% or 0.3")
+        self.wanted.setAccessibleName("Wanted probability")
+        self._spreading = holding(row(label("Vary each entry by", "muted", wrap=False), self.spread, STRETCH))
+        self._wanting = holding(row(label("Wanted", "muted", wrap=False), self.wanted))
+        self._back = link("← All entries", partial(self._open, None))
+        self.chart, self._plot_place, self._note = Tornado(), column(), label(kind="muted")
+        self.plot: Plot | None = None
+        self.opened: tuple[Id, int, int] | None = None
+        self.add_controls(self.picker, self.mode, self._spreading, self._wanting, row(self._back, STRETCH))
+        self.add_results(self.chart, self._plot_place, self._note)
+        self.picker.chosen.connect(self.follow)
+        self.mode.chosen.connect(self._change_mode)
+        self.spread.chosen.connect(self.refresh)
+        self.wanted.textEdited.connect(self.refresh)
+        self._target: tuple[Id, int] | None = None
+
+    def pose(self) -> tuple[Hashable, Callable[[WhatIf], Sensitivity] | str]:
+        network = self.document.network
+        if not (keys := [node.id for node in network.nodes.values() if node.kind is Kind.CHANCE]):
+            return None, "This needs a chance node."
+        target = self.picker.pick_among(keys).id, self.picker.state
+        if target != self._target:
+            self._target, self.opened = target, None
+        return target, partial(sensitivity, evidence=network.evidence, target=target[0], state=target[1])
+
+    def refresh(self) -> None:
+        self._spreading.setVisible(self.mode.index == _MOVES and not self.opened)
+        self._wanting.setVisible(self.mode.index == _BRING)
+        self._back.setVisible(self.opened is not None)
+        if self.opened is None:
+            self.cell_wanted.emit(None, 0, 0)
+        super().refresh()
+
+    def present(self, network: Network, value: Sensitivity) -> Marks:
+        target = network.nodes[value.node].statement(value.state)
+        opening = f"{target} is now {share(value.probability)}."
+        entry = value.find(self.opened) if self.opened else None
+        if self.opened:
+            bars, words, note = (
+                [],
+                _about_one(network, entry),
+                "Edit or slide the cell below, and the dot follows.",
+            )
+        elif self.mode.index == _MOVES:
+            swings = value.tornado(_SPREADS[self.spread.index], _MOST_BARS)
+            bars = [self._swing_bar(network, each) for each in swings]
+            words = (
+                "These entries move it most, one at a time." if bars else "No entry between 0 and 1 moves it."
+            )
+            note = "The rest of an entry's row keeps its proportions. Click a bar to open its cell." * bool(
+                bars
+            )
+        else:
+            bars, words = self._change_bars(network, value)
+            note = "Click a change to make it. Undo takes it back." * bool(bars)
+        self.sentence.setText(f"{opening} {words}")
+        self.chart.set_bars(value.probability, bars)
+        show_text(self._note, note)
+        self._draw(target, entry)
+        return Marks(network.nodes, tags={value.node: ("target", "accent")})
+
+    def rows(self, network: Network, value: Sensitivity) -> Rows:
+        yield "entry", "value", "derivative", "low", "high", "target at low", "target at high"
+        for each in value.tornado(_SPREADS[self.spread.index], _MOST_EXPORTED):
+            entry, ends = each.entry, (each.low, each.high)
+            yield (
+                _formula(network, entry),
+                entry.value,
+                entry.derivative,
+                *ends,
+                *(float(entry.target_at(x)) for x in ends),
+            )
+
+    def leave(self) -> None:
+        self.opened = None
+        super().leave()
+
+    def _swing_bar(self, network: Network, swing: Swing) -> Bar:
+        entry = swing.entry
+        ends = [float(entry.target_at(each)) for each in (swing.low, swing.high)]
+        low, high = distinct_shares(*ends)
+        words = (
+            f"At {swing.low:.4g} in place of {entry.value:.4g}, the target is {low}; at {swing.high:.4g}, "
+            f"it is {high}."
+        )
+        return Bar(_formula(network, entry), words, ends[0], ends[1], partial(self._open, entry))
+
+    def _change_bars(self, network: Network, value: Sensitivity) -> tuple[list[Bar], str]:
+        if not self.wanted.text().strip():
+            return [], "Type what it should be."
+        try:
+            wanted = parse_probability(self.wanted.text())
+        except BayesError as error:
+            return [], str(error)
+        if abs(wanted - value.probability) < 1e-9:
+            return [], "That is what you want."
+        bars = [
+            Bar(
+                _formula(network, entry),
+                f"Change it from {entry.value:.4g} to {new:.4g}.",
+                None,
+                None,
+                partial(self._change, entry, new),
+            )
+            for entry, new in value.changes(wanted, _MOST_CHANGES)
+        ]
+        if bars:
+            return bars, f"Any one of these changes brings it to {share(wanted)}. The smallest is first."
+        return [], f"No change of a single entry brings it to {share(wanted)}."
+
+    def _change(self, entry: Entry, new: float) -> None:
+        if self.answer and self.apply("Change an entry", partial(entry.set_to, value=new)):
+            self.document.tell(f"{_formula(self.document.network, entry)} is now {new:.4g}.")
+
+    def _change_mode(self) -> None:
+        self._open(None)
+        if self.mode.index == _BRING:
+            self.wanted.setFocus()
+
+    def _open(self, entry: Entry | None) -> None:
+        self.opened = (entry.node, entry.row, entry.state) if entry and self.answer else None
+        self.refresh()
+        if self.opened:
+            self.picker.ignore(self.opened[0])
+            self.cell_wanted.emit(*self.opened)
+
+    def _draw(self, target: str, entry: Entry | None) -> None:
+        from bayesgui.widgets.plot import PERCENT_TICKS, Plot
+
+        if entry and self.plot is None:
+            self.plot = Plot("The target against the entry")
+            self._plot_place.addWidget(self.plot)
+        if self.plot:
+            self.plot.setVisible(entry is not None)
+        if self.plot and entry:
+            x = np.unique(
+                [
+                    *np.linspace(0, 1, 201),
+                    *np.geomspace(1e-6, 0.005, 30),
+                    *(1 - np.geomspace(1e-6, 0.005, 30)),
+                ]
+            )
+            y = entry.target_at(x)
+            self.plot.begin(
+                (-0.04, 1.04), [(each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1)], PERCENT_TICKS
+            )
+            self.plot.add(target, x[~np.isnan(y)], y[~np.isnan(y)], marks=False)
+            self.plot.add("now", [entry.value], [entry.target])
+
+
+def _formula(network: Network, entry: Entry) -> str:
+    return cell_formula(network.nodes, network.nodes[entry.node], entry.row, entry.state)
+
+
+def _about_one(network: Network, entry: Entry | None) -> str:
+    if entry is None:
+        return "This entry no longer moves it."
+    ends = distinct_shares(*(float(entry.target_at(each)) for each in (1e-9, 1 - 1e-9)))
+    return f"As {_formula(network, entry)} goes from 0 to 1, it goes from {' to '.join(ends)}."

@@ -1,0 +1,63 @@
+"""The side panel's pages, and the sections on each."""
+
+from bayesgui.panels.analyse.checks import ChecksSection
+from bayesgui.panels.analyse.conflict import ConflictSection
+from bayesgui.panels.analyse.decisions import InformationSection, PolicySection, SelectedPolicySection
+from bayesgui.panels.analyse.likeliest import JointSection, LikeliestSection
+from bayesgui.panels.analyse.scenarios import ComparisonSection, ScenariosSection
+from bayesgui.panels.analyse.sensitivity import SensitivitySection
+from bayesgui.panels.analyse.strength import StrengthSection
+from bayesgui.panels.details import DescriptionSection, DetailsSection
+from bayesgui.panels.evidence import EvidenceSection
+from bayesgui.panels.explain.bayes_rule import BayesRuleSection
+from bayesgui.panels.explain.equivalence import EquivalenceSection
+from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.explain.factors import CaseSection, FactorisationSection, IndependencesSection
+from bayesgui.panels.explain.paths import PathsSection
+from bayesgui.panels.explain.why import WhySection
+from bayesgui.panels.heading import HeadingSection
+from bayesgui.panels.highlight import HighlightSection
+from bayesgui.panels.numbers import NumbersSection, ValueSection
+from bayesgui.panels.problems import ProblemsSection
+from bayesgui.panels.remarks import RemarksSection
+from bayesgui.panels.section import Section
+from bayesgui.panels.structure import ArcSection, ParentsSection, StatesSection
+from bayesgui.panels.table.section import OpenedTableSection, TableSection
+
+Pages = dict[str, tuple[type[Section], ...]]
+
+# This page has no name, and follows the selection.
+SELECTION = (
+    HeadingSection,
+    ValueSection,
+    RemarksSection,
+    DescriptionSection,
+    ArcSection,
+    StatesSection,
+    TableSection,
+    SelectedPolicySection,
+    WhySection,
+    PathsSection,
+    ProblemsSection,
+    ParentsSection,
+    NumbersSection,
+    EvidenceSection,
+    HighlightSection,
+    DetailsSection,
+)
+# Each of these is a menu.
+EXPLAIN: Pages = {
+    "Structure": (FactorisationSection, EquivalenceSection, CaseSection, IndependencesSection),
+    "Bayes’ rule": (BayesRuleSection,),
+    "Estimate a number": (EstimateSection,),
+}
+ANALYSE: Pages = {
+    "Scenarios": (ScenariosSection, ComparisonSection),
+    "Most probable states": (LikeliestSection, JointSection),
+    "What to check next": (ChecksSection,),
+    "Sensitivity": (SensitivitySection, OpenedTableSection),
+    "Arc strength": (StrengthSection,),
+    "Conflict": (ConflictSection,),
+    "Decisions": (PolicySection, InformationSection),
+}
+PAGES: Pages = {"": SELECTION, **EXPLAIN, **ANALYSE}

@@ -1,0 +1,119 @@
+"""A section whose answer a worker keeps up to date."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from sys import intern
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.document import Document
+from bayesgui.document.derived import Derived
+from bayesgui.document.jobs import Cancelled
+from bayesgui.document.marks import NO_MARKS, Marks
+from bayesgui.model import Id, Network
+from bayesgui.panels.section import Section
+from bayesgui.widgets.basics import Part, below, column, holding, label, link, row, show_text
+from bayesgui.widgets.saving import offer_export
+
+Value = TypeVar("Value")
+Rows = Iterable[Sequence[str | float]]
+
+
+class Question(Section, Generic[Value]):
+    """An answer is shown with the network that it was for, which may be a moment behind the document's."""
+
+    activity = ""  # beside the progress bar
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._found = Derived[tuple[Network, Value]](
+            document.jobs, type(self).__name__, self.follow, self.activity
+        )
+        self._attempt, self._obstacle = 0, ""
+        self._marks = NO_MARKS
+        self.export = self.add_link("Export ▾", self._offer_export, "As a picture, or as CSV")
+        self.sentence, self.hindrance = label(), label(kind="muted")
+        self._again = link("Compute", self._retry)
+        self._controls, self._results = column(), column(self.sentence, spacing=8)
+        self._sheet = holding(self._results)
+        self.add(self._controls, self.hindrance, row(self._again, None), self._sheet)
+
+    def pose(self) -> tuple[Hashable, Callable[[WhatIf], Value] | str]:
+        """What is asked, and the work that answers it, or else the words for why nothing can be asked."""
+        raise NotImplementedError
+
+    def present(self, network: Network, value: Value) -> Marks:
+        """Fill the widgets, and say what the canvas should show."""
+        raise NotImplementedError
+
+    def rows(self, network: Network, value: Value) -> Rows:
+        """For CSV: a header, then the whole answer at full precision."""
+        raise NotImplementedError
+
+    def add_controls(self, *parts: Part) -> None:
+        self._controls.addLayout(column(*parts))
+
+    def add_results(self, *parts: Part) -> None:
+        self._results.addLayout(column(*parts, spacing=8))
+
+    def applies(self) -> bool:
+        return True
+
+    @property
+    def answer(self) -> tuple[Network, Value] | None:
+        """Only while it holds for the document as it is."""
+        return self._found.value if self._found.fresh else None
+
+    def inputs(self) -> tuple[object, ...]:
+        network, answer = self.document.network, self.document.answer
+        subject, work = self.pose() if network.nodes else (None, "Add some nodes first.")
+        engine = None if self.document.stale else answer.engine
+        self._obstacle = (
+            work if isinstance(work, str) else "" if self.document.stale else str(answer.error or "")
+        )
+        if isinstance(work, str) or self._obstacle:
+            self._found.clear()
+        else:
+            self._found.ask(
+                (subject, self._attempt),
+                (answer, engine, network.scenarios),
+                (lambda progress: (network, work(WhatIf(engine, progress)))) if engine else None,
+            )
+        return self._found.value, self._found.error, intern(self._obstacle)
+
+    def stale(self) -> bool:
+        return not self._found.fresh
+
+    def greyed(self) -> QWidget:
+        return self._sheet
+
+    def refresh(self) -> None:
+        found, error = self._found.value, self._found.error
+        show_text(self.hindrance, self._obstacle or str(error or "") or ("" if found else "Working…"))
+        self._again.setVisible(isinstance(error, Cancelled))
+        self._sheet.setVisible(found is not None)
+        self.export.setEnabled(found is not None)
+        self._mark(self.present(*found) if found else NO_MARKS)
+
+    def leave(self) -> None:
+        self._found.clear()
+        self._mark(NO_MARKS)
+
+    def visit(self, key: Id) -> None:
+        if key in self.document.network:
+            self.go_to.emit(key, -1)
+
+    def _mark(self, marks: Marks) -> None:
+        before, self._marks = self._marks, marks
+        if marks is not NO_MARKS or self.document.insights.marks is before:
+            self.document.insights.set_marks(marks)
+
+    def _retry(self) -> None:
+        self._attempt += 1
+        self.follow()
+
+    def _offer_export(self) -> None:
+        if found := self._found.value:
+            name = self.title or self.activity
+            offer_export(self._sheet, below(self.export), self.document, name, lambda: self.rows(*found))

@@ -43,7 +43,7 @@ def distinct_shares(first: float, second: float) -> tuple[str, str]:
 
 def amount(number: float) -> str:
     """A utility, to about five figures."""
-    text = f"{number:,.0f}" if 1e4 <= abs(number) < 1e12 else f"{number:,.5g}"
+    text = f"{number:,.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:,.{5 + (abs(number) >= 1000)}g}"
     return text.replace("-", "−", 1) if number < 0 else text.removeprefix("-")
 
 

@@ -60,3 +60,13 @@ def test_a_missing_library_names_its_package(monkeypatch, capsys):
     monkeypatch.setattr(system_check, "_loads", lambda library: "cursor" not in library)
     assert main([]) == 1
     assert "sudo apt install libxcb-cursor0 " in capsys.readouterr().err
+
+
+def test_a_scenario_the_explanation_and_the_expected_utility(capsys):
+    concert = str(resource("examples", "10-outdoor-concert.bayesgui"))
+    assert main(["query", concert, "--scenario", "Poor forecast", "--mpe", "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["mpe"] == {"Weather": "wet", "Buy forecast": "yes", "Forecast": "poor", "Venue": "indoors"}
+    assert answer["expected_utility"] == pytest.approx(16.05 / 0.345 - 5)
+    assert main(["query", concert, "--scenario", "poor forecast"]) == 1
+    assert "Did you mean “Poor forecast”?" in capsys.readouterr().err

@@ -4,9 +4,10 @@ import math
 
 from bayesgui.canvas.painting.cards import Card
 from bayesgui.document import Document
+from bayesgui.document.answers import Answer
 from bayesgui.document.marks import NO_MARKS
 from bayesgui.inference.decisions.strategy import Strategy
-from bayesgui.model import Floats, Id, Kind, Node, Nodes
+from bayesgui.model import Floats, Id, Kind, Node
 from bayesgui.model.looks import card_size, state_column_width
 from bayesgui.model.numeric import mean_and_sd
 from bayesgui.wording import amount, listed
@@ -63,7 +64,7 @@ class CardContents:
             ),
             margins=margins,
             noise=max(margins, default=0) + max(_numbers(answer.margins(answer.priors, node)), default=0),
-            footer=_footer(network.nodes, node, beliefs, strategy),
+            footer=_footer(answer, node, beliefs, strategy),
             utilities=_utilities(node, strategy),
             starred=marks.states.get(key),
             compared=tuple((_numbers(each.of(key)), tone) for each, tone in marks.compared),
@@ -88,14 +89,16 @@ def _utilities(node: Node, strategy: Strategy | None) -> tuple[str, ...]:
     return tuple("–" if math.isnan(each) else amount(each) for each in worth)
 
 
-def _footer(nodes: Nodes, node: Node, beliefs: tuple[float, ...], strategy: Strategy | None) -> str:
+def _footer(answer: Answer, node: Node, beliefs: tuple[float, ...], strategy: Strategy | None) -> str:
     if node.kind is Kind.DECISION:
         policy = strategy.policies.get(node.id) if strategy else None
         if policy is None:
             return "decided" if strategy else ""
         chosen = [state for state, p in zip(node.states, beliefs, strict=True) if p]
-        if len(chosen) > 1 and policy.given:
-            return f"best: depends on {listed((nodes[key].label for key in policy.given if key in nodes), 2)}"
+        seen = (answer.network.nodes[key] for key in policy.given)
+        varying = [each.label for each in seen if max(_numbers(answer.posterior(each))) < 1]
+        if len(chosen) > 1 and varying:
+            return f"depends on {listed(varying, 2)}"
         return f"best: {' or '.join(chosen)}" if len(chosen) < len(node.states) else "no option is better"
     if not (node.spans and beliefs):
         return ""

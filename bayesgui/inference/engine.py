@@ -12,6 +12,7 @@ from bayesgui.inference.clash import ImpossibleEvidence, impossibility
 from bayesgui.inference.contraction.contractor import Contractor
 from bayesgui.inference.contraction.factors import Findings, factors, known_states
 from bayesgui.inference.decisions.solver import Policies, Solver
+from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.named import NamedFinding, evidence_from
 from bayesgui.inference.sampling.estimate import Estimate
 from bayesgui.inference.structure import Structure
@@ -40,7 +41,7 @@ class Engine:
         bounds = list(accumulate(sizes, initial=0))
         self._spans = {key: slice(*pair) for key, pair in zip(nodes, pairwise(bounds), strict=False)}
         self._starts, self._counts = np.array(bounds[:-1], dtype=np.intp), np.array(sizes, dtype=np.intp)
-        self._contractor = Contractor(variables)
+        self._contractor, self.joints = Contractor(variables), Contractor(variables)
         self._preparing = threading.Lock()
         self._sweep: Sweep | None = None
         self._sweep_tried = False
@@ -75,6 +76,16 @@ class Engine:
         beliefs = self._following(policies)._believed(evidence, progress)
         return beliefs.under(self.nodes, solver.strategy(policies, progress))
 
+    def strategy(self, evidence: Evidence, progress: Progress = unwatched) -> Strategy:
+        """The same as `infer` gives with the beliefs, but sooner."""
+        solver = Solver(self.nodes, self.variables, evidence)
+        policies = solver.policies(progress)
+        if not any(each.chances.any() for each in policies.values()):
+            self._following(policies)._believed(
+                evidence, progress
+            )  # names the findings that clash, if any do
+        return solver.strategy(policies, progress)
+
     def decided(self, evidence: Evidence, progress: Progress) -> "Engine":
         """For the network of chance alone in which each open decision follows its best policy."""
         if not self.nodes.is_diagram:
@@ -96,7 +107,9 @@ class Engine:
                 for node in others
             )
         )
-        self._last_following = engine = Engine(Network(plain), self._last_following)
+        engine = self._last_following
+        if engine is None or list(engine.nodes.values()) != list(plain.values()):
+            self._last_following = engine = Engine(Network(plain), engine)
         return engine
 
     def _believed(self, evidence: Evidence, progress: Progress) -> Beliefs:

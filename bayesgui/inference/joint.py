@@ -1,7 +1,7 @@
 """Several nodes at once: their joint table, and their most probable states."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -16,18 +16,21 @@ from bayesgui.model import Evidence, Floats, Id
 from bayesgui.wording import large_number
 
 MAX_JOINT_CELLS = 100_000
+_MOST_AXES = 30
 
 
 def joint_table(engine: Engine, evidence: Evidence, keys: Sequence[Id], progress: Progress) -> Floats:
     """P(these nodes | evidence), with an axis for each."""
     engine = engine.decided(evidence, progress)
     kept = tuple(engine.variables.numbers[key] for key in keys)
-    if (cells := math.prod(engine.variables.sizes[v] for v in kept)) > MAX_JOINT_CELLS or len(kept) > 30:
+    if (cells := math.prod(engine.variables.sizes[v] for v in kept)) > MAX_JOINT_CELLS or len(
+        kept
+    ) > _MOST_AXES:
         raise BayesError(
             f"Their joint table would have {large_number(cells)} rows; the limit is {MAX_JOINT_CELLS:,}. "
             "Choose fewer nodes."
         )
-    table = log_table(_pieces(engine, evidence, kept), engine.variables.sizes, kept, progress)
+    table = log_table(_totals(engine, evidence, kept, progress), engine.variables.sizes, kept)
     if table.max() == -math.inf:
         raise engine.impossibility(evidence, progress)
     with LOGARITHMIC.guard():
@@ -48,20 +51,36 @@ def most_probable(
         if plan is None:
             raise TooLarge
         inputs = factors(variables, range(len(variables.sizes)), findings, known if sliced else {})
-        contraction = Contraction(plan, MAXIMAL)
+        best = Contraction(plan, MAXIMAL)
+        greatest = math.fsum(best.forwards(inputs, progress))
+        total = engine.infer(evidence, progress).log_evidence
+        states = best.likeliest()
+    elif math.prod(variables.sizes[v] for v in kept) <= MAX_JOINT_CELLS and len(kept) <= _MOST_AXES:
+        table = log_table(_totals(engine, evidence, kept, progress), variables.sizes, kept)
+        greatest, total = table.max(), np.logaddexp.reduce(table, axis=None)
+        states = dict(zip(kept, map(int, np.unravel_index(table.argmax(), table.shape)), strict=True))
     else:
         left = summed(_pieces(engine, evidence, kept), variables.sizes, kept, progress)
         plan = plan_for([scope for scope, _ in left], variables.sizes, (), progress)
-        inputs = {tensor: (total, None) for tensor, (_, total) in enumerate(left)}
-        contraction = Contraction(plan, MAXIMAL, encoded=True)
-    greatest = math.fsum(contraction.forwards(inputs, progress))
+        inputs = {tensor: (each, None) for tensor, (_, each) in enumerate(left)}
+        best, every = (Contraction(plan, numbers, encoded=True) for numbers in (MAXIMAL, LOGARITHMIC))
+        greatest, total = (math.fsum(each.forwards(inputs, progress)) for each in (best, every))
+        states = best.likeliest()
     if greatest == -math.inf:
         raise engine.impossibility(evidence, progress)
-    states = contraction.likeliest() | known
-    beliefs = engine.infer(evidence, progress)
-    if not beliefs.exact:
-        raise TooLarge
-    return {key: states[variables.numbers[key]] for key in keys}, min(greatest - beliefs.log_evidence, 0.0)
+    states |= known
+    return {key: states[variables.numbers[key]] for key in keys}, min(float(greatest - total), 0.0)
+
+
+def _totals(
+    engine: Engine, evidence: Evidence, kept: Scope, progress: Progress
+) -> Iterable[tuple[Scope, Floats]]:
+    if (plan := engine.structure.small_plan_keeping(kept, progress)) is None:
+        return summed(_pieces(engine, evidence, kept), engine.variables.sizes, kept, progress)
+    totals = engine.joints.run(
+        plan, engine.variables.numbered(evidence), {}, lambda _, found: found, progress
+    )
+    return zip(map(plan.scopes.__getitem__, plan.totals), totals, strict=True)
 
 
 def _pieces(engine: Engine, evidence: Evidence, kept: Scope) -> list[Piece]:

@@ -17,6 +17,7 @@ _PLANNING_COST = 12_000  # a variable
 # Past these, preparing a sweep would itself be felt.
 _LARGEST_SWEPT_TREE, _MOST_SWEPT_CELLS = 5_000_000, 500_000
 _KEPT_PLANS = 12
+_FEW_VARIABLES, _FEW_CELLS = 100, 60_000
 
 
 class Structure:
@@ -24,6 +25,7 @@ class Structure:
         self.families, self.sizes = families, sizes
         self._whole: tuple[Elimination, int] | None = None
         self._plans: dict[frozenset[int], Plan | None] = {}
+        self._keeping: tuple[Scope, Plan | None] | None = None
         self._schedule: Schedule | None = None
         self._too_dense = False
 
@@ -39,6 +41,17 @@ class Structure:
         if whole and (sliced is None or sliced.intermediate_cells > whole.intermediate_cells):
             return whole, frozenset()
         return sliced, known
+
+    def small_plan_keeping(self, kept: Scope, progress: Progress) -> Plan | None:
+        """One that serves any evidence, if running it is cheaper than planning for the evidence at hand."""
+        last = self._keeping
+        if last is None or last[0] != kept:
+            small = len(self.sizes) <= _FEW_VARIABLES
+            found = triangulate(self.families, self.sizes, _FEW_CELLS, progress, kept) if small else None
+            worthwhile = found and found[1] <= _FEW_CELLS
+            order = [variable for variable, _ in found[0]] if found else []
+            self._keeping = last = kept, Plan(self.families, self.sizes, order, kept) if worthwhile else None
+        return last[1]
 
     def schedule(self, tables: Sequence[Floats], progress: Progress) -> Schedule | None:
         """One that serves these tables, if sweeping them would beat contracting them."""

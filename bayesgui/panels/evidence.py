@@ -129,7 +129,7 @@ class EvidenceSection(Section):
 
     @property
     def way(self) -> Way:
-        return list(Way)[self._ways.index] if self.node.kind is Kind.CHANCE else Way.OBSERVE
+        return list(Way)[self._ways.index]
 
     def choose(self, way: Way) -> None:
         self._ways.set_index(list(Way).index(way))
@@ -146,8 +146,9 @@ class EvidenceSection(Section):
 
     def refresh(self) -> None:
         node, finding = self.node, self.document.network.evidence.get(self.node.id)
-        subject = node.id, node.states, finding, self.way
         self._ways.setVisible(node.kind is Kind.CHANCE)
+        self._ways.set_index(self._ways.index * (node.kind is Kind.CHANCE))
+        subject = node.id, node.states, finding, self.way
         self._states.load(new_draft=subject != self._drafted_for)
         self._drafted_for = subject
         self.view.fit()

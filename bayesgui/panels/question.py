@@ -115,5 +115,5 @@ class Question(Section, Generic[Value]):
 
     def _offer_export(self) -> None:
         if found := self._found.value:
-            name = self.title or self.activity
+            name = self.title.lower()
             offer_export(self._sheet, below(self.export), self.document, name, lambda: self.rows(*found))

@@ -1,6 +1,7 @@
 """A table of numbers with a bar behind each. It asks only for the cells in view."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -30,7 +31,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 class Cell(NamedTuple):
     text: str
-    bar: float = 0.0
+    bar: float | None = None
     tone: str = "text"  # a field of Theme
     left: bool = False
     bold: bool = False
@@ -42,12 +43,30 @@ class GridModel(QAbstractTableModel):
     """Subclasses give `cell` and `heading`, and `enter` if they can be edited."""
 
     shape = (0, 0)
+    folded = False  # whether the headings across take two lines
+    widths: Sequence[int] = ()  # that they must fit in
 
     def cell(self, row: int, column: int) -> Cell:
         raise NotImplementedError
 
     def heading(self, section: int, horizontal: bool) -> Cell:
         raise NotImplementedError
+
+    def shown_heading(self, section: int, horizontal: bool) -> Cell:
+        cell = self.heading(section, horizontal)
+        if not (horizontal and self.folded):
+            return cell
+        room, metrics = (
+            self.widths[section] - 16 if section < len(self.widths) else 999,
+            QFontMetrics(_font(cell)),
+        )
+        lines = (
+            [cell.text]
+            if self.widths and _text_width(cell.text, cell.bold) <= room
+            else _in_two(cell.text).split("\n")
+        )
+        text = "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
+        return cell._replace(text=text, tip=cell.tip or cell.text)
 
     def accepts(self, text: str) -> bool:
         return True
@@ -87,7 +106,9 @@ class GridModel(QAbstractTableModel):
     ) -> Any:
         horizontal = orientation == Qt.Orientation.Horizontal
         return (
-            _role(self.heading(section, horizontal), role) if 0 <= section < self.shape[horizontal] else None
+            _role(self.shown_heading(section, horizontal), role)
+            if 0 <= section < self.shape[horizontal]
+            else None
         )
 
     def setData(self, index: AnyIndex, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
@@ -120,6 +141,13 @@ class StaticGrid(GridModel):
         return self._headings[section] if horizontal and self._headings else Cell("")
 
 
+def _in_two(text: str) -> str:
+    """At the break between words that is nearest to its middle, or else at the middle of a long word."""
+    breaks = [found.end() for found in re.finditer(r"[ _/-](?=.)|[a-z](?=[A-Z])", text)]
+    at = min(breaks, key=lambda i: abs(2 * i - len(text)), default=(len(text) + 1) // 2 * (len(text) > 8))
+    return f"{text[:at].rstrip()}{'' if breaks else '-'}\n{text[at:]}" if at else text
+
+
 def _font(cell: Cell) -> QFont:
     font = QFont()
     font.setWeight(QFont.Weight.DemiBold if cell.bold else QFont.Weight.Normal)
@@ -128,7 +156,7 @@ def _font(cell: Cell) -> QFont:
 
 @lru_cache(maxsize=5000)
 def _text_width(text: str, bold: bool) -> int:
-    return QFontMetrics(_font(Cell("", bold=bold))).horizontalAdvance(text)
+    return max(map(QFontMetrics(_font(Cell("", bold=bold))).horizontalAdvance, text.split("\n")))
 
 
 def _width(cells: list[Cell]) -> int:
@@ -168,7 +196,7 @@ class _Delegate(EnterDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected and self._view.hasFocus():
             painter.fillRect(box, mix(colours.accent, colours.surface, 0.1))
-        if cell.bar > 0:
+        if cell.bar:
             bar = box.adjusted(3, 4, -3, -4)
             bar.setWidth(max(bar.width() * min(cell.bar, 1), 1))
             painter.setPen(Qt.PenStyle.NoPen)
@@ -211,7 +239,7 @@ class GridView(QTableView):
             header.setSectionsClickable(False)
             # A header that shares the selection asks every row's flags each time that it paints.
             header.setSelectionModel(QItemSelectionModel(grid, header))
-        self.horizontalHeader().setFixedHeight(ROW_HEIGHT)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         self.show_headings(across=True)
         self.clicked.connect(self.chosen)
@@ -243,26 +271,41 @@ class GridView(QTableView):
         )
         self.verticalHeader().setFixedWidth(down)
         room = self.width() - 2 * self.frameWidth() - down - scroll_bar * (rows > self.most_rows)
-        widths, tight, stretching = [], [], []
-        for column in range(min(columns, 120)):
-            cells = [self.grid.cell(row, column) for row in sample]
-            widths.append(_width([*cells, self.grid.heading(column, True)] if across else cells))
-            tight.append(min(max(_width(cells), 72), widths[-1]))
-            if any(cell.editable or cell.bar for cell in cells):
-                stretching.append(column)
-        self.shortfall = max(sum(widths) - room, 0)
+        columns_sampled = [
+            [self.grid.cell(row, column) for row in sample] for column in range(min(columns, 120))
+        ]
+        stretching = [
+            i
+            for i, cells in enumerate(columns_sampled)
+            if any(each.editable or each.bar is not None for each in cells)
+        ]
+        self.grid.widths = ()
+        for self.grid.folded in (False, True):
+            widths = [
+                _width([*cells, self.grid.shown_heading(i, True)] if across else cells)
+                for i, cells in enumerate(columns_sampled)
+            ]
+            if (shortfall := max(sum(widths) - room, 0)) == 0:
+                break
+        self.shortfall = shortfall
+        tight = [
+            min(max(_width(cells), 72), wide, 120 if cells and cells[0].left else wide)
+            for cells, wide in zip(columns_sampled, widths, strict=True)
+        ]
+        self.horizontalHeader().setFixedHeight(ROW_HEIGHT + 16 * self.grid.folded)
         if self.shortfall and (slack := sum(widths) - sum(tight)):
             # Headings give way before numbers scroll out of sight.
             share = min(self.shortfall / slack, 1.0)
             widths = [int(wide - share * (wide - narrow)) for wide, narrow in zip(widths, tight, strict=True)]
+        self.grid.widths = widths
         spare, stretching = room - sum(widths), stretching or [0]
         self.horizontalHeader().setDefaultSectionSize(max(widths, default=60))
         for column, each in enumerate(widths):
             self.setColumnWidth(
                 column, each + (max(spare, 0) // len(stretching) if column in stretching else 0)
             )
-        visible = min(rows, self.most_rows) + across
-        self.setFixedHeight(visible * ROW_HEIGHT + 2 * self.frameWidth() + scroll_bar * (spare < 0))
+        visible = min(rows, self.most_rows) * ROW_HEIGHT + across * self.horizontalHeader().height()
+        self.setFixedHeight(visible + 2 * self.frameWidth() + scroll_bar * (spare < 0))
         self.horizontalHeader().viewport().update()
         self.verticalHeader().viewport().update()
         self.fitted.emit()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -29,6 +30,9 @@ def case(request, monkeypatch):
     rng = np.random.default_rng(request.param)
     if request.param % 2:  # as on a large network, where known nodes are sliced away
         monkeypatch.setattr(structure, "_PLANNING_COST", 0)
+        monkeypatch.setattr(structure, "_FEW_VARIABLES", 0)
+    if request.param % 3 == 0:  # as with many nodes chosen
+        monkeypatch.setattr("bayesgui.inference.joint._MOST_AXES", 1)
     network = random_network(
         rng, 6, zeros=0.2 * (request.param % 3), mixed=request.param % 5 < 2, density=0.5
     )
@@ -48,7 +52,9 @@ def test_joint_tables_and_most_probable_states(case):
     engine, keys = Engine(network), list(network.nodes)
     for chosen in (keys, keys[:1], keys[4:1:-1], keys[::4]):
         exact = marginal(network, table, *chosen)
-        np.testing.assert_allclose(joint_table(engine, evidence, chosen, unwatched), exact, atol=1e-12)
+        with patch("bayesgui.inference.joint._MOST_AXES", 30):
+            joint_table(engine, {}, chosen, unwatched)
+            np.testing.assert_allclose(joint_table(engine, evidence, chosen, unwatched), exact, atol=1e-12)
         found, logarithm = most_probable(engine, evidence, chosen, unwatched)
         assert exact[tuple(found[key] for key in chosen)] == pytest.approx(exact.max())
         assert math.exp(logarithm) == pytest.approx(exact.max())

@@ -10,7 +10,7 @@ from bayesgui.panels.explain.bayes_rule import BayesRuleSection
 from bayesgui.panels.explain.estimate import EstimateSection
 from bayesgui.panels.explain.factors import CaseSection, FactorisationSection
 from bayesgui.panels.table.section import TableSection
-from tests.support.networks import arcs, names
+from tests.support.networks import arcs, ids, names
 from tests.support.user import RIGHT
 
 LAST_WORDS = [
@@ -57,7 +57,10 @@ def explore(user, goal):
         if names(user.network, user.network.evidence) - goal.evidence.keys():
             user.push("Clear evidence")
         for name, state in goal.evidence.items():
-            if user.reads(name)[user.network.states(name).index(state)] != "100%":
+            if (
+                ids(user.network, name) not in user.network.evidence
+                or user.reads(name)[user.network.states(name).index(state)] != "100%"
+            ):
                 user.observe(name, state)
 
 
@@ -67,7 +70,7 @@ def use_panel(user, facts):
         user.push("More")
         user.choose("Estimate this cell from counts…")
     elif "page" in facts:
-        user.push("Explain ▾")
+        user.push("Analyse ▾" if facts["page"] == "Decisions" else "Explain ▾")
         user.choose(facts["page"].replace("'", "’"))
     if "arcs" in facts:
         user.push(facts["arcs"])

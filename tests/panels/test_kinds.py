@@ -53,7 +53,7 @@ def test_intervals_a_mean_and_a_typed_value(computer):
     assert "Give 2 numbers" in computer.text_in(section)
     computer.retype(section.field, "0; 10; 100\n")
     computer.push("Name the states")
-    assert computer.canvas.frame().card(ids(computer.network, "Light")).moments.startswith("mean 41 ")
+    assert computer.canvas.frame().card(ids(computer.network, "Light")).footer.startswith("mean 41 ")
     computer.press("F6", "V")
     computer.type("7,5\n")
     assert computer.network.states("Light")[0] == "0 to 10" and computer.reads("Electricity")[0] == "35.7%"

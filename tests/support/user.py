@@ -174,14 +174,22 @@ class User:
         self.press("Ctrl+A", "Backspace")
         self.type(text)
 
-    def push(self, text, inside=None):
+    def button(self, text, inside=None):
         found = (inside or self.window).findChildren(QAbstractButton)
         (button,) = (
             each for each in found if each.isVisible() and text in (each.text(), each.accessibleName())
         )
         if self.window.panel.isAncestorOf(button):
             self.window.panel.ensureWidgetVisible(button)
-        self.click(self.within(button))
+        return self.within(button)
+
+    def push(self, text, inside=None):
+        self.click(self.button(text, inside))
+
+    def click_at_once(self, point):
+        """Without waiting for the jobs that are running."""
+        QTest.mouseClick(self.window.windowHandle(), LEFT, NONE, point)
+        QApplication.processEvents()
 
     def observe(self, name, state, held=NONE):
         self.click(self.state(name, state), held)
@@ -227,3 +235,10 @@ def assert_nothing_left(qtbot):
         each for each in QApplication.topLevelWidgets() if each.isVisible() or each.inherits("QMainWindow")
     ] == []
     qtbot.waitUntil(lambda: not any(each.name.startswith("bayesgui") for each in threading.enumerate()))
+
+
+def texts(view):
+    return [
+        [view.grid.cell(row, column).text for column in range(view.grid.shape[1])]
+        for row in range(view.grid.shape[0])
+    ]

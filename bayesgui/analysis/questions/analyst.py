@@ -110,8 +110,8 @@ class Analyst:
         )
 
     def decide(self, evidence: Given = None) -> Plan:
-        nodes, strategy = self._nodes, self._engine.infer(self._evidence(evidence)).strategy
-        if strategy is None or not nodes.utilities:
+        nodes, strategy = self._nodes, self._engine.strategy(self._evidence(evidence))
+        if not nodes.utilities:
             raise BayesError("The network has no utility node, so there is nothing to decide by.")
         options = {
             nodes[key].name: {

@@ -30,12 +30,11 @@ def values_of_observing(
         dag, later.intersection(nodes.utilities), known | {*dag.parents[decision]}, evidence.keys() - known
     )
 
-    def worth(seen: Id | None, report: Progress) -> float:
-        solver = Solver(nodes, engine.variables, evidence, None if seen is None else (seen, decision))
+    def worth(seen: Id, report: Progress) -> float:
+        solver = Solver(nodes, engine.variables, evidence, (seen, decision))
         return solver.worth(solver.policies(report), report)
 
-    engine.infer(evidence, progress)  # refuses findings that cannot be
-    base, values = worth(None, progress), {}
+    base, values = engine.strategy(evidence, progress).expected_utility, {}
     for turn, key in enumerate(keys):
         if key in later or nodes[key].kind is not Kind.CHANCE:
             raise BayesError(

@@ -26,7 +26,7 @@ def arc_styles(
     scene: Scene, emphasis: Emphasis, cut: Set[Arc], picked: Set[object], detail: Detail
 ) -> ArcStyles:
     colours, nodes, near = theme(), scene.network.nodes, detail >= Detail.LARGE_PRINT
-    plain = mix(colours.arc, colours.canvas, 1 if near else 0.45).name()
+    plain = mix(colours.arc, colours.canvas, 1 if near or emphasis.widths else 0.45).name()
     faint = mix(colours.arc, colours.canvas, 0.3 if near else 0.15).name()
     captions: dict[Arc, tuple[str, str]] = {}
     informing = {(parent, key) for key in nodes.decisions for parent in nodes[key].parents}

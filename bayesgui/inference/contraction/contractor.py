@@ -2,7 +2,8 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bayesgui.inference.triangulation import Progress
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Floats
 
+Result = TypeVar("Result")
 _MOST_KEPT_CELLS = 10_000_000
 
 
@@ -27,26 +29,42 @@ class Contractor:
         self, plan: Plan, findings: Findings, sliced: Mapping[int, int], progress: Progress
     ) -> tuple[Floats, float]:
         """Beliefs end to end, and ln P(evidence). `sliced` has the states of what the plan omits."""
-        sizes = self._variables.sizes
-        contraction, changed = self._resume(plan, findings, sliced)
 
-        def run(contraction: Contraction, changed: Iterable[int]) -> tuple[dict[int, Floats], float]:
-            logarithm = math.fsum(
-                contraction.forwards(factors(self._variables, changed, findings, sliced), progress)
-            )
+        def read(contraction: Contraction, totals: list[Floats]) -> tuple[dict[int, Floats], float]:
+            logarithm = math.fsum(totals)
             return contraction.beliefs(progress) if logarithm > -math.inf else {}, logarithm
 
-        try:
-            beliefs, log_evidence = run(contraction, changed)
-        except FloatingPointError:
-            beliefs, log_evidence = run(Contraction(plan, LOGARITHMIC), range(len(sizes)))
-        else:
-            if plan.intermediate_cells <= _MOST_KEPT_CELLS:
-                self._last.append((contraction, findings))
+        sizes = self._variables.sizes
+        beliefs, log_evidence = self.run(plan, findings, sliced, read, progress)
         if log_evidence == -math.inf:
             return np.empty(0), log_evidence
         beliefs |= {variable: np.array(findings[variable].weights) for variable in sliced}
         return np.concatenate([np.empty(0), *map(beliefs.__getitem__, range(len(sizes)))]), log_evidence
+
+    def run(
+        self,
+        plan: Plan,
+        findings: Findings,
+        sliced: Mapping[int, int],
+        read: Callable[[Contraction, list[Floats]], Result],
+        progress: Progress,
+    ) -> Result:
+        """Goes forwards, and hands `read` the contraction and the logarithms of its totals."""
+
+        def attempt(contraction: Contraction, changed: Iterable[int]) -> Result:
+            return read(
+                contraction,
+                contraction.forwards(factors(self._variables, changed, findings, sliced), progress),
+            )
+
+        contraction, changed = self._resume(plan, findings, sliced)
+        try:
+            result = attempt(contraction, changed)
+        except FloatingPointError:
+            return attempt(Contraction(plan, LOGARITHMIC), range(len(self._variables.sizes)))
+        if plan.intermediate_cells <= _MOST_KEPT_CELLS:
+            self._last.append((contraction, findings))
+        return result
 
     def _resume(
         self, plan: Plan, findings: Findings, sliced: Mapping[int, int]

@@ -39,14 +39,16 @@ class Piece(NamedTuple):
 
 def plan_for(scopes: Sequence[Scope], sizes: Sequence[int], kept: Scope, progress: Progress) -> Plan:
     """Recent plans are remembered, since a question comes again with each change of a number or a state."""
-    key = tuple(scopes), tuple(sizes), kept
+    present = {v: place for place, v in enumerate(dict.fromkeys(chain.from_iterable(scopes)))}
+    own_sizes = [sizes[v] for v in present]
+    key = tuple(scopes), tuple(own_sizes), kept
     with _plans_lock:
         plan = _plans.pop(key, None)
     if plan is None:
-        present = set(chain.from_iterable(scopes))
-        spared = {*kept, *(v for v in range(len(sizes)) if v not in present)}
-        found = triangulate(scopes, sizes, _SEARCH_COST * len(present), progress, spared)
-        plan = found and Plan(scopes, sizes, (variable for variable, _ in found[0]), kept)
+        renumbered, variables = [tuple([present[v] for v in scope]) for scope in scopes], list(present)
+        spared = {present[v] for v in kept if v in present}
+        found = triangulate(renumbered, own_sizes, _SEARCH_COST * len(present), progress, spared)
+        plan = found and Plan(scopes, sizes, (variables[place] for place, _ in found[0]), kept)
     if not plan or plan.intermediate_cells > MAX_INTERMEDIATE_CELLS:
         raise TooLarge
     with _plans_lock:
@@ -77,12 +79,14 @@ def summed(
     return [(plan.scopes[tensor], total) for tensor, total in zip(plan.totals, totals, strict=True)]
 
 
-def log_table(pieces: Sequence[Piece], sizes: Sequence[int], kept: Scope, progress: Progress) -> Floats:
+def log_table(totals: Iterable[tuple[Scope, Floats]], sizes: Sequence[int], kept: Scope) -> Floats:
     """The same as one table, with an axis for each kept variable."""
     table = np.zeros([sizes[v] for v in kept])
-    for scope, total in summed(pieces, sizes, kept, progress):
-        in_order = total.transpose([scope.index(v) for v in kept if v in scope])
-        table += in_order.reshape([sizes[v] if v in scope else 1 for v in kept])
+    for scope, total in totals:
+        if scope:
+            in_order = total.transpose([scope.index(v) for v in kept if v in scope])
+            total = in_order.reshape([sizes[v] if v in scope else 1 for v in kept])
+        table += total
     return table
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -41,7 +42,7 @@ class Plan:
         self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int], kept: Iterable[int] = ()
     ) -> None:
         self._sizes = sizes
-        self._holders: list[set[int]] = [set() for _ in sizes]
+        self._holders = defaultdict[int, set[int]](set)
         for variable in kept:
             self._holders[variable] = {-1, -2}  # holders that never let go
         self.scopes: list[Scope] = []
@@ -49,7 +50,7 @@ class Plan:
         for family in families:
             self._add(family)
         # Variables are summed out in products, so one that is only in its own table needs a partner.
-        self.partners = [self._add((v,)) for v, holders in enumerate(self._holders) if len(holders) == 1]
+        self.partners = [self._add((v,)) for v, holders in self._holders.items() if len(holders) == 1]
         self.inputs = inputs = len(self.scopes)
         self.steps: list[Step] = []
         for variable in order:

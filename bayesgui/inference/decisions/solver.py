@@ -9,7 +9,7 @@ from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.independence import reachable
 from bayesgui.inference.contraction.factors import factors, known_states
-from bayesgui.inference.contraction.pieces import Piece, ancestors, log_table
+from bayesgui.inference.contraction.pieces import Piece, ancestors, log_table, summed
 from bayesgui.inference.decisions.order import acting_dag, check_settled, open_decisions
 from bayesgui.inference.decisions.strategy import Policy, Strategy
 from bayesgui.inference.triangulation import Progress, part_of
@@ -45,6 +45,7 @@ class Solver:
             for key in self._open[self._open.index(first) :]:
                 self._parents[key] = tuple(dict.fromkeys((*self._parents[key], seen)))
         self._weights = nodes.utility_weights()
+        self._at_stake: dict[Id, dict[Id, float]] = {}
 
     def policies(self, progress: Progress, settled: Mapping[Id, Policy] | None = None) -> Policies:
         """`settled` has those of the last decisions, if they are known already."""
@@ -54,7 +55,9 @@ class Solver:
             if key not in found:
                 dag, seen = Dag(parents), parents[key]
                 below = dag.descendants([key])
-                at_stake = {each: weight for each, weight in self._weights.items() if each in below}
+                self._at_stake[key] = at_stake = {
+                    each: weight for each, weight in self._weights.items() if each in below
+                }
                 # Of all that is remembered, only what still tells something about those utilities matters.
                 telling = reachable(dag, at_stake.keys(), {key, *seen, *known}, self._evidence.keys() - known)
                 given = tuple(each for each in seen if each in telling and each not in known)
@@ -67,7 +70,15 @@ class Solver:
     def worth(
         self, policies: Policies, progress: Progress, weights: Mapping[Id, float] | None = None
     ) -> float:
-        """The expected utility; NaN if the findings are impossible."""
+        """The expected utility, for findings that are possible."""
+        if (
+            weights in (None, self._weights)
+            and self._open
+            and self._at_stake.get(self._open[0]) == self._weights
+        ):
+            first = policies[self._open[0]]
+            terms = first.chances * first.choices * np.nan_to_num(first.utilities)
+            return float(_rounded(terms.sum(), abs(terms).sum()))
         return float(self._expected((), self._weights if weights is None else weights, policies, progress)[0])
 
     def strategy(self, policies: Policies, progress: Progress) -> Strategy:
@@ -90,10 +101,16 @@ class Solver:
             below = nodes.dag.descendants([key])
             if any(each in below and _is_news(nodes, each, evidence[each]) for each in evidence):
                 return worth  # its outcome has been seen, so the other options are gone
-        elif key == self._open[0] and not policies[key].given:
+        elif key == self._open[0]:
             # Nothing earlier can adapt to it, so the policy has the differences already.
-            own = policies[key].utilities
-            return np.asarray(_rounded(total + own - np.nanmax(own), abs(total) + abs(own)))
+            own, rows = policies[key], tuple(range(len(policies[key].given)))
+            utilities = np.nan_to_num(own.utilities)
+            regrets = (own.chances * ((own.choices * utilities).sum(axis=-1, keepdims=True) - utilities)).sum(
+                axis=rows
+            )
+            return np.where(
+                finding.weights if finding else True, _rounded(total - regrets, abs(total) + regrets), np.nan
+            )
         later = self._open[self._open.index(key) + 1 :] if key in self._open else ()
         for option in np.flatnonzero(np.isnan(worth)).tolist():
             if finding is None or finding.state is not None or finding.weights[option]:
@@ -117,16 +134,17 @@ class Solver:
                 f"The policy of “{self._nodes[key].label}” would turn on {len(given)} nodes, and need "
                 f"{large_number(cells)} numbers; the limit is {MAX_POLICY_CELLS:,}."
             )
-        worth, stakes = self._expected((*given, key), at_stake, later, progress)
+        worth, stakes, logarithms = self._expected((*given, key), at_stake, later, progress)
         scores = np.where(np.isnan(worth), -np.inf, worth)
         best = scores >= scores.max(axis=-1, keepdims=True) - _TIE * stakes.max(axis=-1, keepdims=True)
         allowed = self._evidence[key].weights if key in self._evidence else 1.0
-        return Policy(given, rescaled(best * np.array(allowed)), worth)
+        chances = np.exp(logarithms - max(logarithms.max(), -1e300)).sum(axis=-1, keepdims=True)
+        return Policy(given, rescaled(best * np.array(allowed)), worth, chances / (chances.sum() or 1))
 
     def _expected(
         self, keys: tuple[Id, ...], weights: Mapping[Id, float], policies: Policies, progress: Progress
-    ) -> tuple[Floats, Floats]:
-        """Given these nodes' states: the expected utility, and the expected size of its terms.
+    ) -> tuple[Floats, Floats, Floats]:
+        """Given these nodes' states: the expected utility, and that of its terms' sizes; and their own ln P.
 
         Decisions without a policy are made blindly. A chain of tallies picks one utility at a time, as a
         gain or as a loss, so that one contraction sums them all and no number in it is negative.
@@ -159,10 +177,11 @@ class Solver:
                 self._piece((*(numbers[each] for each in node.parents), len(sizes) - 1, len(sizes)), step)
             )
             sizes.append(3)
-        tally = log_table(pieces, sizes, (*kept, len(sizes) - 1), progress)
+        ends = (*kept, len(sizes) - 1)
+        tally = log_table(summed(pieces, sizes, ends, progress), sizes, ends)
         with np.errstate(invalid="ignore", under="ignore"):
             gain, loss = (np.exp(tally[..., each] - tally[..., _NOTHING]) for each in (_GAIN, _LOSS))
-        return _rounded(gain - loss, gain + loss), np.nan_to_num(gain + loss)
+        return _rounded(gain - loss, gain + loss), np.nan_to_num(gain + loss), tally[..., _NOTHING]
 
     def _piece(self, scope: tuple[int, ...], values: Floats) -> Piece:
         index = tuple([self._sliced.get(v, slice(None)) for v in scope])

@@ -15,11 +15,12 @@ class PolicyRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Policy:
-    """Both arrays have an axis for each node that the choice turns on, then one for the options."""
+    """The arrays have an axis for each node that the choice turns on, then one for the options."""
 
     given: tuple[Id, ...]
     choices: Floats  # options that tie share their row equally
     utilities: Floats  # expected of the utility nodes that the decision affects; NaN in impossible rows
+    chances: Floats  # of each row, were the earlier decisions made blindly
 
     def chooses_like(self, other: "Policy") -> bool:
         """In every case that both can meet."""

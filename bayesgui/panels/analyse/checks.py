@@ -19,6 +19,7 @@ _TAGGED = 3
 
 
 class ChecksSection(Question[Checks]):
+    title = "Most telling first"
     activity = "Ranking what to check next"
 
     def __init__(self, document: Document) -> None:

@@ -15,6 +15,7 @@ from bayesgui.wording import from_logarithm, share
 
 
 class ConflictSection(Question[Conflict]):
+    title = "How the findings fit"
     activity = "Looking for conflict"
 
     def __init__(self, document: Document) -> None:

@@ -130,7 +130,7 @@ class SelectedPolicySection(PolicySection):
 
 def _option(worth: float, best: bool) -> Cell:
     if math.isnan(worth):
-        return Cell("–", tone="muted")
+        return Cell("–", 0, "muted")
     return Cell("★ " * best + amount(worth), bar=best, bold=best, tip=f"{worth:.12g}")
 
 

@@ -24,10 +24,12 @@ if TYPE_CHECKING:
 
 _MOVES, _BRING = range(2)
 _SPREADS = (0.1, 0.25, 0.5, 0.9)
+_TOPS = (0.002, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)  # of the plot
 _MOST_BARS, _MOST_CHANGES, _MOST_EXPORTED = 10, 5, 1000
 
 
 class SensitivitySection(Question[Sensitivity]):
+    title = "Table entries"
     activity = "Measuring sensitivity"
 
     def __init__(self, document: Document) -> None:
@@ -118,10 +120,7 @@ class SensitivitySection(Question[Sensitivity]):
         entry = swing.entry
         ends = [float(entry.target_at(each)) for each in (swing.low, swing.high)]
         low, high = distinct_shares(*ends)
-        words = (
-            f"At {swing.low:.4g} in place of {entry.value:.4g}, the target is {low}; at {swing.high:.4g}, "
-            f"it is {high}."
-        )
+        words = f"Going from {swing.low:.4g} to {swing.high:.4g} takes the target from {low} to {high}."
         return Bar(_formula(network, entry), words, ends[0], ends[1], partial(self._open, entry))
 
     def _change_bars(self, network: Network, value: Sensitivity) -> tuple[list[Bar], str]:
@@ -149,6 +148,8 @@ class SensitivitySection(Question[Sensitivity]):
 
     def _change(self, entry: Entry, new: float) -> None:
         if self.answer and self.apply("Change an entry", partial(entry.set_to, value=new)):
+            self.picker.ignore(entry.node)
+            self.visit(entry.node)
             self.document.tell(f"{_formula(self.document.network, entry)} is now {new:.4g}.")
 
     def _change_mode(self) -> None:
@@ -164,7 +165,7 @@ class SensitivitySection(Question[Sensitivity]):
             self.cell_wanted.emit(*self.opened)
 
     def _draw(self, target: str, entry: Entry | None) -> None:
-        from bayesgui.widgets.plot import PERCENT_TICKS, Plot
+        from bayesgui.widgets.plot import Plot
 
         if entry and self.plot is None:
             self.plot = Plot("The target against the entry")
@@ -180,11 +181,11 @@ class SensitivitySection(Question[Sensitivity]):
                 ]
             )
             y = entry.target_at(x)
-            self.plot.begin(
-                (-0.04, 1.04), [(each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1)], PERCENT_TICKS
-            )
-            self.plot.add(target, x[~np.isnan(y)], y[~np.isnan(y)], marks=False)
-            self.plot.add("now", [entry.value], [entry.target])
+            top = min(each for each in _TOPS if each >= np.nanmax(y) - 1e-12)
+            across = [(each, f"{each:g}") for each in (0, 0.25, 0.5, 0.75, 1)]
+            self.plot.begin((-0.04, 1.04), across, [(each, f"{each * top * 100:g}%") for each in (0, 0.5, 1)])
+            self.plot.add(target, x[~np.isnan(y)], y[~np.isnan(y)] / top, marks=False)
+            self.plot.add("now", [entry.value], [entry.target / top])
 
 
 def _formula(network: Network, entry: Entry) -> str:

@@ -16,6 +16,7 @@ Strengths = dict[Arc, Strength]
 
 
 class StrengthSection(Question[Strengths]):
+    title = "Strongest first"
     activity = "Measuring arc strength"
 
     def __init__(self, document: Document) -> None:

@@ -118,7 +118,7 @@ class BayesRuleSection(Section):
             [
                 Cell(name, left=True, bold=i == chosen),
                 *(
-                    Cell(_figure(each[i], 4), each[i] if n in (0, 3) else 0, tip=_figure(each[i]))
+                    Cell(_figure(each[i], 4), each[i] if n in (0, 3) else None, tip=_figure(each[i]))
                     for n, each in enumerate(columns)
                 ),
             ]

@@ -1,0 +1,72 @@
+"""Decisions, utilities and scenarios in files."""
+
+import numpy as np
+import pytest
+
+from bayesgui import BayesError, Engine, formats
+from bayesgui.formats import spreadsheet
+from bayesgui.model import Kind
+from tests.support.files import network_of, remarks_of
+from tests.support.networks import example, random_diagram
+
+XDSL = """<smile><nodes>
+<cpt id="Rain"><state id="yes"/><state id="no"/><probabilities>0.25 0.75</probabilities></cpt>
+<decision id="Go"><state id="walk"/><state id="bus"/><state id="stay"/></decision>
+<utility id="Joy"><parents>Rain Go</parents><utilities>-1 2 0 8 3 0</utilities></utility>
+<utility id="Fare"><parents>Go</parents><utilities>0 2 0</utilities></utility>
+<mau id="All"><parents>Fare Joy</parents><weights>-0.5 2</weights></mau>
+</nodes><cases><case name="Wet"><evidence node="Rain" state="yes"/></case></cases></smile>"""
+DNE = """bnet A { node Go { kind = DECISION; states = (walk, bus); parents = (); functable = bus; };
+node Joy { kind = UTILITY; discrete = TRUE; levels = (-1, 7); parents = (Go); functable = (#1, #0); }; };"""
+
+
+def test_weighted_sums_cases_and_minus_one():
+    network = network_of(XDSL)
+    assert Engine(network).posteriors().expected_utility == 11.5
+    assert Engine(network).infer(network.scenario("Wet")).expected_utility == 3
+    assert not remarks_of(XDSL)
+
+
+def test_a_stored_policy_gives_way_to_the_best():
+    beliefs = Engine(network_of(DNE)).posteriors()
+    assert (beliefs.expected_utility, dict(beliefs)) == (7, {"Go": {"walk": 1, "bus": 0}})
+
+
+@pytest.mark.parametrize("extension", [".bayesgui", ".xdsl", ".net", ".dne", ".xmlbif"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_diagram_survives_each_format(extension, seed):
+    network = random_diagram(np.random.default_rng(seed), decisions=3)
+    back = network_of(formats.written(network, extension)[0])
+    assert [back.nodes[key].name for key in back.nodes.decision_order] == [
+        network.nodes[key].name for key in network.nodes.decision_order
+    ]
+    assert all(back.parents(name) == network.parents(name) for name in back.names)
+    assert Engine(back).posteriors().expected_utility == pytest.approx(
+        Engine(network).posteriors().expected_utility
+    )
+
+
+def test_what_a_format_cannot_hold_is_said():
+    network = network_of(XDSL)
+    assert list(network_of(formats.written(network, ".xdsl")[0]).scenarios) == ["Wet"]
+    assert {"Scenarios are left out: Wet."} < set(formats.written(network, ".net")[1])
+    with pytest.raises(BayesError, match="BIF has no decisions"):
+        formats.written(network, ".bif")
+    with pytest.raises(BayesError, match="“All” is a utility given by an expression"):
+        network_of(XDSL.replace("mau", "maux"))
+
+
+def test_pyagrum_solves_what_is_written(tmp_path):
+    diagrams = pytest.importorskip("pyagrum.influence_diagram")
+    (path := tmp_path / "a.bifxml").write_text(formats.written(example("outdoor-concert"), ".xmlbif")[0])
+    solver = diagrams.ShaferShenoyLIMIDInference(diagrams.loadID(str(path)))
+    solver.addNoForgettingAssumption(["Buy forecast", "Venue"])
+    solver.makeInference()
+    assert solver.MEU()["mean"] == pytest.approx(68.15)
+
+
+def test_utilities_are_pasted_with_their_signs():
+    nodes = network_of(XDSL).nodes
+    for node in (each for each in nodes.values() if each.kind is Kind.UTILITY):
+        text = spreadsheet.to_text(spreadsheet.labelled_rows(nodes, node), ",")
+        assert spreadsheet.pasted_rows(text, nodes, node, (0, 0))[1].tolist() == node.table.rows.tolist()

@@ -4,6 +4,7 @@ from bayesgui.analysis.questions.analyst import Analyst
 from bayesgui.errors import BayesError
 from bayesgui.formats import load, save
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
+from bayesgui.learning.calls import evaluate, learn, predict, read_cases, sample
 from bayesgui.model import Network
 from bayesgui.version import __version__
 
@@ -15,6 +16,11 @@ __all__ = [
     "ImpossibleEvidence",
     "Network",
     "__version__",
+    "evaluate",
+    "learn",
     "load",
+    "predict",
+    "read_cases",
+    "sample",
     "save",
 ]

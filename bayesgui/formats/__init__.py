@@ -100,10 +100,8 @@ def _format_of(text: str) -> Format:
     raise BayesError(f"It holds no network that bayesgui can read. It reads its own files, {names}.")
 
 
-def written(network: Network, extension: str) -> tuple[str, list[str]]:
-    """A file's text, and all that it converts or leaves out."""
-    if extension.lower() == EXTENSION:
-        return native.write(network), []
+def writer_for(extension: str) -> Callable[[Export], str] | None:
+    """None for the program's own format."""
     writers = {
         ending: each.write
         for each in FORMATS
@@ -111,11 +109,16 @@ def written(network: Network, extension: str) -> tuple[str, list[str]]:
         for ending in each.extensions
         if ending != ".oobn"
     }
-    if (write := writers.get(extension.lower())) is None:
+    if extension.lower() not in (EXTENSION, *writers):
         endings = [EXTENSION, *(each.extensions[0] for each in FORMATS if each.write)]
-        raise BayesError(f"Its name must end in {', '.join(endings[:-1])} or {endings[-1]}.")
-    remarks = Remarks()
-    return write(Export(network, remarks)), remarks.sentences()
+        raise BayesError(f"A network's name must end in {', '.join(endings[:-1])} or {endings[-1]}.")
+    return writers.get(extension.lower())
+
+
+def written(network: Network, extension: str) -> tuple[str, list[str]]:
+    """A file's text, and all that it converts or leaves out."""
+    write, remarks = writer_for(extension), Remarks()
+    return write(Export(network, remarks)) if write else native.write(network), remarks.sentences()
 
 
 def load(path: str | os.PathLike[str]) -> Network:

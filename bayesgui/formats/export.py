@@ -17,6 +17,7 @@ from bayesgui.model import (
     Floats,
     Id,
     Kind,
+    Learned,
     Network,
     Node,
     NoisyMax,
@@ -35,7 +36,13 @@ _HOLDS: dict[str, Callable[[Network, Node], object]] = {
     "Notes on nodes": lambda network, node: node.notes,
     "Colours": lambda network, node: network.look(node.id).colour,
     "The numbers that states stand for": lambda network, node: node.spans,
+}
+_NEVER_KEPT: dict[str, Callable[[Network, Node], object]] = {
     "Marks of nodes as given": lambda network, node: node.id in network.given,
+    "The counts of cases behind learned tables": lambda network, node: isinstance(node.table, Learned),
+    "Marks on arcs whose direction is unsure": lambda network, node: any(
+        (key, node.id) in network.undirected for key in node.parents
+    ),
     "Compact looks": lambda network, node: network.look(node.id).compact,
 }
 
@@ -114,8 +121,10 @@ class Export:
     ) -> None:
         if scenarios and self.network.scenarios:
             self.remarks.add("Scenarios are left out", *self.network.scenarios)
-        for thing in (*things, "Marks of nodes as given", "Compact looks"):
-            if holders := [node.name for node in self.nodes if _HOLDS[thing](self.network, node)]:
+        for thing in (*things, *_NEVER_KEPT):
+            if holders := [
+                node.name for node in self.nodes if (_HOLDS | _NEVER_KEPT)[thing](self.network, node)
+            ]:
                 self.remarks.add(f"{thing} are left out", *holders)
         if canvas_notes and self.network.notes:
             self.remarks.add("Notes on the canvas are left out")

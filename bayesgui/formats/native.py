@@ -18,6 +18,7 @@ from bayesgui.model import (
     FindingKind,
     Floats,
     Kind,
+    Learned,
     Look,
     Network,
     Node,
@@ -58,6 +59,7 @@ class _Node(_Record, kw_only=True):
     decision: bool = False
     utilities: list[float] | None = None
     weights: list[float] | None = None
+    learned: list[tuple[float, float]] = []
     review: list[int] = []
     position: tuple[float, float] | None = None
     colour: str | None = None
@@ -91,6 +93,7 @@ class _File(_Record, kw_only=True):
     notes: list[_Note] = []
     evidence: list[_Finding] = []
     given: list[str] = []
+    undirected: list[tuple[str, str]] = []
     scenarios: list[_Scenario] = []
 
 
@@ -103,6 +106,7 @@ def write(network: Network) -> str:
         nodes=[_node_record(network, node) for node in network.nodes.values()],
         notes=[_Note(note.text, note.position) for note in network.notes.values()],
         evidence=_finding_records(network.nodes, network.evidence),
+        undirected=network.undirected_arcs(),
         scenarios=[
             _Scenario(name, _finding_records(network.nodes, each)) for name, each in network.scenarios.items()
         ],
@@ -127,9 +131,12 @@ def read(text: str) -> Network:
         notes={note.id: note for note in notes},
         evidence=_evidence(nodes, file.evidence),
         given=frozenset(nodes.named(name).id for name in file.given),
+        undirected=frozenset((nodes.named(a).id, nodes.named(b).id) for a, b in file.undirected),
         title=file.title,
         description=file.description,
     )
+    if not all(arc in network for arc in network.undirected):
+        raise BayesError("It marks an arc as undirected that the network does not have.")
     for each in file.scenarios:
         network = scenarios.add(network, each.name, _evidence(nodes, each.evidence))
     return network
@@ -228,6 +235,10 @@ def _table(record: _Node, sizes: list[int]) -> AnyTable:
         strengths = [index.get(each, -1) for each in record.noisy_max.strongest_first]
         return NoisyMax(sizes, numbers(record.noisy_max.rows), strengths, review)
     review = review.reshape(sizes)
+    if record.learned:
+        if record.table is None or len(record.learned) != rows:
+            raise BayesError("“learned” needs a table, and a pair of numbers for each of its rows.")
+        return Learned(numbers(record.table).reshape(*sizes, states), record.learned, review)
     if record.table is not None:
         return Table(numbers(record.table).reshape(*sizes, states), review)
     if record.utilities is not None:
@@ -273,7 +284,10 @@ def _node_record(network: Network, node: Node) -> _Node:
             (low if math.isfinite(low) else None, high if math.isfinite(high) else None)
             for low, high in node.spans
         ],
-        table=table.rows.tolist() if type(table) is Table else None,
+        table=table.rows.tolist() if type(table) in (Table, Learned) else None,
+        learned=list(zip(table.cases.tolist(), table.priors.tolist(), strict=True))
+        if isinstance(table, Learned)
+        else [],
         results=[node.states[i] for i in table.results] if isinstance(table, Deterministic) else None,
         noisy_max=_NoisyMax([node.states[i] for i in table.strengths], table.rows.tolist())
         if isinstance(table, NoisyMax)
@@ -312,7 +326,7 @@ def _indented(value: Any, indent: str) -> str:
     inner = indent + "  "
     if isinstance(value, dict):
         lines, brackets = [f'{inner}"{key}": {_indented(each, inner)}' for key, each in value.items()], "{}"
-    elif isinstance(value, list) and value and isinstance(value[0], list | dict):
+    elif isinstance(value, list) and value and isinstance(value[0], list | tuple | dict):
         lines, brackets = [inner + _indented(each, inner) for each in value], "[]"
     else:
         return _on_one_line(value)

@@ -17,7 +17,7 @@ from bayesgui.wording import counted
 
 Grid = list[list[str]]
 
-_FORMULA_START = ("=", "+", "-", "@", "'")
+FORMULA_START = ("=", "+", "-", "@", "'")
 
 
 def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> str:
@@ -35,7 +35,7 @@ def to_text(grid: Iterable[Sequence[str | float]], decimal_point: str = ".") -> 
 
 def as_text(name: str) -> str:
     """A name that a spreadsheet would run as a formula gets its mark for text."""
-    return f"'{name}" if name.lstrip().startswith(_FORMULA_START) else name
+    return f"'{name}" if name.lstrip().startswith(FORMULA_START) else name
 
 
 def labelled_rows(nodes: Nodes, node: Node) -> Iterator[list[str | float]]:

@@ -3,6 +3,6 @@
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import ImpossibleEvidence
 from bayesgui.inference.engine import Engine
-from bayesgui.inference.triangulation import Progress, part_of, unwatched
+from bayesgui.inference.triangulation import Progress, held_at, part_of, unwatched
 
-__all__ = ["Beliefs", "Engine", "ImpossibleEvidence", "Progress", "part_of", "unwatched"]
+__all__ = ["Beliefs", "Engine", "ImpossibleEvidence", "Progress", "held_at", "part_of", "unwatched"]

@@ -17,6 +17,11 @@ def unwatched(share: float) -> None:
     """Nobody follows the progress."""
 
 
+def held_at(progress: Progress, share: float) -> Progress:
+    """For work that can be cancelled, but does not move the bar."""
+    return lambda _: progress(share)
+
+
 def part_of(progress: Progress, turn: int, turns: int) -> Progress:
     return lambda share: progress((turn + share) / turns)
 

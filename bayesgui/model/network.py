@@ -24,6 +24,7 @@ class Network:
     notes: Mapping[Id, Note] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=dict)
     given: frozenset[Id] = frozenset()  # known for questions about paths, with no state chosen
+    undirected: frozenset[Arc] = frozenset()  # learned arcs whose direction the cases could not tell
     scenarios: Mapping[str, Evidence] = field(default_factory=dict)
     title: str = ""
     description: str = ""
@@ -65,6 +66,13 @@ class Network:
 
     def parents(self, name: str) -> list[str]:
         return [self.nodes[key].name for key in self.nodes.named(name).parents]
+
+    def undirected_arcs(self) -> list[tuple[str, str]]:
+        return [
+            (self.nodes[a].name, self.nodes[b].name)
+            for a, b in self.nodes.dag.arcs()
+            if (a, b) in self.undirected
+        ]
 
     def markov_blanket(self, names: Names) -> set[str]:
         blanket = independence.markov_blanket(self.nodes.remembering, self._ids(names))

@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 
 import bayesgui
+from bayesgui.cases.cases import Cases
+from bayesgui.inference import Engine, unwatched
+from bayesgui.inference.simulation import simulate
 from bayesgui.model import (
     Decision,
     Deterministic,
@@ -139,3 +142,14 @@ def random_diagram(rng, chances=4, decisions=2, zeros=0.0):
             Node("Sum", ("utility",), (utilities[1].id, utilities[0].id), WeightedSum([0.3, -2]))
         )
     return Network(Nodes([*nodes, *utilities]))
+
+
+def sampled(network, count, blank=0.0, seed=0):
+    rng, columns = np.random.default_rng(seed), simulate(Engine(network), {}, count, seed, unwatched)
+    return Cases(
+        {
+            key: np.where(rng.random(count) < blank, -1, each).astype(each.dtype)
+            for key, each in columns.items()
+        },
+        np.ones(count),
+    )

@@ -1,9 +1,10 @@
 """Carrying out a plan. Forwards gives P(evidence); backwards, its derivatives, and so every belief."""
 
 import math
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui.inference.contraction.arithmetic import PLAIN, Arithmetic
 from bayesgui.inference.contraction.factors import Factor
@@ -14,7 +15,6 @@ from bayesgui.model import Floats
 # A BLAS on several threads may not report underflow, so a total this small is not trusted.
 _SMALLEST_TRUSTED = math.log(1e-200)
 _STEPS_BETWEEN_REPORTS = 50
-_ALL = slice(None)
 
 
 class Contraction:
@@ -78,21 +78,45 @@ class Contraction:
             return {tensor: numbers.decode(slope) for tensor, slope in found.items()}
 
     def likeliest(self) -> dict[int, int]:
-        """After going forwards in MAXIMAL: the states that gave the maximum, traced back step by step."""
-        plan, states = self.plan, dict[int, int]()
-        for count in reversed(range(len(plan.steps))):
-            scores = np.zeros(())
-            for operand, value in zip(
-                plan.steps[count][:2], self._operands[2 * count : 2 * count + 2], strict=True
-            ):
-                scope = plan.scopes[operand.tensor]
-                grouped = [scope[axis] for axis in operand.axes] if operand.axes else scope
-                scores = (
-                    scores + value.reshape(operand.grouped)[tuple([states.get(v, _ALL) for v in grouped])]
+        """After going forwards in MAXIMAL: the states that gave the maximum."""
+        return {
+            v: int(states[0])
+            for v, states in self._traced(1, {}, lambda scores: scores.argmax(axis=1)).items()
+        }
+
+    def draw(
+        self, count: int, rng: np.random.Generator, kept: int | None = None
+    ) -> dict[int, NDArray[np.intp]]:
+        """After going forwards: cases in proportion to the product, one for each state of `kept` if there
+        is one.
+        """
+        return self._traced(
+            count,
+            {} if kept is None else {kept: np.arange(count)},
+            lambda logs: drawn(np.exp(logs - logs.max(axis=1, keepdims=True)), rng),
+        )
+
+    def _traced(
+        self, count: int, states: dict[int, NDArray[np.intp]], choose: Callable[[Floats], NDArray[np.intp]]
+    ) -> dict[int, NDArray[np.intp]]:
+        """Step by step from the last, `choose` settles what was summed out, from the logarithms of its
+        terms.
+        """
+        plan = self.plan
+        with np.errstate(divide="ignore", under="ignore"):
+            for turn, (a, b, shape) in reversed(list(enumerate(plan.steps))):
+                scope, (batch, left, _), right = plan.scopes[plan.inputs + turn], a.matrices, b.matrices[2]
+                if not (summed := [v for v in _grouped(plan, a) if v not in scope]):
+                    continue
+                cells = (
+                    np.ravel_multi_index([states[v] for v in scope], shape)
+                    if scope
+                    else np.zeros(count, np.intp)
                 )
-            if scores.ndim:
-                best = np.unravel_index(scores.argmax(), scores.shape)
-                states.update(zip([v for v in grouped if v not in states], map(int, best), strict=True))
+                k, i, j = np.unravel_index(cells, (batch, left, right))
+                first, second = self._operands[2 * turn][k, i], self._operands[2 * turn + 1][k, :, j]
+                chosen = choose(self._numbers.logarithm(first) + self._numbers.logarithm(second))
+                states.update(zip(summed, np.unravel_index(chosen, a.grouped[-len(summed) :]), strict=True))
         return states
 
     def _step(self, progress: Progress) -> None:
@@ -138,3 +162,14 @@ class Contraction:
                     yield operand, value, slope
                 if tensor >= plan.inputs:
                     slopes[tensor] = slope if axes is None else slope.reshape(grouped).transpose(back)
+
+
+def drawn(weights: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
+    """A column for each row, in proportion to its weight."""
+    limits = weights.cumsum(axis=1)
+    return np.asarray((limits <= rng.random((len(limits), 1)) * limits[:, -1:] * (1 - 1e-15)).sum(axis=1))
+
+
+def _grouped(plan: Plan, operand: Operand) -> Sequence[int]:
+    scope = plan.scopes[operand.tensor]
+    return [scope[axis] for axis in operand.axes] if operand.axes else scope

@@ -15,7 +15,7 @@ def set_rows(network: Network, key: Id, rows: ArrayLike, values: ArrayLike) -> N
     numbers, review = node.table.rows.copy(), node.table.review.flatten()
     chosen = np.asarray(rows, dtype=np.intp)
     numbers[chosen], review[chosen] = values, False
-    table = node.table.with_numbers(
+    table = node.table.with_rows(
         numbers.reshape(node.table.values.shape), review.reshape(node.table.review.shape)
     )
     return network if table == node.table else network.with_nodes(replace(node, table=table))

@@ -1,6 +1,6 @@
 """Nodes and arcs, and what becomes of the tables."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from string import ascii_letters
 
@@ -57,6 +57,9 @@ def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Netw
         nodes=Nodes(remaining),
         looks={key: look for key, look in network.looks.items() if key not in items},
         notes={key: note for key, note in network.notes.items() if key not in items},
+        undirected=frozenset(
+            arc for arc in network.undirected if not any(each in items for each in (arc, *arc))
+        ),
         given=frozenset(key for key in network.given if key not in items),
     )
 
@@ -82,10 +85,14 @@ def reverse_arc(network: Network, arc: Arc) -> Network:
     formula = f"{first},{second}->{''.join(axes.values())}"
     joint = np.einsum(formula, cause.table.probabilities, effect.table.probabilities)
     review = cause.table.review.any() or effect.table.review.any()
-    return network.with_nodes(
+    return accept_directions(network, [arc]).with_nodes(
         replace(effect, parents=shared, table=Table(joint.sum(axis=-1), review)),
         replace(cause, parents=(*shared, effect.id), table=Table(rescaled(joint), review)),
     )
+
+
+def accept_directions(network: Network, arcs: Iterable[Arc]) -> Network:
+    return replace(network, undirected=network.undirected.difference(arcs))
 
 
 def _without_parent(node: Node, parent: Id, prior: Priors) -> Node:

@@ -3,6 +3,7 @@
 from bayesgui.model.tables.base import SUM_TOLERANCE, AnyTable, Floats, rescaled
 from bayesgui.model.tables.decision import Decision
 from bayesgui.model.tables.full import Deterministic, Table
+from bayesgui.model.tables.learned import Learned
 from bayesgui.model.tables.noisy_max import NoisyMax
 from bayesgui.model.tables.utility import Utility, WeightedSum
 
@@ -12,6 +13,7 @@ __all__ = [
     "Decision",
     "Deterministic",
     "Floats",
+    "Learned",
     "NoisyMax",
     "Table",
     "Utility",

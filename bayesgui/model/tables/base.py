@@ -74,6 +74,10 @@ class AnyTable(ABC):
     def with_numbers(self, values: Floats, review: Flags) -> "AnyTable":
         """The same kind of table, with other numbers."""
 
+    def with_rows(self, values: Floats, review: Flags) -> "AnyTable":
+        """The same, where every row keeps its meaning."""
+        return self.with_numbers(values, review)
+
     @abstractmethod
     def with_parent(self, states: int) -> "AnyTable":
         """One more, as the last, that has no effect."""

@@ -58,7 +58,7 @@ class KindPicker(QWidget):
         for kind in (Table, NoisyMax, Deterministic):
             action = menu.addAction(_name(kind, node), partial(self._convert, node, kind))
             action.setCheckable(True)
-            action.setChecked(type(node.table) is kind)
+            action.setChecked(_name(type(node.table), node) == _name(kind, node))
         menu.popup(below(self._kind))
 
     def _offer_strengths(self) -> None:
@@ -75,7 +75,9 @@ class KindPicker(QWidget):
         def edit(network: Network) -> Network:
             return kinds.convert(network, node.id, kind)
 
-        if type(node.table) is not kind and self._document.apply("Change the kind of table", edit):
+        if _name(type(node.table), node) != _name(kind, node) and self._document.apply(
+            "Change the kind of table", edit
+        ):
             gap = abs(
                 self._document.network.nodes[node.id].table.probabilities - node.table.probabilities
             ).max()

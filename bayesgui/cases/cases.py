@@ -1,0 +1,61 @@
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.inference.batch import States
+from bayesgui.model import Evidence, Finding, Floats, Id, Nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """For each node that has a column, every row's state, or -1 where it is blank."""
+
+    columns: Mapping[Id, States]
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def total(self) -> float:
+        return float(self.weights.sum())
+
+    def is_complete(self, key: Id) -> bool:
+        return key in self.columns and bool(self.columns[key].min(initial=0) >= 0)
+
+    def of(self, keys: Iterable[Id]) -> "Cases":
+        return replace(self, columns={key: self.columns[key] for key in keys if key in self.columns})
+
+    def rows(self, chosen: NDArray[np.intp]) -> "Cases":
+        return Cases({key: states[chosen] for key, states in self.columns.items()}, self.weights[chosen])
+
+    def weighted(self, weights: Floats) -> "Cases":
+        """Without the rows that weigh nothing."""
+        return replace(self, weights=weights).rows(np.flatnonzero(weights))
+
+    def distinct(self) -> tuple["Cases", NDArray[np.intp]]:
+        """Rows that are alike as one, with their weights added; and where each row went."""
+        packed = np.ascontiguousarray(
+            np.stack([np.zeros(len(self), np.int8), *self.columns.values()], axis=1)
+        )
+        _, first, places = np.unique(
+            packed.view(f"V{packed[0].nbytes}")[:, 0], return_index=True, return_inverse=True
+        )
+        return replace(self.rows(first), weights=np.bincount(places, self.weights).astype(float)), places
+
+    def counts(self, keys: Sequence[Id], sizes: Sequence[int]) -> Floats:
+        """The weight of each combination of these nodes' states, over the rows where none is blank."""
+        cells, blank = np.zeros(len(self), np.int32), np.zeros(len(self), np.int16)
+        for key, size in zip(keys, sizes, strict=True):
+            cells *= size
+            cells += self.columns[key]
+            blank |= self.columns[key]
+        known = slice(None) if blank.min(initial=0) >= 0 else blank >= 0
+        return np.bincount(cells[known], self.weights[known], math.prod(sizes)).astype(float).reshape(sizes)
+
+    def evidence(self, row: int, nodes: Nodes) -> Evidence:
+        known = ((key, int(states[row])) for key, states in self.columns.items() if key in nodes)
+        return {key: Finding.of_state(nodes[key], state) for key, state in known if state >= 0}

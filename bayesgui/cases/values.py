@@ -1,0 +1,65 @@
+"""What the text in a cell stands for."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from bayesgui.formats.spreadsheet import FORMULA_START
+
+_UNKNOWN = {"", "?", "*", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null"}
+_UNITS = "%$€£ \N{NO-BREAK SPACE}"
+_NUMBER = r"[-+]?(?:(?:[1-9]\d{0,2}(?:[G ']\d{3})+|\d+)(?:[M]\d*)?|[M]\d+)(?:[eE][-+]?\d+)?"
+# By decimal mark. The other may group thousands.
+_NUMBERS = {
+    mark: re.compile(_NUMBER.replace("M", mark).replace("G", other), re.ASCII) for mark, other in (".,", ",.")
+}
+_ORDINALS = (
+    "yes y true present positive none never low mild small young medium "
+    "normal moderate adult high severe large old"
+)
+_RANKS = {word: rank for rank, word in enumerate(_ORDINALS.split())}
+
+
+def cleaned(text: str) -> str:
+    """Without stray spaces, or a spreadsheet's mark for text."""
+    text = " ".join(text.split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
+    return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_START) else text
+
+
+def is_unknown(text: str) -> bool:
+    return text.casefold() in _UNKNOWN
+
+
+def number_in(text: str, decimal: str) -> float:
+    """NaN unless it is a number, written with this decimal mark."""
+    text = text.strip(_UNITS).replace("−", "-")
+    if not _NUMBERS[decimal].fullmatch(text):
+        return math.nan
+    number = float(re.sub(f"[^-+\\deE{decimal}]", "", text).replace(",", "."))
+    return number if math.isfinite(number) else math.nan
+
+
+def is_number(text: str) -> bool:
+    return any(not math.isnan(number_in(text, mark)) for mark in _NUMBERS)
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spaces and punctuation are the same column."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """Words that have an order go in it, and the rest alphabetically, with their numbers by size."""
+
+    def key(name: str) -> tuple[int, list[str], str]:
+        parts = re.split(r"([0-9]+)", name.casefold())
+        return (
+            _RANKS.get(name.casefold(), len(_RANKS)),
+            [each.zfill(20) if i % 2 else each for i, each in enumerate(parts)],
+            name,
+        )
+
+    return sorted(names, key=key)

@@ -1,0 +1,90 @@
+"""The bayesgui command. Only the window and pictures import Qt."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from bayesgui.cli.convert import convert
+from bayesgui.cli.data import learn, predict, sample
+from bayesgui.cli.query import query
+from bayesgui.cli.terminal import Parser, printable
+from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.version import __version__
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        if words and words[0] in _COMMANDS:
+            with warnings.catch_warnings(record=True, action="always") as doubts:
+                _COMMANDS[words[0]](words[1:])
+            for doubt in doubts:
+                print(f"bayesgui: warning: {printable(str(doubt.message))}", file=sys.stderr)
+            return 0
+        return _open_window(words)
+    except BayesError as error:
+        print(f"bayesgui: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("bayesgui: The computer ran out of memory.", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _open_window(words: list[str]) -> int:
+    parser = Parser(
+        "bayesgui",
+        usage="%(prog)s [FILE ...]\n"
+        "       %(prog)s query FILE [-e NODE=STATE]... [--scenario NAME] [--mpe] [--json]\n"
+        "       %(prog)s convert IN OUT\n"
+        "       %(prog)s learn DATA -o OUT [--network FILE]\n"
+        "       %(prog)s predict NETWORK DATA --target NODE -o OUT\n"
+        "       %(prog)s sample NETWORK -n ROWS -o OUT [--seed N]",
+        description="Edit and query Bayesian networks. Each command has its own --help.",
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="networks to open in the editor")
+    parser.add_argument("--version", action="version", version=f"bayesgui {__version__}")
+    if words and not os.path.lexists(words[0]) and (hint := did_you_mean(words[0], _COMMANDS)):
+        raise BayesError(f"There is no command or file “{words[0]}”.{hint}")
+    files = parser.parse_args(words).files
+
+    from bayesgui.app.system_check import check_system
+
+    check_system()
+    from bayesgui.app.application import run
+
+    return run(files)
+
+
+def _self_test(words: list[str]) -> None:
+    parser = Parser("bayesgui self-test", description="Try this copy of the program in a real window.")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="an empty folder for its files")
+    folder = parser.parse_args(words).folder
+    if not folder.is_dir() or any(folder.iterdir()):
+        raise BayesError(f"{folder} is not an empty folder.")
+
+    from bayesgui.app.system_check import check_system
+
+    check_system()
+    from bayesgui.app.self_test import run
+
+    run(folder)
+
+
+_COMMANDS = {
+    "query": query,
+    "convert": convert,
+    "learn": learn,
+    "predict": predict,
+    "sample": sample,
+    "self-test": _self_test,
+}

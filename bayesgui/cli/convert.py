@@ -1,0 +1,35 @@
+from pathlib import Path
+
+from bayesgui.cli.terminal import Parser, check_not_input
+from bayesgui.errors import BayesError
+from bayesgui.formats import disk, load, results, save
+from bayesgui.inference import Engine
+
+
+def convert(words: list[str]) -> None:
+    parser = Parser(
+        "bayesgui convert",
+        description="Write a network, its picture, its beliefs or a report, by OUT's extension.",
+    )
+    parser.add_argument("source", metavar="IN")
+    parser.add_argument("target", metavar="OUT")
+    options = parser.parse_args(words)
+    source, target = Path(options.source), Path(options.target)
+    network, extension = load(source), target.suffix.lower()
+    check_not_input(target, source)
+    if extension == ".csv":
+        data = results.posteriors_csv(Engine(network).settled(network.evidence)).encode(errors="replace")
+    elif extension in (".png", ".svg", ".pdf", ".html"):
+        from bayesgui.app.system_check import check_system
+
+        check_system(display=False)
+        from bayesgui.app.headless import rendered
+
+        data = rendered(network, source.stem, extension)
+    else:
+        save(network, target)
+        return
+    try:
+        disk.write_bytes(target, data)
+    except BayesError as error:
+        raise BayesError(f"Cannot write {target.name}. {error}") from None

@@ -1,0 +1,59 @@
+import json
+
+from bayesgui.cli.terminal import Parser, findings, printable
+from bayesgui.formats import load
+from bayesgui.inference import Beliefs, Engine, unwatched
+from bayesgui.inference.joint import most_probable
+from bayesgui.inference.named import evidence_from
+from bayesgui.wording import from_logarithm
+
+
+def query(words: list[str]) -> None:
+    parser = Parser("bayesgui query", description="Print every node's posterior, given just this evidence.")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "-e", "--evidence", action="append", default=[], metavar="NODE=STATE", help="a finding"
+    )
+    parser.add_argument(
+        "--scenario", metavar="NAME", help="start from the findings of a scenario in the file"
+    )
+    parser.add_argument("--mpe", action="store_true", help="add the most probable explanation")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    options = parser.parse_args(words)
+    network = load(options.file)
+    scenario = {} if options.scenario is None else network.scenario(options.scenario)
+    engine, evidence = (
+        Engine(network),
+        {**scenario, **evidence_from(network.nodes, findings(network, options.evidence), {})},
+    )
+    beliefs = engine.settled(evidence)
+    answer = {"posteriors": dict(beliefs), "log_evidence": beliefs.log_evidence, "exact": beliefs.exact}
+    lines = _table(beliefs)
+    if not beliefs.exact:
+        answer["error"] = beliefs.error
+    if beliefs.expected_utility is not None:
+        answer["expected_utility"] = beliefs.expected_utility
+        lines.append(f"Expected utility = {beliefs.expected_utility:.6g}")
+    if options.mpe:
+        nodes = [network.nodes.named(name) for name in beliefs]
+        states, logarithm = most_probable(engine, evidence, [node.id for node in nodes], unwatched)
+        answer["mpe"] = case = {node.name: node.states[states[node.id]] for node in nodes}
+        answer["log_mpe"] = logarithm
+        lines += ["", f"Most probable explanation, with probability {from_logarithm(logarithm)}:"]
+        lines += [printable(f"  {name} = {state}") for name, state in case.items()]
+    print(json.dumps(answer) if options.json else "\n".join(lines), flush=True)
+
+
+def _table(beliefs: Beliefs) -> list[str]:
+    rows = [("Node", "State", "Probability")]
+    for name, belief in beliefs.items():
+        rows += [("" if i else name, state, f"{p:.6g}") for i, (state, p) in enumerate(belief.items())]
+    rows = [(printable(name), printable(state), p) for name, state, p in rows]
+    name_width, state_width = (max(len(row[column]) for row in rows) for column in (0, 1))
+    lines = [f"{name:{name_width}}  {state:{state_width}}  {p}" for name, state, p in rows]
+    lines += ["", f"P(evidence) {'=' if beliefs.exact else '≈'} {from_logarithm(beliefs.log_evidence)}"]
+    if not beliefs.exact:
+        lines.append(
+            f"Approximate: the network is too dense for exact answers. Each is within ±{beliefs.error:.2g}."
+        )
+    return lines

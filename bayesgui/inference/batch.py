@@ -1,0 +1,170 @@
+"""Many cases through one contraction, as one more axis of its tensors."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.inference.contraction.factors import Factor
+from bayesgui.inference.contraction.pieces import ancestors, plan_for, safely
+from bayesgui.inference.contraction.run import Contraction
+from bayesgui.inference.triangulation import Progress, Scope, unwatched
+from bayesgui.inference.variables import Variables
+from bayesgui.model import Floats
+
+States = NDArray[np.signedinteger]  # one for each case, or -1 where it is not known
+Result = TypeVar("Result")
+
+_CHUNK_CELLS, _LARGEST_CHUNK = 3_000_000, 4096
+
+
+class _Family(NamedTuple):
+    """A table, whose axes that are known in every case are looked up and not summed."""
+
+    variable: int
+    known: list[int]  # axes
+    unknown: list[int]
+
+
+class Batch:
+    """The `asked` variable gets posteriors. The tables of the `spared` ones are left out of the product."""
+
+    def __init__(
+        self,
+        variables: Variables,
+        columns: Mapping[int, States],
+        count: int,
+        asked: int | None = None,
+        spared: Collection[int] = (),
+    ) -> None:
+        self._variables, self._columns, self._count = variables, columns, count
+        families, case = variables.families, len(variables.sizes)
+        wanted = list(dict.fromkeys([*columns] if asked is None else [asked, *columns]))
+        known = {v for v, states in columns.items() if states.min(initial=0) >= 0}
+        self._families = [
+            _Family(
+                v,
+                *(
+                    [axis for axis, each in enumerate(families[v]) if (each in known) == side]
+                    for side in (True, False)
+                ),
+            )
+            for v in ancestors(families, wanted)
+            if v not in spared
+        ]
+        self._flagged = [v for v in wanted if v not in known]
+        scopes: list[Scope] = [
+            (case,) * bool(each.known) + tuple(families[each.variable][axis] for axis in each.unknown)
+            for each in self._families
+        ]
+        scopes += [(case, v) for v in self._flagged]
+        one = plan_for(scopes, [*variables.sizes, 1], (case,), unwatched)
+        self._size = max(min(_CHUNK_CELLS // max(sum(one.cells), 1), _LARGEST_CHUNK, count), 1)
+        self._plan = plan_for(scopes, [*variables.sizes, self._size], (case,), unwatched)
+
+    def slopes(
+        self, tables: Sequence[Floats], weights: Floats, progress: Progress
+    ) -> tuple[Floats, list[Floats]]:
+        """Each case's ln P, and the derivatives in the tables of their weighted sum over the possible
+        cases.
+        """
+        logarithms, slopes = np.empty(self._count), [np.zeros(table.shape) for table in tables]
+        wanted = range(len(self._families))
+        for part, rows, logs, found in self._chunks(tables, weights, partial(_slopes, wanted), progress):
+            logarithms[part] = logs
+            for tensor, (variable, known, unknown) in enumerate(self._families):
+                slope = found[tensor]
+                if known:
+                    width, in_order = slope[0].size, slopes[variable].transpose(known + unknown)
+                    cells = (rows[tensor][:, None] * width + np.arange(width)).ravel()
+                    in_order += np.bincount(cells, slope.ravel(), in_order.size).reshape(in_order.shape)
+                else:
+                    slopes[variable] += slope
+        return logarithms, slopes
+
+    def posteriors(self, progress: Progress) -> Floats:
+        """Of the asked variable, which has no column. A case that is impossible has NaN."""
+        tensor, beliefs = (
+            len(self._families),
+            np.empty((self._count, self._variables.sizes[self._flagged[0]])),
+        )
+        for part, _, logs, found in self._chunks(
+            self._variables.tables, np.ones(self._count), partial(_slopes, [tensor]), progress
+        ):
+            shares = found[tensor][: len(logs)]
+            with np.errstate(invalid="ignore"):
+                beliefs[part] = shares / shares.sum(axis=1, keepdims=True)
+        return beliefs
+
+    def completions(self, rng: np.random.Generator, progress: Progress) -> dict[int, NDArray[np.intp]]:
+        """For each variable with blanks, the states of one draw from each case's posterior.
+
+        All must be possible.
+        """
+        drawn = {v: np.empty(self._count, np.intp) for v in self._flagged}
+
+        def draw(contraction: Contraction, _: Floats) -> dict[int, NDArray[np.intp]]:
+            return contraction.draw(self._size, rng, len(self._variables.sizes))
+
+        for part, _, logs, found in self._chunks(
+            self._variables.tables, np.ones(self._count), draw, progress
+        ):
+            for v, states in drawn.items():
+                states[part] = found[v][: len(logs)]
+        return drawn
+
+    def _chunks(
+        self,
+        tables: Sequence[Floats],
+        weights: Floats,
+        back: Callable[[Contraction, Floats], Result],
+        progress: Progress,
+    ) -> Iterator[tuple[slice, dict[int, NDArray[np.intp]], Floats, Result]]:
+        families, sizes = self._variables.families, self._variables.sizes
+        lookups = [
+            tables[v].transpose(known + unknown).reshape(-1, *(tables[v].shape[axis] for axis in unknown))
+            if known
+            else tables[v]
+            for v, known, unknown in self._families
+        ]
+        for start in range(0, self._count, self._size):
+            progress(start / self._count)
+            cases = np.arange(start, start + self._size)
+            real, cases = (
+                cases < self._count,
+                np.minimum(cases, self._count - 1),
+            )  # the last is repeated to fill up
+            rows, inputs = {}, dict[int, Factor]()
+            for tensor, (v, known, _) in enumerate(self._families):
+                if seen := [families[v][axis] for axis in known]:
+                    rows[tensor] = np.ravel_multi_index(
+                        [self._columns[each][cases] for each in seen], [sizes[each] for each in seen]
+                    )
+                inputs[tensor] = lookups[tensor][rows[tensor]] if known else lookups[tensor], None
+            inputs |= {
+                tensor: (self._flags(v, cases), None) for tensor, v in enumerate(self._flagged, len(inputs))
+            }
+            logs, found = safely(self._plan, partial(_both_ways, inputs, weights[cases] * real, back))
+            yield slice(start, start + int(real.sum())), rows, logs[real], found
+
+    def _flags(self, variable: int, cases: NDArray[np.intp]) -> Floats:
+        size = self._variables.sizes[variable]
+        states = self._columns[variable][cases] if variable in self._columns else np.full(len(cases), -1)
+        return np.asarray(np.vstack([np.eye(size), np.ones(size)])[states])
+
+
+def _both_ways(
+    inputs: Mapping[int, Factor],
+    weights: Floats,
+    back: Callable[[Contraction, Floats], Result],
+    contraction: Contraction,
+) -> tuple[Floats, Result]:
+    logs = sum(contraction.forwards(inputs, unwatched), np.zeros(len(weights)))
+    return logs, back(contraction, weights * (logs > -math.inf))
+
+
+def _slopes(wanted: Collection[int], contraction: Contraction, weights: Floats) -> dict[int, Floats]:
+    return contraction.slopes(wanted, weights, unwatched)

@@ -1,0 +1,65 @@
+"""Posteriors for every row of a file, and rows drawn from a network."""
+
+import numpy as np
+
+from bayesgui.cases.cases import Cases
+from bayesgui.cases.matching import Matching
+from bayesgui.cases.sheet import MAX_CELLS
+from bayesgui.cases.writing import Rows, Texts
+from bayesgui.errors import BayesError
+from bayesgui.inference import Engine, Progress
+from bayesgui.inference.batch import Batch
+from bayesgui.inference.simulation import simulate
+from bayesgui.inference.variables import Variables
+from bayesgui.model import Evidence, Floats, Kind, Node, Nodes
+from bayesgui.wording import unused_name
+
+
+def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) -> Floats:
+    """From all the columns but the target's own: a row for each case, of NaN if the network
+    cannot give it.
+    """
+    if target.kind is not Kind.CHANCE:
+        raise BayesError(
+            f"“{target.label}” is a {target.kind.value}, and only a chance node can be predicted."
+        )
+    for key in nodes.dag.ancestors([target.id, *cases.columns]).intersection(nodes.decisions):
+        if not cases.is_complete(key):
+            raise BayesError(f"Every case must say how “{nodes[key].label}” was decided.")
+    variables, (distinct, places) = Variables(nodes), cases.of(cases.columns.keys() - {target.id}).distinct()
+    columns, asked = (
+        {variables.numbers[key]: each for key, each in distinct.columns.items()},
+        variables.numbers[target.id],
+    )
+    return Batch(variables, columns, len(distinct), asked).posteriors(progress)[places]
+
+
+def predicted_rows(nodes: Nodes, matching: Matching, target: Node, progress: Progress) -> tuple[Rows, int]:
+    """The file's own columns, then the target's posterior and likeliest state; and how many rows are
+    impossible.
+    """
+    cases = matching.cases(ignoring=target).of(nodes)
+    beliefs = predictions(nodes, cases, target, progress)
+    impossible = np.isnan(beliefs[:, 0])
+    columns: dict[str, Texts | Floats] = {
+        each.name: (each.values, each.codes) for each in matching.records.columns
+    }
+    for state, name in enumerate(target.states):
+        columns[unused_name(f"P({target.name} = {name})", columns)] = beliefs[:, state]
+    likeliest = np.where(impossible, len(target.states), beliefs.argmax(axis=1))
+    columns[unused_name(f"Predicted {target.name}", columns)] = (*target.states, ""), likeliest
+    return Rows(columns, len(cases)), int(impossible.sum())
+
+
+def simulated_rows(
+    engine: Engine, evidence: Evidence, count: int, seed: int | None, progress: Progress
+) -> Rows:
+    nodes = [node for node in engine.nodes.values() if node.kind is not Kind.UTILITY]
+    if not nodes:
+        raise BayesError("The network has no nodes to draw.")
+    if not 0 < count <= (most := MAX_CELLS // len(nodes) - 1):
+        raise BayesError(f"The number of cases must be from 1 to {most:,} for this network.")
+    if seed is not None and seed < 0:
+        raise BayesError("The seed is a whole number, 0 or more.")
+    states = simulate(engine, evidence, count, seed, progress)
+    return Rows({node.name: (node.states, states[node.id]) for node in nodes}, count)

@@ -1,0 +1,4 @@
+"""Learning the arcs.
+
+The methods number the columns from 0, and `methods` turns their result into a network.
+"""

@@ -1,0 +1,44 @@
+"""What the user knows about the arcs beforehand."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from graphlib import CycleError
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.graph.dag import Arc, Dag
+from bayesgui.learning.structure.search import Matrix
+from bayesgui.model import Id, Nodes
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    required: Set[Arc] = frozenset()
+    forbidden: Set[Arc] = frozenset()
+    tiers: Mapping[Id, int] = field(default_factory=dict)  # no arc leads to an earlier one
+
+    def matrices(self, nodes: Nodes, keys: Sequence[Id]) -> tuple[Matrix, Matrix]:
+        """The arcs among these nodes that are allowed, and those that are required."""
+        place = {key: i for i, key in enumerate(keys)}
+        tiers = np.array([self.tiers.get(key, np.nan) for key in keys])
+        allowed = ~(tiers[:, None] > tiers) & ~np.eye(len(keys), dtype=bool)
+        required = np.zeros_like(allowed)
+        for tail, head in self.forbidden:
+            if tail in place and head in place:
+                allowed[place[tail], place[head]] = False
+        for arc in sorted(self.required):
+            if not all(key in place for key in arc):
+                raise BayesError(
+                    f"The required arc {nodes.path_text(arc)} needs a column for each of its ends."
+                )
+            if not allowed[place[arc[0]], place[arc[1]]]:
+                raise BayesError(
+                    f"The arc {nodes.path_text(arc)} is required, but also forbidden or against the tiers."
+                )
+            required[place[arc[0]], place[arc[1]]] = True
+        try:
+            Dag({key: tuple(tail for tail, head in self.required if head == key) for key in keys})
+        except CycleError as error:
+            raise BayesError(f"The required arcs form a cycle: {nodes.path_text(error.args[1])}") from None
+        return allowed & ~required.T, required

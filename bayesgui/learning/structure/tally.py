@@ -1,0 +1,106 @@
+"""Counting cases with bits: one for each case, in a row for each state.
+
+A column's commonest state is never counted, since it is what the others leave (Moore and Lee, 1998).
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.inference.batch import States
+from bayesgui.model import Floats
+
+Bits = NDArray[np.uint64]
+
+_CHUNK_WORDS = 60_000  # what stays in the processor's cache
+_SAMPLE = 2000  # cases, to tell which state is the commonest
+_REMEMBERED_STATES = 1_000_000
+
+
+class Tally:
+    """For complete cases. Each column's states are renumbered, the commonest first."""
+
+    def __init__(self, columns: Sequence[States], sizes: Sequence[int], weights: Floats) -> None:
+        self.sizes, self.total, self.starts = (
+            np.array(sizes),
+            float(weights.sum()),
+            np.cumsum([0, *sizes[:-1]]),
+        )
+        ranks = [
+            np.argsort(-np.bincount(states[:_SAMPLE], minlength=size), kind="stable")
+            for states, size in zip(columns, sizes, strict=True)
+        ]
+        cases, self._weights = _in_words(weights, _likeness(columns, [int(each[0]) for each in ranks]))
+        self._all = np.packbits(cases >= 0).view(np.uint64)[None]
+        self._rare = [
+            np.packbits(states[cases] == rank[1:, None].astype(states.dtype), axis=1).view(np.uint64)
+            & self._all
+            for states, rank in zip(columns, ranks, strict=True)
+        ]
+        self._counted = np.concatenate([self._all, *self._rare])
+        self._rare_places = np.delete(np.arange(self.sizes.sum()), self.starts)
+        self._rare_counts = lru_cache(_REMEMBERED_STATES // len(self._counted) + 100)(self._count)
+
+    def beside_every_state(self, columns: Sequence[int]) -> Floats:
+        """With an axis for each of these columns, and a last one for the states of all
+        columns, end to end.
+        """
+        ordered = sorted(columns)
+        counts = np.empty([*self.sizes[ordered].tolist(), len(self._rare_places) + len(self.sizes)])
+        for rare in product((False, True), repeat=len(ordered)):
+            some = tuple([column for column, taken in zip(ordered, rare, strict=True) if taken])
+            counts[tuple([slice(1, None) if taken else 0 for taken in rare])] = self._rare_counts(some)
+        for axis in range(len(ordered)):
+            first, *others = counts.swapaxes(0, axis)
+            for each in others:
+                first -= each
+        return np.maximum(counts, 0, out=counts).transpose([*map(ordered.index, columns), len(ordered)])
+
+    def _count(self, columns: tuple[int, ...]) -> Floats:
+        """The same, for the cases in which none of these columns is in its commonest state."""
+        cells, words = self._all, len(self._weights)
+        for column in columns:
+            cells = (cells[:, None] & self._rare[column]).reshape(-1, words)
+        found, occurring = np.zeros((len(cells), len(self._counted))), np.flatnonzero(cells.any(axis=1))
+        live = np.flatnonzero(cells.any(axis=0))
+        cells, counted, weights = (
+            cells.take(live, axis=1),
+            self._counted.take(live, axis=1),
+            self._weights[live],
+        )
+        step = _CHUNK_WORDS // (counted.size + 1) + 1
+        for start in range(0, len(occurring), step):
+            part = occurring[start : start + step]
+            in_words = np.bitwise_count(cells[part, None] & counted).reshape(-1, len(live))
+            found[part] = (in_words.astype(weights.dtype) @ weights).reshape(len(part), -1)
+        counts = np.zeros((len(cells), len(self._rare_places) + len(self.sizes)))
+        counts[:, self._rare_places] = found[:, 1:]
+        counts[:, self.starts] = found[:, :1] - np.add.reduceat(counts, self.starts, axis=1)
+        return counts.reshape([*(len(self._rare[column]) for column in columns), counts.shape[1]])
+
+
+def _likeness(columns: Sequence[States], commonest: Sequence[int]) -> Bits:
+    """Sorted by this, cases with the same rare states lie together, and most words of a rare combination
+    are empty.
+    """
+    key = np.zeros(len(columns[0]), np.uint64)
+    for states, state in islice(zip(columns, commonest, strict=True), 64):
+        key += key
+        key += states != state
+    return key
+
+
+def _in_words(weights: Floats, likeness: Bits) -> tuple[NDArray[np.intp], NDArray[np.floating]]:
+    """The case that each bit stands for, or -1, and each word's weight: only cases of one weight share a
+    word.
+    """
+    levels, members = np.unique(weights, return_counts=True)
+    words, order = -(-members // 64), np.argsort(likeness)
+    gaps = 64 * (words.cumsum() - words) - (members.cumsum() - members)
+    cases = np.full(64 * words.sum(), -1)
+    cases[np.arange(len(weights)) + gaps.repeat(members)] = order[np.argsort(weights[order], kind="stable")]
+    exact = weights.sum() < 2**24 and (levels == levels.round()).all()
+    return cases, levels.repeat(words).astype(np.float32 if exact else float)

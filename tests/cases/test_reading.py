@@ -1,0 +1,249 @@
+"""Files of cases as people save them."""
+
+import csv
+import warnings
+import zipfile
+from io import BytesIO
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+import bayesgui
+from bayesgui import BayesError
+from bayesgui.cases.matching import match
+from bayesgui.cases.records import Options, read_records
+from bayesgui.cases.uses import MISSING, Role
+from bayesgui.inference import unwatched
+from bayesgui.model import Network, Node, Nodes, Table
+from bayesgui.model.edits import states
+from tests.support.networks import CORPUS, needs_corpus
+
+RNG = np.random.default_rng(0)
+HEADER = ["Sky", "Größe", "Dose"]
+ROWS = [
+    [["clear", "grey"][i % 2], ["groß", "klein", "?"][i % 3], f"{RNG.uniform(0, 9):.2f}"] for i in range(40)
+]
+
+
+def joined(separator=",", rows=(HEADER, *ROWS), end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, nodes=None, name="cases.csv", weight=None, **options):
+        (path := tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return match(
+            read_records(path, Options(**options), nodes or Nodes(), unwatched), nodes or Nodes(), weight
+        )
+
+    return run
+
+
+def meaning(matching):
+    cases = matching.cases()
+    used = [use.node for use in matching.uses if use.node]
+    return {node.name: [None if i < 0 else node.states[i] for i in cases.columns[node.id]] for node in used}
+
+
+def workbook(path, sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, (top, rows) in sheets.items():
+            sheet = book.add_worksheet(name)
+            for i, row in enumerate(rows):
+                sheet.write_row(top + i, 1, row)
+    return path.read_bytes()
+
+
+FORMS = {
+    "tabs": joined("\t"),
+    "bars": joined("|"),
+    "spaces": joined("  "),
+    "semicolons and decimal commas": joined(";").replace(".", ","),
+    "quoted decimal commas": joined(
+        rows=[[f'"{cell}"'.replace(".", ",") for cell in row] for row in (HEADER, *ROWS)]
+    ),
+    "Windows": joined(end="\r\n").encode("cp1252"),
+    "old Mac line ends": joined(end="\r"),
+    "a mark": joined().encode("utf-8-sig"),
+    "UTF-16": joined("\t").encode("utf-16"),
+    "a title": "Garden survey\n\n" + joined(),
+    "a padded title": "Garden survey,,\nMay 2024,,\n,,\n" + joined(),
+    "a title that fills its row": "Survey, made in May, by the club\n" + joined(),
+    "sep=": "sep=;\n" + joined(";"),
+    "empty rows": joined(end="\n\n,,\n"),
+    "stray spaces": joined(" , ", end=" \n"),
+    "a trailing separator": joined(end=",\n"),
+    "an empty first column": joined(rows=[["", *row] for row in (HEADER, *ROWS)]),
+    "mixed case": joined().replace("grey", "GREY", 3).replace("clear", "Clear", 2),
+    "other marks for unknown": joined()
+    .replace("?", "NA", 3)
+    .replace("?", "*", 3)
+    .replace("?", "", 3)
+    .replace("?", "n/a"),
+    "a repeated header": joined(rows=[HEADER, *ROWS[:20], HEADER, *ROWS[20:]]),
+    "a footnote": joined() + "\nSource: the club\n",
+    "row numbers": joined(rows=[["", *HEADER], *([str(i), *row] for i, row in enumerate(ROWS))]),
+    "R's row names": joined(rows=[HEADER, *([str(i), *row] for i, row in enumerate(ROWS, 1))]),
+    "an identifier": joined(rows=[["PlotID", *HEADER], *([f"p{i * 7}", *row] for i, row in enumerate(ROWS))]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_means_the_same(read, form):
+    clean = read(joined())
+    assert meaning(clean)["Größe"][:3] == ["groß", "klein", None] and len(clean.new_nodes[2].spans) == 4
+    assert meaning(read(FORMS[form])) == meaning(clean)
+    assert meaning(read(FORMS[form], Nodes(clean.new_nodes))) == meaning(clean)
+
+
+def test_a_workbook_means_the_same(read, tmp_path):
+    typed = [[a, b, float(c)] for a, b, c in ROWS]
+    data = workbook(
+        tmp_path / "a.xlsx", {"About": (0, [["Notes"]]), "Plots": (2, [["Survey"], [], HEADER, *typed])}
+    )
+    found = read(data, name="b.xlsx")
+    assert meaning(found) == meaning(read(joined())) and found.records.lines[0] == 6
+    assert found.remarks == ["The sheet “Plots” is read, and not About.", "Line 3 is taken as a title."]
+    with pytest.raises(BayesError, match="Did you mean “Plots”"):
+        read(data, name="b.xlsx", sheet="plot")
+    with pytest.raises(BayesError, match="damaged"):
+        read(data[:-300], name="b.xlsx")
+
+
+def test_a_cell_merged_downwards_stands_for_each_row(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 2, ["Site", "Wet"]), sheet.write_column(2, 3, [True, False, True])
+        sheet.merge_range(2, 2, 3, 2, "north"), sheet.write(4, 2, "south")
+    assert meaning(read((tmp_path / "a.xlsx").read_bytes())) == {
+        "Site": ["north", "north", "south"],
+        "Wet": ["TRUE", "FALSE", "TRUE"],
+    }
+
+
+def test_a_far_cell_in_a_workbook_is_refused(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "a"), sheet.write(1_000_000, 16_000, "b")
+    with pytest.raises(BayesError, match="limit"):
+        read((tmp_path / "a.xlsx").read_bytes())
+
+
+def test_no_header(read):
+    found = read(joined(rows=ROWS))
+    assert list(meaning(found).values()) == list(meaning(read(joined())).values())
+    assert "first row is taken as a case" in found.remarks[0]
+    assert len(read(joined(rows=ROWS), header=True).records) == 39
+
+
+@pytest.mark.parametrize(
+    "form", ["a title", "empty rows", "a repeated header", "a footnote", "an identifier", "mixed case"]
+)
+def test_nothing_is_left_out_or_merged_in_silence(read, form):
+    assert not read(joined()).remarks and read(FORMS[form]).remarks
+
+
+def test_one_and_one_point_zero_are_one_state(read):
+    found = read("Doors,Gene\n1,AA\n1.0,Aa\n10,aa\n2.00,AA\n")
+    assert meaning(found) == {"Doors": ["1", "1", "10", "2"], "Gene": ["AA", "Aa", "aa", "AA"]}
+    assert found.new_nodes[0].states == ("1", "2", "10")
+
+
+def test_none_and_na_are_states_where_the_network_has_them(read):
+    text = "Region,Pain\nNA,None\nEU,mild\nna,NA\n"
+    nodes = Nodes([Node("region", ("EU", "NA")), Node("Pain", ("mild", "bad"))])
+    assert meaning(read(text, nodes)) == {"region": ["NA", "EU", "NA"], "Pain": [None, "mild", None]}
+    alone = read(text)
+    assert meaning(alone) == {"Region": [None, "EU", None], "Pain": ["None", "mild", None]}
+    region, pain = alone.uses
+    mended = alone.with_use(region.with_own_state(region.column.values.index("NA"))).with_use(
+        pain.assigned([pain.column.values.index("None")], MISSING)
+    )
+    assert meaning(mended) == {"Region": ["NA", "EU", None], "Pain": [None, "mild", None]}
+
+
+def test_weights(read):
+    table = "A,B,Weight\nx,p,3\nx,q,0.5\ny,p,0\ny,q,2\n"
+    assert read(table).cases().weights.tolist() == [3, 0.5, 0, 2]
+    assert read(table, weight="").uses[2].role is Role.NEW
+    bodies = read("Sex,Weight\n" + "".join(f"{'fm'[i % 2]},{50 + i * 7 % 31}\n" for i in range(30)))
+    assert bodies.uses[1].role is Role.NEW and "not as the weight" in bodies.remarks[0]
+    netica = read("// ~->[CASE-1]->~\nIDnum NumCases A\tB // names\n7 2 x,p\n8  3 * q\n", name="a.cas")
+    assert (meaning(netica), netica.cases().weights.tolist()) == ({"A": ["x", None], "B": ["p", "q"]}, [2, 3])
+
+
+def test_the_matching_follows_edits_of_the_network(read):
+    network = Network(Nodes([node := Node("A", ("x", "y", "z"), table=Table([1, 1, 1]))]))
+    matching = read("A\nx\ny\nz\nx\n", network.nodes)
+    edited = states.reorder_states(states.rename_state(network, node.id, 0, "first"), node.id, [0, 2, 1])
+    assert meaning(matching.following(edited.nodes)) == {"A": ["first", "y", "z", "first"]}
+    with pytest.raises(BayesError, match="line 4: “A” has no state “z”"):
+        matching.following(states.remove_state(network, node.id, 2).nodes).cases()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "It is empty"),
+        (",,\n,,\n", "It is empty"),
+        ("Sky,Lawn\n", "no cases"),
+        (joined().replace("grey", "grey, wet", 1), "Line 3 has more cells"),
+        (joined().replace("grey", '"grey', 1), "quotation mark"),
+        ('A,B\nx,"1,234"\ny,950\n', "1,234 could mean 1234 or 1.234"),
+        ("A,NumCases\nx,2\ny,-1\n", "line 3: the weight “-1”"),
+        (joined().replace(ROWS[5][2], "<0.1"), "line 7: no interval of “Dose” holds “<0.1”"),
+        (bytes(range(256)) * 4, "not text|neither text"),
+        ("a," * 6000, "limit"),
+    ],
+    ids=lambda each: str(each)[:12],
+)
+def test_a_refusal_names_the_cause(read, content, message):
+    with pytest.raises(BayesError, match=message):
+        read(content).cases()
+
+
+def test_a_named_encoding_and_decimal_mark(read):
+    found = read('Пол,Сумма\nмуж,"1,234"\nжен,950\n'.encode("cp1251"), encoding="cp1251", decimal=".")  # noqa: RUF001
+    assert list(meaning(found)) == ["Пол", "Сумма"] and found.uses[1].column.numbers.tolist() == [1234, 950]
+
+
+@pytest.mark.parametrize("extension", [".csv", ".tsv", ".xlsx"])
+def test_written_text_stays_text_and_reads_back(tmp_path, extension):
+    names = ("=1+1", "-", "@x", "-5", "007", "NA", 'é,"')
+    network = Network(Nodes([Node("=cmd", names, table=Table(np.ones(7))), Node("B")]))
+    (rows := bayesgui.sample(network, 60, seed=1)).save(path := tmp_path / f"a{extension}")
+    assert meaning(match(read_records(path, Options(), network.nodes, unwatched), network.nodes))[
+        "=cmd"
+    ] == rows.column("=cmd")
+    if extension == ".xlsx":
+        assert b"<f>" not in zipfile.ZipFile(BytesIO(path.read_bytes())).read("xl/worksheets/sheet1.xml")
+    elif extension == ".csv":
+        assert {row[0] for row in csv.reader(path.read_text("utf-8-sig").splitlines())} == {
+            "'=cmd",
+            "'=1+1",
+            "'-",
+            "'@x",
+            *names[3:],
+        }
+
+
+@needs_corpus
+@pytest.mark.parametrize(
+    ("name", "nodes", "cases"),
+    [
+        *(("csv/alarm500.csv", 37, 500), ("csv/asia10k.csv", 8, 10_000), ("csv/house_votes.csv", 17, 435)),
+        *(("csv/mushroom.csv", 23, 8124), ("csv/lizards.csv", 3, 409), ("csv/sachs_discrete.txt", 11, 5400)),
+        *(
+            ("cas/camml_Asia1000.cas", 8, 1000),
+            ("cas/norsys_LearnLatent.cas", 3, 100_000),
+            ("cas/rnetica_abctestcases.cas", 3, 4),
+        ),
+    ],
+)
+def test_real_files(name, nodes, cases):
+    matching = match(read_records(CORPUS / name, Options(), Nodes(), unwatched), Nodes())
+    assert (len(matching.new_nodes), matching.cases().total) == (nodes, cases)
+    with warnings.catch_warnings(action="ignore"):
+        assert len(bayesgui.learn(CORPUS / name).names) == nodes

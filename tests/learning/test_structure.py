@@ -1,0 +1,159 @@
+import math
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+from bayesgui import BayesError
+from bayesgui.graph.dag import Dag
+from bayesgui.graph.equivalence import reversible_arcs
+from bayesgui.inference import unwatched
+from bayesgui.learning.structure.knowledge import Knowledge
+from bayesgui.learning.structure.methods import Method, Recipe, _undirected, learn_structure
+from bayesgui.learning.structure.pc import chi_squared_tail, independence
+from bayesgui.learning.structure.scores import Scores
+from bayesgui.learning.structure.tally import Tally
+from bayesgui.model import Network, Nodes, Table
+from tests.support.networks import arcs, drawn, ids, random_network, sampled
+
+
+def strong(arrows):
+    """Each parent clearly moves its child."""
+    network = drawn(arrows)
+
+    def sharpened(node):
+        pull = sum(
+            (
+                each / (size - 1)
+                for each, size in zip(np.indices(node.table.shape[:-1]), node.table.shape, strict=False)
+            ),
+            0.0,
+        )
+        place = np.asarray(pull / len(node.parents) if node.parents else 0.45)[..., None]
+        values = np.exp(-(1 + 2 * bool(node.parents)) * (np.linspace(0, 1, len(node.states)) - place) ** 2)
+        return replace(node, table=Table(values / values.sum(axis=-1, keepdims=True)))
+
+    return Network(Nodes(map(sharpened, network.nodes.values())))
+
+
+def learned(network, cases, **recipe):
+    found = learn_structure(network.nodes, cases, Recipe(**recipe), unwatched)
+    return Network(found.fit.nodes, undirected=found.undirected)
+
+
+def by_formula(cases, keys, sizes, child, parents, sample_size):
+    family = [*parents, child]
+    counts = cases.counts([keys[i] for i in family], [sizes[i] for i in family]).reshape(-1, sizes[child])
+    if sample_size is None:
+        fit = sum(n * math.log(n / row.sum()) for row in counts for n in row if n)
+        return fit - len(counts) * (sizes[child] - 1) * math.log(cases.total) / 2
+    a = sample_size / counts.size
+    return sum(
+        math.lgamma(a * len(row))
+        - math.lgamma(a * len(row) + row.sum())
+        + sum(math.lgamma(a + n) - math.lgamma(a) for n in row)
+        for row in counts
+    )
+
+
+@pytest.mark.parametrize("sample_size", [None, 3.0])
+@pytest.mark.parametrize("seed", range(6))
+def test_scores_and_gains_are_the_formula(seed, sample_size):
+    rng = np.random.default_rng(seed)
+    network = random_network(rng, 5, zeros=0.3, fewest_states=1)
+    cases = replace(
+        sampled(network, 300),
+        weights=[np.ones(300), rng.integers(1, 4, 300) * 1.0, rng.random(300)][seed % 3],
+    )
+    keys, sizes = list(network.nodes), [len(node.states) for node in network.nodes.values()]
+    scores = Scores(Tally([cases.columns[key] for key in keys], sizes, cases.weights), sample_size)
+    for parents in ((), (3,), (0, 2, 4)):
+        family, own = scores.family(1, parents), by_formula(cases, keys, sizes, 1, parents, sample_size)
+        assert family.score == pytest.approx(own)
+        for other in (0, 2, 3, 4):
+            assert family.gains[other] == pytest.approx(
+                by_formula(cases, keys, sizes, 1, {*parents} ^ {other}, sample_size) - own, abs=1e-4
+            )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_search_finds_the_best_of_all_graphs_on_four_nodes(seed):
+    network = random_network(np.random.default_rng(seed), 4, density=0.8, zeros=0.3)
+    cases, keys, sizes = (
+        sampled(network, 2000),
+        list(network.nodes),
+        [len(node.states) for node in network.nodes.values()],
+    )
+
+    def best_given(child, earlier):
+        subsets = (each for size in range(len(earlier) + 1) for each in combinations(earlier, size))
+        return max(by_formula(cases, keys, sizes, child, parents, None) for parents in subsets)
+
+    orders = (each for each in product(range(4), repeat=4) if len(set(each)) == 4)
+    found = learned(network, cases).nodes
+    score = sum(
+        by_formula(cases, keys, sizes, i, [keys.index(p) for p in found[key].parents], None)
+        for i, key in enumerate(keys)
+    )
+    assert score == pytest.approx(
+        max(sum(best_given(v, order[:i]) for i, v in enumerate(order)) for order in orders)
+    )
+
+
+@pytest.mark.parametrize("blank", [0, 0.15])
+@pytest.mark.parametrize("method", [Method.BIC, Method.BDEU, Method.PC])
+def test_the_true_pattern_is_found_and_its_unsure_arcs_marked(method, blank):
+    truth = strong("A>B>D C>D>E A>F")
+    cases = sampled(truth, 8000, blank)
+    found = learned(truth, cases, method=method)
+    assert found.markov_equivalent(truth)
+    assert {frozenset(each) for each in found.undirected_arcs()} == {frozenset("AB"), frozenset("AF")}
+    assert arcs(learned(truth, cases.of(reversed(list(cases.columns))), method=method)) == arcs(found)
+
+
+@pytest.mark.parametrize("method", [Method.BIC, Method.PC])
+def test_knowledge_is_obeyed_and_settles_directions(method):
+    truth = strong("A>B>C D")
+    (a, b, c, d), cases = ids(truth, *"ABCD"), sampled(truth, 4000)
+    tiered = learned(truth, cases, method=method, knowledge=Knowledge(tiers={c: 0, b: 1}))
+    assert (arcs(tiered), tiered.undirected) == ({"C>B", "B>A"}, set())
+    told = arcs(
+        learned(
+            truth, cases, method=method, knowledge=Knowledge(required={(d, a)}, forbidden={(b, c), (c, b)})
+        )
+    )
+    assert "D>A" in told and not told & {"B>C", "C>B"}
+    with pytest.raises(BayesError, match="required, but also forbidden"):
+        learned(truth, cases, knowledge=Knowledge(required={(a, b)}, tiers={a: 1, b: 0}))
+    with pytest.raises(BayesError, match="form a cycle"):
+        learned(truth, cases, knowledge=Knowledge(required={(a, b), (b, c), (c, a)}))
+
+
+def test_naive_bayes_and_tan():
+    truth = strong("K>A>B>C K>B K>C")
+    cases, target = sampled(truth, 6000), ids(truth, "K")
+    naive = learned(truth, cases, method=Method.NAIVE, target=target)
+    assert (arcs(naive), naive.undirected) == ({"K>A", "K>B", "K>C"}, set())
+    tan = learned(truth, cases, method=Method.TAN, target=target)
+    assert arcs(tan) == arcs(truth) and set(tan.undirected_arcs()) == {("A", "B"), ("B", "C")}
+    with pytest.raises(BayesError, match="need a target"):
+        learned(truth, cases, method=Method.TAN)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_without_knowledge_the_unsure_arcs_are_the_reversible_ones(seed):
+    rng = np.random.default_rng(seed)
+    dag = Dag({v: tuple(p for p in range(v) if rng.random() < 0.4) for v in range(8)})
+    found = _undirected(list(dag.arcs()), ~np.eye(8, dtype=bool), np.zeros((8, 8), bool))
+    assert found & set(dag.arcs()) == reversible_arcs(dag)
+
+
+def test_the_test_of_independence():
+    assert [
+        chi_squared_tail(x, df) for x, df in ((3.841, 1), (5.991, 2), (11.070, 5), (124.342, 100))
+    ] == pytest.approx([0.05] * 4, abs=1e-4)
+    assert independence(np.array([[10.0, 20], [20, 40]])) == pytest.approx(1)
+    assert independence(np.array([[10.0, 0, 0], [0, 10, 0]])) == pytest.approx(
+        math.erfc(math.sqrt(20 * math.log(2)))
+    )

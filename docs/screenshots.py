@@ -1,13 +1,15 @@
 """Redraws the pictures in docs/images from the real window: .venv/bin/python docs/screenshots.py"""
 
 import os
+import random
 import tempfile
 from pathlib import Path
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import bayesgui
 from bayesgui.analysis.highlights import Mode
@@ -16,6 +18,8 @@ from bayesgui.app.settings import Settings
 from bayesgui.app.window import Window
 from bayesgui.app.workspace import Workspace
 from bayesgui.document import commands
+from bayesgui.panels.data.preview import Outcome
+from bayesgui.panels.data.testing import TestingSection
 from bayesgui.resources import resource
 
 IMAGES = Path(__file__).parent / "images"
@@ -27,6 +31,21 @@ def stage(window: Window, example: str, selected: list[str], observed: list[str]
     for name in observed:
         commands.toggle_state(window.document, network.nodes.named(name).id, 0)
     window.document.select(network.nodes.named(name).id for name in selected)
+
+
+def clinic(folder: Path) -> Path:
+    """Invented cases."""
+    rng, lines = random.Random(1), ["Clinic survey", "", "Visit ID;Age;Smoker;Blood pressure;Cough;Diagnosis"]
+    for visit in range(1500):
+        age, smoker = round(rng.gauss(52, 15)), rng.random() < 0.3
+        ill = rng.random() < 0.4 * smoker + 0.008 * (age - 35)
+        pressure = f"{100 + 0.6 * age + rng.gauss(0, 9):.1f}".replace(".", ",") if visit % 15 else "NA"
+        cough = rng.choices(["none", "mild", "severe"], [1, 4, 4] if ill else [12, 4, 1])[0]
+        lines.append(
+            f"V{visit};{age};{'yes' if smoker else 'no'};{pressure};{cough};{'bronchitis' if ill else 'healthy'}"
+        )
+    (folder / "clinic.csv").write_text("\n".join(lines))
+    return folder / "clinic.csv"
 
 
 def shoot(window: Window, name: str) -> None:
@@ -50,6 +69,15 @@ def main(folder: Path) -> None:
     stage(window, "computer-failure", ["Malfunction"], ["Computer"])
     window.panel.show_page("Sensitivity")
     shoot(window, "sensitivity")
+    window.panel.show_page("")
+    window.edit(bayesgui.Network())
+    workspace.open(window, clinic(folder))
+    shoot(window, "preview")
+    window.case_files.preview.closed.emit(Outcome.LEARN)
+    QTest.qWait(1000)
+    window.document.select([window.document.network.nodes.named("Diagnosis").id])
+    QTest.mouseClick(window.panel.reveal(TestingSection).findChild(QPushButton), Qt.MouseButton.LeftButton)
+    shoot(window, "test")
     window.panel.show_page("")
     window.document.set_mode(Mode.BLANKET)
     workspace.set_appearance("Dark")

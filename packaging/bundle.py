@@ -32,6 +32,9 @@ _LIBRARIES = [
     "networkx",
     "numpy",
     "pyqtgraph",
+    "python-calamine",
+    "tqdm",
+    "XlsxWriter",
     "pyinstaller==6.22.3",
 ]
 

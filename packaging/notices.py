@@ -9,7 +9,18 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
-LIBRARIES = ("charset-normalizer", "colorama", "graphlay", "msgspec", "networkx", "numpy", "pyqtgraph")
+LIBRARIES = (
+    "charset-normalizer",
+    "colorama",
+    "graphlay",
+    "msgspec",
+    "networkx",
+    "numpy",
+    "pyqtgraph",
+    "python-calamine",
+    "tqdm",
+    "XlsxWriter",
+)
 _TEXTS = Path(__file__).with_name("licences")
 _QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3, which
 follows with the General Public License that it builds on. They are separate, unmodified files in

@@ -2,11 +2,15 @@ import json
 import math
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
+import bayesgui
 from bayesgui.app import system_check
 from bayesgui.cli import main
+from bayesgui.cli.terminal import progress_bar
 from bayesgui.resources import resource
 
 COMPUTER = str(resource("examples", "01-computer-failure.bayesgui"))
@@ -70,3 +74,44 @@ def test_a_scenario_the_explanation_and_the_expected_utility(capsys):
     assert answer["expected_utility"] == pytest.approx(16.05 / 0.345 - 5)
     assert main(["query", concert, "--scenario", "poor forecast"]) == 1
     assert "Did you mean “Poor forecast”?" in capsys.readouterr().err
+
+
+def test_sample_learn_and_predict(tmp_path, capsys):
+    cases, again, learned, fitted, told = (
+        str(tmp_path / name) for name in ("a.csv", "b.csv", "l.bayesgui", "f.xdsl", "p.tsv")
+    )
+    for path in (cases, again):
+        assert main(["sample", COMPUTER, "-n", "4000", "--seed", "1", "-o", path]) == 0
+    assert Path(cases).read_bytes() == Path(again).read_bytes()
+    assert main(["learn", cases, "-o", learned, "--tier", "Electricity", "--tier", "Light"]) == 0
+    assert bayesgui.load(learned).parents("Light") == ["Electricity"]
+    assert main(["learn", cases, "--network", COMPUTER, "--prior", "none", "-o", fitted]) == 0
+    assert bayesgui.Engine(bayesgui.load(fitted)).posteriors()["Malfunction"]["yes"] == pytest.approx(
+        0.2, abs=0.02
+    )
+    Path(again).write_text("id;light;Computer;Malfunction\n=1;fails;fails;unsure\n2;works;?;\n3;;fails;no\n")
+    assert main(["predict", COMPUTER, again, "--target", "Malfunction", "-o", told]) == 0
+    header, *rows = (line.split("\t") for line in Path(told).read_text().splitlines())
+    assert header[4:] == ["P(Malfunction = yes)", "P(Malfunction = no)", "Predicted Malfunction"]
+    assert [float(row[4]) for row in rows] == pytest.approx([19 / 59, 0.2, 11 / 19]) and rows[0][0] == "'=1"
+    capsys.readouterr()
+    for words, message in (
+        (
+            ["predict", COMPUTER, again, "--target", "Light", "-o", told],
+            "line 2: “Malfunction” has no state “unsure”",
+        ),
+        (["predict", COMPUTER, again, "--target", "Light", "-o", again], "is the input"),
+        (["sample", COMPUTER, "-n", "0", "-o", told], "from 1 to"),
+        (["sample", COMPUTER, "-n", "5", "-o", learned], "must end in .csv"),
+        (["learn", cases, "-o", told], "must end in .bayesgui"),
+        (["learn", cases, "--network", COMPUTER, "--method", "pc", "-o", learned], "only the tables"),
+    ):
+        assert main(words) == 1 and message in capsys.readouterr().err
+
+
+def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with progress_bar("Learning") as progress:
+        time.sleep(0.35)
+        progress(0.5)
+    assert "Learning:  50%" in capsys.readouterr().err

@@ -23,7 +23,7 @@ class Role(Enum):
     CHILD = "child"
     CO_PARENT = "co-parent"
     CONNECTED = "d-connected"
-    STEERED = "by way of a choice"
+    STEERED = "may change with the best choice"
     SEPARATED = "d-separated"
     GIVEN = "given"
 

@@ -44,7 +44,9 @@ def path_text(nodes: Nodes, path: Path) -> str:
     steps += [f"{_arrow(nodes, a, b)} {nodes[b].label}" for a, b in pairwise(path)]
     if len(steps) > _LONGEST_SHOWN:
         steps[4:-4] = [f"… {len(steps) - 8} more …"]
-    return " ".join(steps)
+    return " ".join(steps) + " (the dotted arc is remembered, not drawn)" * any(
+        each[0] in "⇢⇠" for each in steps[1:]
+    )
 
 
 def _arrow(nodes: Nodes, a: Id, b: Id) -> str:

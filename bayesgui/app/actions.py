@@ -245,6 +245,7 @@ CLEAR_EVIDENCE = Action(
 )
 FINDINGS = (
     Menu("Observe", listing="observe"),
+    Menu("Choose", listing="choose"),
     Menu("Rule out", listing="rule out"),
     Menu("Intervene", listing="intervene"),
     LIKELIHOOD,
@@ -277,6 +278,14 @@ EXPLAIN = Menu(
     ),
 )
 ANALYSE = Menu("&Analyse", tuple(map(_page, pages.ANALYSE)))
+DATA = Menu(
+    "&Data",
+    (
+        Action("Read cases…", lambda w: w.case_files.choose(), ("Ctrl+Shift+O",), always),
+        None,
+        *map(_page, pages.DATA),
+    ),
+)
 KIND = Menu("Change to", tuple(map(_kind, Kind)))
 COLOUR = Menu(
     "Colour", (_colour("None", None), *(_colour(name, colour) for name, colour in NODE_COLOURS.items()))
@@ -352,6 +361,7 @@ MENU_BAR = (
     Menu("Ev&idence", (*FINDINGS, None, Menu("Switch to scenario", listing="scenarios"), CLEAR_EVIDENCE)),
     EXPLAIN,
     ANALYSE,
+    DATA,
     Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_BARS, AS_NAMES, COLOUR)),
     Menu(
         "&View",
@@ -381,7 +391,7 @@ TOOLBAR: tuple[tuple[Action | Menu, ...], ...] = (
     (NEW, OPEN, SAVE),
     (UNDO, REDO),
     (ADD_NODE, ARRANGE, FIT),
-    (CLEAR_EVIDENCE, EXPLAIN, ANALYSE),
+    (CLEAR_EVIDENCE, EXPLAIN, ANALYSE, DATA),
 )
 
 # Context menus, by what was clicked.

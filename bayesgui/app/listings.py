@@ -56,9 +56,9 @@ def scenarios(window: "Window") -> list[Entry]:
     ]
 
 
-def _states(kind: FindingKind, window: "Window") -> list[Entry]:
+def _states(kind: FindingKind, of: tuple[Kind, ...], window: "Window") -> list[Entry]:
     document, node = window.document, window.document.node
-    if node is None or node.kind is Kind.UTILITY:
+    if node is None or node.kind not in of:
         return []
     return [
         Entry(name, partial(commands.toggle_state, document, node.id, i, kind))
@@ -71,7 +71,8 @@ LISTINGS: dict[str, Callable[["Window"], list[Entry]]] = {
     "examples": examples,
     "lessons": lessons,
     "scenarios": scenarios,
-    "observe": partial(_states, FindingKind.OBSERVED),
-    "rule out": partial(_states, FindingKind.RULED_OUT),
-    "intervene": partial(_states, FindingKind.INTERVENTION),
+    "observe": partial(_states, FindingKind.OBSERVED, (Kind.CHANCE,)),
+    "choose": partial(_states, FindingKind.OBSERVED, (Kind.DECISION,)),
+    "rule out": partial(_states, FindingKind.RULED_OUT, (Kind.CHANCE, Kind.DECISION)),
+    "intervene": partial(_states, FindingKind.INTERVENTION, (Kind.CHANCE,)),
 }

@@ -38,7 +38,7 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         for action, made in self.actions.items():
-            made.setEnabled(bool(action.enabled(self._window)))
+            made.setEnabled(self._usable(action))
             made.setChecked(bool(action.checked and action.checked(self._window)))
         history = self._window.document.history
         for action, steps in ((actions.UNDO, history.done), (actions.REDO, history.undone)):
@@ -109,7 +109,7 @@ class Menus(QObject):
         menu.clear()
         for entry in LISTINGS[listing](self._window):
             menu.addAction(literal(entry.text), entry.run)
-        menu.setEnabled(not menu.isEmpty())
+        menu.setEnabled(not menu.isEmpty() and self._window.covered is None)
 
     def _show_context_menu(self, at: QPoint) -> None:
         document = self._window.document
@@ -126,7 +126,9 @@ class Menus(QObject):
 
     def _usable(self, entry: Action | Menu) -> bool:
         if isinstance(entry, Action):
-            return bool(entry.enabled(self._window))
+            return bool(entry.enabled(self._window)) and (
+                self._window.covered is None or entry.enabled is actions.always
+            )
         listed = entry.listing and LISTINGS[entry.listing](self._window)
         return bool(listed) or any(self._usable(each) for each in entry.entries if each)
 

@@ -27,9 +27,12 @@ class StartPage(QScrollArea):
         )
         new = button("New network", partial(workspace.new, window), "primary")
         choose = button("Open a file…", partial(workspace.choose_and_open, window))
-        hint = label("or drop one here: GeNIe, Hugin, Netica, BIF and more", "muted", wrap=False)
+        cases = button("Learn from a spreadsheet…", lambda: window.case_files.choose())
+        hint = label("or drop a file here: GeNIe, Hugin, Netica, Excel, CSV…", "muted", wrap=False)
         page = column(
-            row(icon, name, STRETCH, spacing=16), row(new, choose, hint, STRETCH, spacing=10), spacing=26
+            row(icon, name, STRETCH, spacing=16),
+            row(new, choose, cases, hint, STRETCH, spacing=10),
+            spacing=26,
         )
         self.recent, recent = _listing("Recent files", listings.recent_files(window), most_rows=4)
         self.lessons, lessons = _listing("Lessons", listings.lessons(window))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWi
 
 from bayesgui import formats
 from bayesgui.analysis.highlights import Mode
+from bayesgui.app.case_files import CaseFiles
 from bayesgui.app.finder import Finder
 from bayesgui.app.menus import Menus
 from bayesgui.app.start_page import RecoveryBar, StartPage
@@ -41,6 +42,7 @@ class Window(QMainWindow):
     panel_dock: QDockWidget
     outline_dock: QDockWidget
     menus: Menus
+    case_files: CaseFiles
     finder: Finder
 
     def __init__(self, workspace: "Workspace") -> None:
@@ -49,6 +51,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace, self._preferences = workspace, workspace.settings.get()
         self.at_start = True
+        self.covered: list[QWidget] | None = None  # what a preview has hidden
         self.document = document = Document(self)
         self.drafts = DraftKeeper(document, workspace.drafts)
         self.canvas, self.start_page = Canvas(document), StartPage(self)
@@ -63,6 +66,7 @@ class Window(QMainWindow):
         layout.setStretch(1, 1)
         self.panel_dock = self._dock("Side panel", self.panel, Qt.DockWidgetArea.RightDockWidgetArea)
         self.outline_dock = self._dock("Outline", self.outline, Qt.DockWidgetArea.LeftDockWidgetArea)
+        self.case_files = CaseFiles(self)
         self.menus = Menus(self)
         self.finder = Finder(self)
         self.toolbar, self.status = Toolbar(self), StatusBar(self)
@@ -70,6 +74,8 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
         self.canvas.overlays.chips.page_wanted.connect(self.panel.show_page)
+        self.panel.cases_wanted.connect(self.case_files.choose)
+        self.panel.preview_wanted.connect(self.case_files.review)
         self.lesson.part_wanted.connect(self.panel.scroll_to)
         self.lesson.moved_on.connect(self.canvas.setFocus)
         self.panel.room_wanted.connect(self._widen_panel)
@@ -91,6 +97,7 @@ class Window(QMainWindow):
         saved: bool = True,
         remarks: Sequence[str] = (),
     ) -> None:
+        self.cover_with(None)
         if self.at_start:
             self.at_start = False
             self._pages.setCurrentWidget(self.canvas)
@@ -107,6 +114,26 @@ class Window(QMainWindow):
             )
         self.canvas.fit()
         self.canvas.setFocus()
+
+    def cover_with(self, page: QWidget | None) -> None:
+        """Give the whole window to one page, or with None take it back."""
+        if page is not None:
+            if self.covered is None:
+                self.covered = [
+                    each
+                    for each in (self.toolbar, self.panel_dock, self.outline_dock, self.lesson)
+                    if not each.isHidden()
+                ]
+            for each in self.covered:
+                each.hide()
+            self._pages.setCurrentIndex(max(self._pages.indexOf(page), 0) or self._pages.addWidget(page))
+        elif self.covered is not None:
+            for each in self.covered:
+                each.show()
+            self.covered = None
+            self._pages.setCurrentWidget(shown := self.start_page if self.at_start else self.canvas)
+            shown.setFocus()
+        self.menus.refresh()
 
     def teach(self, script: Script, network: Network) -> None:
         self.edit(network, script.title)
@@ -149,6 +176,7 @@ class Window(QMainWindow):
         if self.document.modified and answer != dialogs.Button.Discard:
             event.ignore()
             return
+        self.cover_with(None)
         self.drafts.discard()
         self.document.jobs.close()
         if not self.at_start:

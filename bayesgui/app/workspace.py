@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from bayesgui import formats
 from bayesgui.app.settings import Appearance, Settings
 from bayesgui.app.window import Window
+from bayesgui.cases.sheet import holds_cases
 from bayesgui.document.insights import Aid
 from bayesgui.document.jobs import Cancelled, Result
 from bayesgui.document.recovery import Orphan, orphans
@@ -38,13 +39,13 @@ class Workspace(QObject):
         self._apply_appearance()
 
     def start(self, files: Sequence[Path] = ()) -> Window:
-        window = self._new_window()
+        window = self.new_window()
         for path in files:
             self.open(window, path)
         return window
 
     def new(self, asking: Window) -> None:
-        (asking if asking.at_start else self._new_window()).edit(Network())
+        (asking if asking.at_start else self.new_window()).edit(Network())
 
     def choose_and_open(self, asking: Window) -> None:
         for path in dialogs.files_to_open(asking, self.last_folder()):
@@ -57,6 +58,9 @@ class Workspace(QObject):
         path = path.resolve()
         if path.suffix.lower() == lesson.EXTENSION:
             self._open_lesson(asking, path)
+            return
+        if holds_cases(path):
+            asking.case_files.open(path)
             return
         if already := next((window for window in self.windows if window.document.path == path), None):
             already.raise_()
@@ -147,12 +151,13 @@ class Workspace(QObject):
         asking.document.jobs.submit(f"open {path}", work, show, failed, f"Opening {path.name}")
 
     def _window_for(self, asking: Window) -> Window:
-        return asking if asking.is_blank else self._new_window()
+        return asking if asking.is_blank else self.new_window()
 
-    def _new_window(self) -> Window:
+    def new_window(self) -> Window:
         window = Window(self)
         window.document.insights.aids = self.aids
         if self.windows:
+            window.resize(self.windows[-1].size())
             shifted = self.windows[-1].frameGeometry().translated(28, 28)
             if window.screen().availableGeometry().contains(shifted):
                 window.move(shifted.topLeft())

@@ -9,7 +9,7 @@ from bayesgui.document.marks import NO_MARKS
 from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.model import Floats, Id, Kind, Node
 from bayesgui.model.looks import card_size, state_column_width
-from bayesgui.model.numeric import mean_and_sd
+from bayesgui.model.numeric import has_mean, mean_and_sd
 from bayesgui.wording import amount, listed
 
 
@@ -100,10 +100,8 @@ def _footer(answer: Answer, node: Node, beliefs: tuple[float, ...], strategy: St
         if len(chosen) > 1 and varying:
             return f"depends on {listed(varying, 2)}"
         return f"best: {' or '.join(chosen)}" if len(chosen) < len(node.states) else "no option is better"
-    if not (node.spans and beliefs):
-        return ""
-    found = mean_and_sd(node.spans, beliefs)
-    return f"mean {found[0]:.4g}  ·  sd {found[1]:.3g}" if found else "no mean: an interval is endless"
+    found = mean_and_sd(node.spans, beliefs) if beliefs and has_mean(node.spans) else None
+    return f"mean {found[0]:.4g}  ·  sd {found[1]:.3g}" if found else ""
 
 
 def _numbers(values: Floats | None) -> tuple[float, ...]:

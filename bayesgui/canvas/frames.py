@@ -45,10 +45,16 @@ class Frames(QObject):
         emphasis = gesture.emphasis() if gesture else None
         emphasis = emphasis or self._emphasis.get(emphasis_inputs(document), lambda: emphasis_of(document))
         styles = self._styles.get(
-            (emphasis, network.nodes, network.evidence, document.selection, hover.arc, camera.detail),
-            lambda: arc_styles(
-                scene, emphasis, network.cut_arcs(), document.selection | {hover.arc}, camera.detail
+            (
+                emphasis,
+                network.nodes,
+                network.evidence,
+                network.undirected,
+                document.selection,
+                hover.arc,
+                camera.detail,
             ),
+            lambda: arc_styles(scene, emphasis, network, document.selection | {hover.arc}, camera.detail),
         )
         contents = self._contents.get(CardContents.inputs(document), lambda: CardContents(document))
         return Frame(

@@ -14,7 +14,7 @@ from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import Target
 from bayesgui.document import Document
-from bayesgui.widgets.saving import png
+from bayesgui.widgets.picture import png
 from bayesgui.widgets.theme import theme
 
 _MARGIN = 36
@@ -38,9 +38,7 @@ class Picture:
     def paint(self, device: QPaintDevice) -> None:
         """As large as the device allows."""
         document, camera = self._document, Camera(1.0, -self._area.left(), -self._area.top())
-        styles = arc_styles(
-            self._scene, self._emphasis, document.network.cut_arcs(), document.selection, camera.detail
-        )
+        styles = arc_styles(self._scene, self._emphasis, document.network, document.selection, camera.detail)
         frame = Frame(
             document,
             self._scene,

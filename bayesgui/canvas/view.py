@@ -61,6 +61,7 @@ class Canvas(Stage):
         self._edge_timer = QTimer(self, interval=16)
         self._edge_timer.timeout.connect(self._scroll_at_edge)
         document.changed.connect(self._follow)
+        document.reshaped.connect(self.fit)
         document.marked.connect(self._repaint)
         self.camera_moved.connect(self._track_pointer)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui.inference.batch import States
-from bayesgui.model import Evidence, Finding, Floats, Id, Nodes
+from bayesgui.model import Floats, Id
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,3 @@ class Cases:
             blank |= self.columns[key]
         known = slice(None) if blank.min(initial=0) >= 0 else blank >= 0
         return np.bincount(cells[known], self.weights[known], math.prod(sizes)).astype(float).reshape(sizes)
-
-    def evidence(self, row: int, nodes: Nodes) -> Evidence:
-        known = ((key, int(states[row])) for key, states in self.columns.items() if key in nodes)
-        return {key: Finding.of_state(nodes[key], state) for key, state in known if state >= 0}

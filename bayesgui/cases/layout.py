@@ -1,5 +1,6 @@
 """Finding the header and the cases among titles, gaps and footnotes."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Nodes
 from bayesgui.wording import counted, listed
 
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 _TOP, _SAMPLE = 30, 2000
 # With this many rows below, a row of values that never come again is not a case.
 _ENOUGH_TO_TELL = 30
@@ -41,10 +43,15 @@ def find_layout(sheet: Sheet, texts: list[str], header: bool | None, nodes: Node
     if has_header and len(again := _copies(sheet, texts, rows, names)):
         remarks.append(f"{_lines(again)} the header again, and left out.")
         rows = np.setdiff1d(rows, again)
+    if has_header and len(rows) > 2 and top.gives_units(start + 1):
+        remarks.append(f"{_lines(rows[:1])} taken as units.")
+        rows = rows[1:]
     end = len(rows)
-    while 1 < end > len(rows) - 5 and _is_footnote(sheet, filled, rows, end - 1):
+    while 1 < end > len(rows) - 5 and (
+        _is_footnote(sheet, filled, rows, end - 1) or _is_total(sheet, texts, rows[end - 1])
+    ):
         end -= 1
-    remarks += [f"{_lines(rows[end:])} taken as a footnote."] * (end < len(rows))
+    remarks += [f"{_lines(rows[end:])} taken as a footnote or a total."] * (end < len(rows))
     if not len(rows := rows[:end]):
         raise BayesError("It has a header, but no cases.")
     if gaps := int(rows[-1] - rows[0] + 1 - filled[rows[0] : rows[-1] + 1].any(axis=1).sum()):
@@ -93,6 +100,21 @@ class _Top:
         ):
             first += 1
         return first, header or self._names_columns(first)
+
+    def gives_units(self, i: int) -> bool:
+        """Words that never come again, above every column of numbers."""
+        below = list(zip(*self._sample[i + 1 : i + 40], strict=True))
+        numeric = [
+            place
+            for place, cells in enumerate(below)
+            if any(map(is_number, cells)) and all(is_number(each) or is_unknown(each) for each in cells)
+        ]
+        row = self._sample[i]
+        return (
+            any(not is_unknown(row[place]) for place in numeric)
+            and not any(map(is_number, row))
+            and not self._recurrences(i)
+        )
 
     def _is_title(self, i: int) -> bool:
         narrow = self._filled[i] < self._width and self._filled[i] <= max(self._width // 2, 1)
@@ -164,7 +186,16 @@ def _is_footnote(sheet: Sheet, filled: NDArray[np.bool_], rows: NDArray[np.intp]
         return False
     text = sheet.texts[code := sheet.cells[rows[i], places[0]]]
     alone = np.count_nonzero(sheet.cells[:, places[0]] == code) == 1
-    return bool(alone and not is_number(text) and (rows[i] > rows[i - 1] + 1 or len(text.split()) > 1))
+    return bool(
+        alone
+        and not is_number(text)
+        and (rows[i] > rows[i - 1] + 1 or len(text.split()) > 1 or sheet.cells[rows[i], 1] == ABSENT)
+    )
+
+
+def _is_total(sheet: Sheet, texts: list[str], row: int) -> bool:
+    place, code = next((place, code) for place, code in enumerate(sheet.cells[row].tolist()) if texts[code])
+    return bool(_TOTAL.fullmatch(texts[code])) and np.count_nonzero(sheet.cells[:, place] == code) == 1
 
 
 def _aligned(names: list[str], length: int, used: NDArray[np.intp], rows: int) -> list[str]:

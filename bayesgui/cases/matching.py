@@ -13,7 +13,7 @@ from bayesgui.cases.uses import MISSING, UNMATCHED, Role, Use, as_new, for_node,
 from bayesgui.cases.values import is_unknown, name_key
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats.remarks import Remarks
-from bayesgui.model import Floats, Kind, Node, Nodes, Table
+from bayesgui.model import Evidence, Finding, Kind, Node, Nodes, Table
 from bayesgui.wording import listed, unused_name
 
 _IDENTIFIER = re.compile(
@@ -60,27 +60,44 @@ class Matching:
         uses = tuple(_followed(use, nodes) for use in self.uses)
         return self if uses == self.uses else replace(self, uses=uses)
 
+    def problem(self, ignoring: Node | None = None) -> BayesError | None:
+        """What has to be mended before there are cases."""
+        if not any(use.is_node for use in self.uses):
+            names = listed(use.column.name for use in self.uses)
+            return BayesError(
+                f"No column of {self.records.path.name} stands for a node. Its columns are {names}."
+            )
+        for use in self.uses:
+            if use.unmatched and use.node and not (ignoring and ignoring.id == use.node.id):
+                return self._mismatch(use)
+            if use.role is Role.WEIGHT and (error := self._bad_weight(use.column)):
+                return error
+        return None
+
     def cases(self, ignoring: Node | None = None) -> Cases:
         """In the node being ignored, values that match no state count as blank."""
+        if error := self.problem(ignoring):
+            raise error
         columns, weights = {}, np.ones(len(self.records))
         for use in self.uses:
             if use.role is Role.WEIGHT:
-                weights = self._weights(use.column)
-            elif use.node and use.states is not None:
-                if use.unmatched and not (ignoring and ignoring.id == use.node.id):
-                    raise self.mismatch(use)
+                weights = use.column.numbers[use.column.codes]
+            elif use.is_node and use.node and use.states is not None:
                 small = np.maximum(use.states, MISSING).astype(
                     np.int8 if len(use.node.states) < 128 else np.int16
                 )
                 columns[use.node.id] = small[use.column.codes]
-        if not columns:
-            names = listed(use.column.name for use in self.uses)
-            raise BayesError(
-                f"No column of {self.records.path.name} stands for a node. Its columns are {names}."
-            )
         return Cases(columns, weights)
 
-    def mismatch(self, use: Use) -> BayesError:
+    def evidence(self, row: int, nodes: Nodes) -> Evidence:
+        states = (
+            (use.node.id, int(use.states[use.column.codes[row]]))
+            for use in self.uses
+            if use.role is Role.NODE and use.node and use.states is not None
+        )
+        return {key: Finding.of_state(nodes[key], state) for key, state in states if state >= 0}
+
+    def _mismatch(self, use: Use) -> BayesError:
         assert use.node
         value, node = use.column.values[use.unmatched[0]], use.node
         what = (
@@ -91,15 +108,15 @@ class Matching:
         hint = did_you_mean(value, node.states) or f" Its states are {listed(node.states, 8)}."
         return BayesError(f"{self._place(use.column, use.unmatched[0])}: {what}.{hint}")
 
-    def _weights(self, column: Column) -> Floats:
-        if len(bad := np.flatnonzero(~((column.numbers >= 0) & (column.numbers <= 1e12)))):
-            value = column.values[bad[0]]
-            raise BayesError(
-                f"{self._place(column, bad[0])}: the weight “{value[:60]}” is not a number from 0 to 1e12."
+    def _bad_weight(self, column: Column) -> BayesError | None:
+        for bad in np.flatnonzero(~((column.numbers >= 0) & (column.numbers <= 1e12))).tolist():
+            return BayesError(
+                f"{self._place(column, bad)}: "
+                f"the weight “{column.values[bad][:60]}” is not a number from 0 to 1e12."
             )
-        if not column.numbers.any():
-            raise BayesError(f"Every weight in the column “{column.name}” is 0.")
-        return np.asarray(column.numbers[column.codes])
+        return (
+            None if column.numbers.any() else BayesError(f"Every weight in the column “{column.name}” is 0.")
+        )
 
     def _place(self, column: Column, value: int) -> str:
         return f"{self.records.path.name}, line {self.records.lines[(column.codes == value).argmax()]:,}"
@@ -184,7 +201,8 @@ def _followed(use: Use, nodes: Nodes) -> Use:
         return use
     node = nodes.get(old.id) or nodes.by_name.get(old.name)
     if node is None or node.kind is Kind.UTILITY:
-        return use if use.role is Role.NEW else replace(use, role=Role.NEW, node=_alone(old))
+        role = Role.NEW if use.role is Role.NEW or not nodes else Role.ASIDE
+        return use if role is use.role else replace(use, role=role, node=_alone(old))
     if use.role is Role.NODE and (node.id, node.name, node.states, node.spans) == (
         old.id,
         old.name,

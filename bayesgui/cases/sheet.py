@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from io import BytesIO, TextIOWrapper
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui.errors import BayesError, did_you_mean
-from bayesgui.formats import disk
+from bayesgui.formats import dagitty, disk
 from bayesgui.inference import Progress
 
 EXTENSIONS = (".csv", ".tsv", ".txt", ".tab", ".dat", ".cas", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -41,6 +42,14 @@ class Sheet:
     names: Sequence[str] = ()  # of all the workbook's sheets
 
 
+def holds_cases(path: Path) -> bool:
+    """By its name. A .txt may also be a DAGitty graph."""
+    with suppress(OSError), path.open(errors="replace") as file:
+        if path.suffix.lower() == ".txt" and dagitty.SIGNATURE.search(file.read(100_000)):
+            return False
+    return Path(path.name.lower().removesuffix(".gz")).suffix in EXTENSIONS
+
+
 def read_sheet(path: Path, progress: Progress, name: str | None = None, encoding: str | None = None) -> Sheet:
     """The content says whether it is a workbook. Of those, the largest sheet is taken unless one is named."""
     data = disk.read_bytes(path, MAX_BYTES)
@@ -50,7 +59,7 @@ def read_sheet(path: Path, progress: Progress, name: str | None = None, encoding
     lines: Iterator[str] = TextIOWrapper(stream, disk.encoding_of(data, encoding), newline=None)
     head = [next(lines, "").removeprefix("\ufeff"), *islice(lines, _SAMPLED_LINES)]
     if "\0" in "".join(head):
-        raise BayesError("It is neither text nor a workbook.")
+        raise BayesError("It holds NUL characters, so it is neither text nor a workbook.")
     if path.suffix.lower() == ".cas" or "~->[CASE" in head[0]:
         head, lines = list(map(_uncommented, head)), map(_uncommented, lines)
     separator = max(_SEPARATORS, key=lambda each: _regularity(head, each))

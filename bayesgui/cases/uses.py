@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from bayesgui.cases.intervals import even_cuts, spans_between, states_holding
 from bayesgui.cases.records import Column
-from bayesgui.cases.values import in_order, is_unknown, number_in
+from bayesgui.cases.values import in_order, is_unknown, number_in, spelling_key
 from bayesgui.errors import BayesError
 from bayesgui.model import Node, Table
 from bayesgui.model.limits import MAX_STATES
@@ -25,13 +26,14 @@ MISSING, UNMATCHED = -1, -2
 # A column with more different numbers than this is cut into intervals.
 MOST_NUMERIC_STATES = 12
 _USUAL_INTERVALS = 4
+_COMMON = 10  # rows
 
 
 class Role(Enum):
     NODE = "a node of the network"
     NEW = "a new node"
     WEIGHT = "the weight of each row"
-    ASIDE = "set aside"
+    ASIDE = "nothing: set aside"
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,13 @@ class Use:
     reason: str = ""  # for what was decided without asking
 
     @property
+    def is_node(self) -> bool:
+        """A column whose node was deleted is set aside, but remembers it in case it comes back."""
+        return self.role in (Role.NODE, Role.NEW)
+
+    @cached_property
     def unmatched(self) -> list[int]:
-        return [] if self.states is None else np.flatnonzero(self.states == UNMATCHED).tolist()
+        return np.flatnonzero(self.states == UNMATCHED).tolist() if self.is_node else []
 
     @property
     def cuts(self) -> list[float] | None:
@@ -86,14 +93,14 @@ class Use:
 def for_node(column: Column, node: Node, role: Role = Role.NODE) -> Use:
     """A state's own name comes first, so that None or NA is a state where the node has one."""
     exact = {state: i for i, state in enumerate(node.states)}
-    folded = _unique([(_spelling(state), i) for state, i in exact.items()])
+    folded = _unique([(spelling_key(state), i) for state, i in exact.items()])
     numbered = _unique([(number_in(state, "."), i) for state, i in exact.items()])
     holders = states_holding(node.spans, column.numbers) if node.spans else [None] * len(column.values)
 
     def state(value: str, number: float, holder: int | None) -> int:
         unknown = is_unknown(value) or value.casefold() == "none"
         # na is the missing mark in a file, and not the state Na.
-        alike = None if is_unknown(value) and value.upper() not in exact else folded.get(_spelling(value))
+        alike = None if is_unknown(value) and value.upper() not in exact else folded.get(spelling_key(value))
         found = (each for each in (exact.get(value), alike, numbered.get(number), holder) if each is not None)
         return next(found, MISSING if unknown else UNMATCHED)
 
@@ -125,7 +132,7 @@ def as_categories(column: Column, name: str) -> Use:
     groups = defaultdict[str | float, list[int]](list)
     for i, (value, number) in enumerate(zip(column.values, column.numbers.tolist(), strict=True)):
         if not is_unknown(value):
-            groups[value.casefold() if math.isnan(number) else number].append(i)
+            groups[spelling_key(value) if math.isnan(number) else number].append(i)
     if len(groups) == 1 and isinstance(
         next(iter(groups)), str
     ):  # case is all that it has to tell, as in AA, Aa and aa
@@ -139,7 +146,7 @@ def as_categories(column: Column, name: str) -> Use:
     for key, members in groups.items():
         spellings = sorted((-column.counts[i], column.values[i]) for i in members)
         plain = isinstance(key, float) and (
-            len(members) > 1 or re.fullmatch(r"-?\d+[.,]\d*", spellings[0][1])
+            len(members) > 1 or re.fullmatch(r"-?\d+[.,eE][-+\deE]*", spellings[0][1])
         )
         names[key] = f"{key:.15g}" if plain else spellings[0][1]
     numeric = [names[key] for key in sorted(key for key in names if isinstance(key, float))]
@@ -154,6 +161,9 @@ def as_categories(column: Column, name: str) -> Use:
         f"Spellings such as {' and '.join(f'“{column.values[i]}”' for i in merged[:2])} are one state"
         * bool(merged)
     )
+    rows = np.bincount(states[states >= 0], column.counts[states >= 0])
+    if len(once := np.flatnonzero(rows == 1)) and np.median(rows) >= _COMMON:
+        reason = f"“{list(order)[once[0]][:40]}” comes only once, and may be a slip"
     return Use(column, Role.NEW, _new_node(name, tuple(order)), states, reason)
 
 
@@ -164,10 +174,6 @@ def is_continuous(column: Column) -> bool:
 
 def _new_node(name: str, states: tuple[str, ...]) -> Node:
     return Node(name, states, table=Table.uniform([len(states)], review=True))
-
-
-def _spelling(text: str) -> str:
-    return text.casefold().replace("_", " ")
 
 
 def _unique(pairs: list[tuple[Key, int]]) -> dict[Key, int]:

@@ -30,12 +30,12 @@ def cleaned(text: str) -> str:
 
 
 def is_unknown(text: str) -> bool:
-    return text.casefold() in _UNKNOWN
+    return text.casefold() in _UNKNOWN or (text[0] == "#" and text[-1] in "!?")  # such as #DIV/0!
 
 
 def number_in(text: str, decimal: str) -> float:
     """NaN unless it is a number, written with this decimal mark."""
-    text = text.strip(_UNITS).replace("−", "-")
+    text = (text if text.isascii() else unicodedata.normalize("NFKC", text)).strip(_UNITS).replace("−", "-")
     if not _NUMBERS[decimal].fullmatch(text):
         return math.nan
     number = float(re.sub(f"[^-+\\deE{decimal}]", "", text).replace(",", "."))
@@ -44,6 +44,11 @@ def number_in(text: str, decimal: str) -> float:
 
 def is_number(text: str) -> bool:
     return any(not math.isnan(number_in(text, mark)) for mark in _NUMBERS)
+
+
+def spelling_key(text: str) -> str:
+    """Values that differ only in case, width, a last full stop, or _ for a space are the same."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("_", " ").removesuffix(".")
 
 
 def name_key(name: str) -> str:

@@ -26,15 +26,30 @@ class Priors:
         return self._used[key]
 
     def explain(self, document: Document) -> None:
+        words = ""
         if self._used:
             names = listed(self._nodes[key].label for key in self._used)
             rough = self._answer.priors is not None and not self._answer.priors.exact
             how = "over the approximate prior" if rough else "over the prior"
+            how = "over the best choices" if self._used.keys() <= set(self._nodes.decisions) else how
             nodes = document.network.nodes.values()
             tables = listed(
                 node.label for node in nodes if set(self._nodes[node.id].parents) - set(node.parents)
             )
-            document.tell(f"The rows of {tables} were averaged {how} of {names}.")
+            words = f"The rows of {tables} were averaged {how} of {names}."
+        if words := (words + lost_from_scenarios(document)).strip():
+            document.tell(words)
+
+
+def lost_from_scenarios(document: Document) -> str:
+    """What the last step took from them, as a sentence to append."""
+    step = document.history.done[-1]
+    shrunk = listed(
+        f"“{name}”"
+        for name, each in step.after.scenarios.items()
+        if len(each) < len(step.before.scenarios[name])
+    )
+    return f" Findings went from {shrunk}, which Undo brings back." * bool(shrunk)
 
 
 def add_node(
@@ -64,7 +79,7 @@ def set_kind(document: Document, kind: Kind) -> None:
         "Change the kind of node", lambda n: kinds.set_kind(n, node.id, kind)
     ):
         lost = " Undo brings its numbers back." * (node.kind is not Kind.DECISION)
-        document.tell(f"{node.label} is now a {kind.value} node.{lost}")
+        document.tell(f"{node.label} is now a {kind.value} node.{lost}{lost_from_scenarios(document)}")
 
 
 def add_arc(document: Document, arc: Arc) -> None:

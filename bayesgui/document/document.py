@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bayesgui.analysis.highlights import Highlight, Mode, highlight
 from bayesgui.document.answers import Answer, Solver
+from bayesgui.document.data import Data
 from bayesgui.document.history import History
 from bayesgui.document.insights import Insights
 from bayesgui.document.jobs import Jobs
@@ -27,6 +28,7 @@ class Document(QObject):
     changed = Signal()
     told = Signal(str, bool)  # a message, and whether it is a refusal
     marked = Signal()  # an analysis has something new for the canvas
+    reshaped = Signal()  # so much is new that the whole network should come into view
     noted = Signal()  # the panel has published a fact
 
     network: Network
@@ -54,7 +56,7 @@ class Document(QObject):
         """Start on a network. `path` is set only for a native file, which Save may overwrite."""
         self.name, self.path = name, path
         self._stamp = _stamp(path) if saved else None
-        self.history = History()
+        self.history, self.data = History(), Data(self)
         self.remarks: Sequence[str] = remarks
         self.selection: frozenset[Item] = frozenset()
         self.answer = Answer(Network())
@@ -131,6 +133,7 @@ class Document(QObject):
             self._show(self.history.redo())
 
     def announce(self) -> None:
+        self.data.follow()
         self.insights.follow()
         self.changed.emit()
 

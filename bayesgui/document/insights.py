@@ -38,9 +38,9 @@ class Insights:
         self.explanation = Derived[Explanation](document.jobs, "explanation", announce)
         self.paths = Derived[PathReport](document.jobs, "paths", announce)
         self.preview = Derived[Beliefs](document.jobs, "preview", announce)
-        self.conflict = Derived[Id | None](
+        self.conflict = Derived[list[Id]](
             document.jobs, "conflict", announce
-        )  # a finding that clearly misfits
+        )  # the findings that clearly misfit
         self.marks = NO_MARKS
         self.uncompared: Set[str] = frozenset()  # scenarios
         self.aids = set(Aid)

@@ -9,6 +9,7 @@ from bayesgui.model.limits import MAX_CELL_VALUE
 _DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 NUMBER = re.compile(rf"\+?({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2},\d{3}((,\d{3})+|(,\d{3})*\.\d*)")
 _LARGEST_REAL = 1e100
 
 
@@ -29,6 +30,8 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
 def parse_signed(text: str, decimal_comma: bool = False) -> float:
     """For a utility."""
     text = text.strip().replace("−", "-")
+    if not decimal_comma and _GROUPED.fullmatch(text):  # as the program itself shows them
+        text = text.replace(",", "")
     if not NUMBER.fullmatch(text.removeprefix("-")):
         raise BayesError(f"“{text[:40]}” is not a number. Write it like 200, -70 or 0.5.")
     return 0 + parse_number(text.removeprefix("-"), decimal_comma) * (-1 if text.startswith("-") else 1)

@@ -57,7 +57,8 @@ def simulated_rows(
     nodes = [node for node in engine.nodes.values() if node.kind is not Kind.UTILITY]
     if not nodes:
         raise BayesError("The network has no nodes to draw.")
-    if not 0 < count <= (most := MAX_CELLS // len(nodes) - 1):
+    most = MAX_CELLS // len(nodes) - 1
+    if not 0 < count <= most:
         raise BayesError(f"The number of cases must be from 1 to {most:,} for this network.")
     if seed is not None and seed < 0:
         raise BayesError("The seed is a whole number, 0 or more.")

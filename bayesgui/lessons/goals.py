@@ -9,7 +9,7 @@ import numpy as np
 from bayesgui.analysis.highlights import Mode
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs
-from bayesgui.model import Finding, Id, Network, Node
+from bayesgui.model import Finding, Id, Kind, Network, Node
 from bayesgui.wording import listed
 
 # What the panel's pages publish.
@@ -92,6 +92,6 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
                 or state not in node.states
                 or network.evidence.get(key) != Finding.of_state(node, node.states.index(state))
             ):
-                yield f"observe {name} = {state}"
+                yield f"{'choose' if node and node.kind is Kind.DECISION else 'observe'} {name} = {state}"
     if unmet := [fact for fact, value in goal.panel.items() if situation.facts.get(fact) != value]:
         yield f"open {goal.panel['page']}" if "page" in unmet else "the part in the side panel"

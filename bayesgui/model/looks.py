@@ -8,6 +8,7 @@ from bayesgui.errors import BayesError
 from bayesgui.graph.layout import Point, Size
 from bayesgui.model.limits import MAX_COORDINATE
 from bayesgui.model.node import Id, Kind, Node, new_id
+from bayesgui.model.numeric import has_mean
 
 CARD_HEADER = 32.0
 CARD_ROW = 23.0
@@ -45,7 +46,7 @@ def card_size(node: Node, look: Look) -> Size:
         return float(min(max(title_width + 32, 96), 320)), 38.0
     if node.kind is Kind.UTILITY:
         return float(min(max(title_width + 72, 180), 340)), CARD_HEADER + CARD_ROW + CARD_FOOT
-    footed = bool(node.spans) or node.kind is Kind.DECISION
+    footed = has_mean(node.spans) or node.kind is Kind.DECISION
     width = max(title_width + 40, state_column_width(node.states) + 160, 220)
     return float(min(width, 340)), CARD_HEADER + CARD_ROW * (len(node.states) + footed) + CARD_FOOT
 

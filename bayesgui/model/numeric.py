@@ -54,6 +54,11 @@ def state_holding(spans: Spans, value: float) -> int | None:
     return next(chain(exact, inside, at_end), None)
 
 
+def has_mean(spans: Spans) -> bool:
+    """Whatever the beliefs."""
+    return bool(spans) and all(abs(edge) < 1e149 for span in spans for edge in span)
+
+
 def mean_and_sd(spans: Spans, beliefs: Sequence[float]) -> tuple[float, float] | None:
     """Values are spread evenly within an interval, so there is no answer if an endless one is possible."""
     possible = [

@@ -3,17 +3,20 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from bayesgui.document import Document
-from bayesgui.model import Id, Kind
+from bayesgui.model import Id, Kind, WeightedSum
 from bayesgui.model.edits import structure
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label, show_text, styled
 from bayesgui.wording import counted
 
+_SUM = "A weighted sum of utilities. Draw an arc to it from each one that it should count."
 _MEANINGS = {
     Kind.DECISION: (
         "A decision. Its states are the options, and its parents are what is known when it is made."
     ),
-    Kind.UTILITY: "A utility: what each outcome is worth. Utilities add up, unless another weighs them.",
+    Kind.UTILITY: (
+        "A utility: what each outcome is worth. Utilities add up. To weigh them, drag from + to empty canvas."
+    ),
 }
 
 
@@ -46,7 +49,7 @@ class HeadingSection(Section):
             )
             name, summary = node.name, " · ".join(counted(*each) for each in counts)
             if node.kind is not Kind.CHANCE:
-                summary = _MEANINGS[node.kind]
+                summary = _SUM if isinstance(node.table, WeightedSum) else _MEANINGS[node.kind]
         elif document.arc:
             fixed, summary = (
                 network.nodes.path_text(document.arc),

@@ -7,6 +7,11 @@ from bayesgui.panels.analyse.likeliest import JointSection, LikeliestSection
 from bayesgui.panels.analyse.scenarios import ComparisonSection, ScenariosSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.analyse.strength import StrengthSection
+from bayesgui.panels.data.source import SourceSection
+from bayesgui.panels.data.structure import RulesSection, StructureSection, TiersSection
+from bayesgui.panels.data.tables import TablesSection
+from bayesgui.panels.data.testing import TestingSection
+from bayesgui.panels.data.using import SimulationSection, UsingSection
 from bayesgui.panels.details import DescriptionSection, DetailsSection
 from bayesgui.panels.evidence import EvidenceSection
 from bayesgui.panels.explain.bayes_rule import BayesRuleSection
@@ -58,6 +63,13 @@ ANALYSE: Pages = {
     "Sensitivity": (SensitivitySection, OpenedTableSection),
     "Arc strength": (StrengthSection,),
     "Conflict": (ConflictSection,),
-    "Decisions": (PolicySection, InformationSection),
+    "Decisions": (PolicySection, InformationSection, TableSection),
 }
-PAGES: Pages = {"": SELECTION, **EXPLAIN, **ANALYSE}
+DATA: Pages = {
+    "Learn structure": (SourceSection, StructureSection, RulesSection, TiersSection),
+    "Learn tables": (SourceSection, TablesSection, TableSection),
+    "Test": (SourceSection, TestingSection),
+    "Use the cases": (SourceSection, UsingSection),
+    "Simulate cases": (SimulationSection,),
+}
+PAGES: Pages = {"": SELECTION, **EXPLAIN, **ANALYSE, **DATA}

@@ -14,6 +14,7 @@ from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.model import Id, Network
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import Part, below, column, holding, label, link, row, show_text
+from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.saving import offer_export
 
 Value = TypeVar("Value")
@@ -23,6 +24,7 @@ Rows = Iterable[Sequence[str | float]]
 class Question(Section, Generic[Value]):
     """An answer is shown with the network that it was for, which may be a moment behind the document's."""
 
+    caption = ""  # of its exports, where the title would not do
     activity = ""  # beside the progress bar
 
     def __init__(self, document: Document) -> None:
@@ -32,6 +34,10 @@ class Question(Section, Generic[Value]):
         )
         self._attempt, self._obstacle = 0, ""
         self._marks = NO_MARKS
+        self._wider = self.add_link(
+            "Widen", lambda: self.room_wanted.emit(self._shortfall()), "Make room for the whole table"
+        )
+        self._wider.hide()
         self.export = self.add_link("Export ▾", self._offer_export, "As a picture, or as CSV")
         self.sentence, self.hindrance = label(), label(kind="muted")
         self._again = link("Compute", self._retry)
@@ -56,6 +62,8 @@ class Question(Section, Generic[Value]):
 
     def add_results(self, *parts: Part) -> None:
         self._results.addLayout(column(*parts, spacing=8))
+        for view in (each for each in parts if isinstance(each, ResultView)):
+            view.fitted.connect(lambda: self._wider.setVisible(self._shortfall() > 0))
 
     def applies(self) -> bool:
         return True
@@ -109,11 +117,17 @@ class Question(Section, Generic[Value]):
         if marks is not NO_MARKS or self.document.insights.marks is before:
             self.document.insights.set_marks(marks)
 
+    def _shortfall(self) -> int:
+        return max(
+            (each.shortfall for each in self._sheet.findChildren(ResultView) if not each.isHidden()),
+            default=0,
+        )
+
     def _retry(self) -> None:
         self._attempt += 1
         self.follow()
 
     def _offer_export(self) -> None:
         if found := self._found.value:
-            name = self.title.lower()
+            name = self.caption or self.title
             offer_export(self._sheet, below(self.export), self.document, name, lambda: self.rows(*found))

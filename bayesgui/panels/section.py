@@ -29,7 +29,8 @@ class Section(QWidget):
         self._inputs: tuple[object, ...] | None = None
         self._heading = link("", lambda: self.set_open(not self.is_open), kind="heading")
         self._heading.setAccessibleName(self.title)
-        self._heading.setVisible(bool(self.title))
+        if not self.title:
+            self._heading.hide()
         self._links, self._contents = row(spacing=2), column()
         self._tools, self._body = holding(self._links), holding(self._contents)
         self._grey_timer = QTimer(self, singleShot=True, interval=150)  # sooner would flicker on every click

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bayesgui.document import Document
 from bayesgui.model import Id
+from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.explain.estimate import EstimateSection
 from bayesgui.panels.pages import PAGES
 from bayesgui.panels.section import Section
@@ -21,6 +22,8 @@ class SidePanel(QScrollArea):
 
     node_wanted = Signal(object)
     room_wanted = Signal(int)
+    cases_wanted = Signal()
+    preview_wanted = Signal()
 
     def __init__(self, document: Document, opened: Mapping[str, bool]) -> None:
         super().__init__(widgetResizable=True)
@@ -52,8 +55,9 @@ class SidePanel(QScrollArea):
         self.page = page
         self._title.setText(page)
         self._header.setVisible(bool(page))
-        for kind in PAGES[page]:
-            self.section(kind)
+        for place, section in enumerate(list(map(self.section, PAGES[page]))):
+            self._stack.removeWidget(section)  # one that is on several pages has its place on each
+            self._stack.insertWidget(place, section)
         for kind, section in self._sections.items():
             section.on_page = kind in PAGES[page]
         if dock := self.parentWidget():
@@ -70,6 +74,9 @@ class SidePanel(QScrollArea):
             made.cell_wanted.connect(self._open_cell)
             if isinstance(made, TableSection):
                 made.estimate_wanted.connect(self._estimate)
+            if isinstance(made, SourceSection):
+                made.file_wanted.connect(self.cases_wanted)
+                made.preview_wanted.connect(self.preview_wanted)
             made.room_wanted.connect(self.room_wanted)
             made.page_wanted.connect(self.show_page)
         section = self._sections[kind]
@@ -77,7 +84,7 @@ class SidePanel(QScrollArea):
         return section
 
     def reveal(self, kind: type[AnySection]) -> AnySection:
-        self.show_page(next(page for page, kinds in PAGES.items() if kind in kinds))
+        self.show_page(next(page for page in (self.page, *PAGES) if kind in PAGES[page]))
         section = self.section(kind)
         section.set_open(True)
         self._layout.activate()

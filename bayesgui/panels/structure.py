@@ -6,7 +6,7 @@ from bayesgui.document import Document, commands
 from bayesgui.model import Arc, Kind
 from bayesgui.model.edits import states, structure
 from bayesgui.panels.section import Section
-from bayesgui.widgets.basics import label
+from bayesgui.widgets.basics import label, link, row
 from bayesgui.widgets.lists import OrderList
 from bayesgui.wording import unused_name
 
@@ -65,9 +65,11 @@ class StatesSection(_OrderSection):
 
     def _remove(self, state: int) -> None:
         node, finding = self.node, self.document.network.evidence.get(self.node.id)
-        self.apply("Remove state", lambda network: states.remove_state(network, node.id, state))
-        if finding and node.id not in self.document.network.evidence:
-            self.document.tell(f"The finding {finding.describe(node)} went with its state.")
+        if self.apply("Remove state", lambda network: states.remove_state(network, node.id, state)):
+            gone = finding and node.id not in self.document.network.evidence
+            words = f"The finding {finding.describe(node)} went with its state." if finding and gone else ""
+            if words := (words + commands.lost_from_scenarios(self.document)).strip():
+                self.document.tell(words)
 
     def _reorder(self, order: list[int]) -> None:
         self.apply("Reorder states", lambda network: states.reorder_states(network, self.node.id, order))
@@ -105,7 +107,14 @@ class ArcSection(Section):
         self.add_link("Reverse", lambda: commands.reverse_arc(document), "Keeps the joint distribution")
         self.add_link("Delete", lambda: commands.remove(document, {self._arc}))
         self._meaning = label()
-        self.add(self._meaning)
+        self._accept = link(
+            "This direction is right",
+            lambda: self.apply("Accept direction", partial(structure.accept_directions, arcs=[self._arc])),
+        )
+        self.add(self._meaning, row(self._accept, None))
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), self.document.network.undirected
 
     def applies(self) -> bool:
         return self.document.arc is not None
@@ -118,7 +127,11 @@ class ArcSection(Section):
             text = f"No effect yet: {child.label} has the same rows for every state of {parent.label}."
         else:
             text = f"The table of {child.label} depends on the state of {parent.label}."
-        self._meaning.setText(text)
+        unsure = self._arc in self.document.network.undirected
+        self._meaning.setText(
+            text + " The cases that it was learned from cannot tell which way it points." * unsure
+        )
+        self._accept.setVisible(unsure)
 
     @property
     def _arc(self) -> Arc:

@@ -1,23 +1,36 @@
 """The few modal dialogs: for files, and for what cannot be undone."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from bayesgui.cases import sheet
 from bayesgui.formats import EXTENSION, FORMATS
 
 Button = QMessageBox.StandardButton
 
 
 def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
-    patterns = " ".join(
-        f"*{end}" for end in (EXTENSION, ".gz", *(end for each in FORMATS for end in each.extensions))
+    networks = _patterns((EXTENSION, ".gz", *(end for each in FORMATS for end in each.extensions)))
+    kinds = (
+        f"Networks and cases ({networks} {_patterns(sheet.EXTENSIONS)});;Networks "
+        f"({networks});;Lessons (*.toml)"
     )
-    names, _ = QFileDialog.getOpenFileNames(
-        parent, "Open", str(folder), f"Networks ({patterns});;Lessons (*.toml);;All files (*)"
-    )
+    names, _ = QFileDialog.getOpenFileNames(parent, "Open", str(folder), f"{kinds};;All files (*)")
     return [Path(name) for name in names]
+
+
+def cases_to_open(parent: QWidget, folder: Path) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(
+        parent, "Read cases", str(folder), f"Cases ({_patterns(sheet.EXTENSIONS)});;All files (*)"
+    )
+    return Path(name) if name else None
+
+
+def _patterns(extensions: Iterable[str]) -> str:
+    return " ".join(f"*{each}" for each in extensions)
 
 
 def file_to_save(parent: QWidget, suggestion: Path, kind: str) -> Path | None:

@@ -159,9 +159,9 @@ def _text_width(text: str, bold: bool) -> int:
     return max(map(QFontMetrics(_font(Cell("", bold=bold))).horizontalAdvance, text.split("\n")))
 
 
-def _width(cells: list[Cell]) -> int:
+def _width(cells: list[Cell], most: int = 220) -> int:
     widest = max((_text_width(cell.text, cell.bold) for cell in cells), default=0)
-    return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), 220)
+    return min(max(widest + 18, 54 if any(cell.editable for cell in cells) else 40), most)
 
 
 _ROLES: dict[int, Callable[[Cell], object]] = {
@@ -209,7 +209,7 @@ class _Delegate(EnterDelegate):
         painter.setFont(_font(cell))
         painter.setPen(QColor(getattr(colours, cell.tone)))
         box.adjust(8, 0, -8, 0)
-        text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(box.width()))
+        text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideMiddle, int(box.width()))
         painter.drawText(box, _LEFT if cell.left else _RIGHT, text)
         painter.restore()
 
@@ -219,7 +219,8 @@ class GridView(QTableView):
 
     fitted = Signal()
     chosen = Signal(QModelIndex)  # by a click, or by Enter or Space on a cell that cannot be edited
-    shortfall = 0  # the pixels that it lacks to show every column in full
+    shortfall = unfolded_shortfall = 0  # the pixels that it lacks to show every column in full
+    _widest = 220
 
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
         super().__init__()
@@ -263,7 +264,7 @@ class GridView(QTableView):
             not self.horizontalHeader().isHidden(),
             self.verticalScrollBar().sizeHint().width(),
         )
-        sample = sorted({*range(min(rows, 12)), *range(0, rows, rows // 4 + 1)})
+        sample = sorted({*range(min(rows, max(self.most_rows, 12))), *range(0, rows, rows // 4 + 1)})
         down = (
             0
             if self.verticalHeader().isHidden()
@@ -279,31 +280,33 @@ class GridView(QTableView):
             for i, cells in enumerate(columns_sampled)
             if any(each.editable or each.bar is not None for each in cells)
         ]
-        self.grid.widths = ()
+        self.grid.widths, shortfalls = (), []
         for self.grid.folded in (False, True):
             widths = [
-                _width([*cells, self.grid.shown_heading(i, True)] if across else cells)
+                _width([*cells, self.grid.shown_heading(i, True)] if across else cells, self._widest)
                 for i, cells in enumerate(columns_sampled)
             ]
-            if (shortfall := max(sum(widths) - room, 0)) == 0:
+            shortfalls.append(max(sum(widths) - room, 0))
+            if not shortfalls[-1]:
                 break
-        self.shortfall = shortfall
-        tight = [
-            min(max(_width(cells), 72), wide, 120 if cells and cells[0].left else wide)
-            for cells, wide in zip(columns_sampled, widths, strict=True)
-        ]
+        self.unfolded_shortfall, self.shortfall = shortfalls[0], shortfalls[-1]
         self.horizontalHeader().setFixedHeight(ROW_HEIGHT + 16 * self.grid.folded)
-        if self.shortfall and (slack := sum(widths) - sum(tight)):
-            # Headings give way before numbers scroll out of sight.
-            share = min(self.shortfall / slack, 1.0)
+        # Headings give way first, and then names, before numbers scroll out of sight.
+        for names in (220, 110, 66) if columns <= 8 else (220,):
+            tight = [
+                min(max(_width(cells), 60), wide, names if cells and cells[0].left else wide)
+                for cells, wide in zip(columns_sampled, widths, strict=True)
+            ]
+            share = min(max(sum(widths) - room, 0) / (sum(widths) - sum(tight) or 1), 1.0)
             widths = [int(wide - share * (wide - narrow)) for wide, narrow in zip(widths, tight, strict=True)]
-        self.grid.widths = widths
-        spare, stretching = room - sum(widths), stretching or [0]
+        self.grid.widths, spare = widths, room - sum(widths)
+        # Spare room goes to the narrowest first, so that equal bars are equally long.
+        stretching = stretching or [i for i, cells in enumerate(columns_sampled) if cells and cells[0].left]
+        for _ in range(max(spare, 0) // 4 if widths else 0):
+            widths[min(stretching or [0], key=widths.__getitem__)] += 4
         self.horizontalHeader().setDefaultSectionSize(max(widths, default=60))
         for column, each in enumerate(widths):
-            self.setColumnWidth(
-                column, each + (max(spare, 0) // len(stretching) if column in stretching else 0)
-            )
+            self.setColumnWidth(column, each)
         visible = min(rows, self.most_rows) * ROW_HEIGHT + across * self.horizontalHeader().height()
         self.setFixedHeight(visible + 2 * self.frameWidth() + scroll_bar * (spare < 0))
         self.horizontalHeader().viewport().update()
@@ -329,6 +332,18 @@ class ResultView(GridView):
         self.horizontalHeader().setVisible(bool(headings))
         self.setVisible(bool(lines))
         self.fit()
+
+    def for_print(self, most_rows: int) -> "ResultView":
+        """A copy without the columns that are controls, which have no heading."""
+        kept = [i for i in range(self.grid.shape[1]) if i == 0 or self.grid.heading(i, True).text]
+        copy = ResultView(self.accessibleName(), most_rows)
+        copy._widest = 600
+        copy.grid.fill(
+            [self.grid.heading(i, True) for i in kept],
+            [[line[i] for i in kept] for line in self.grid.lines[:most_rows]],
+        )
+        copy.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return copy
 
     def below(self, index: QModelIndex) -> QPoint:
         """Where a cell's menu opens."""

@@ -80,7 +80,7 @@ class Plot(QWidget):
             )
             axis.setPen(pyqtgraph.mkPen(None))
             axis.setTextPen(colours.muted)
-        view.getAxis("left").setWidth(38 if y_ticks else 10)
+        view.getAxis("left").setWidth(max([10, *(max(7 * len(text) + 4, 38) for _, text in y_ticks)]))
         for y in {0, *(y for y, _ in y_ticks)}:
             view.addItem(pyqtgraph.InfiniteLine(y, angle=0, pen=colours.line))
         if self.series:

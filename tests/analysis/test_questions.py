@@ -144,9 +144,8 @@ def test_conflict(case):
     for key, fit in found.fits.items():
         rest = joint(network, {other: each for other, each in evidence.items() if other != key}).sum()
         assert fit.ratio == pytest.approx(table.sum() / rest / alone[key])
-    assert (
-        found.odd_one is None
-        or found.fits[found.odd_one].ratio <= min(f.ratio for f in found.fits.values()) + 1e-9
+    assert all(
+        found.fits[key].ratio <= fit.ratio + 1e-9 for key in found.worst for fit in found.fits.values()
     )
 
 

@@ -2,18 +2,15 @@ import os
 import signal
 import subprocess
 import sys
-import warnings
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import bayesgui
 from bayesgui.document.recovery import orphans
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import rows
-from tests.support.user import LEFT, NONE, User
+from tests.support.user import User
 
 COIN = "variable Coin { type discrete[2] { heads, tails }; } probability (Coin) { table 0.6 0.4; }"
 
@@ -100,12 +97,7 @@ def test_closing_does_not_ask_about_exploring(computer):
 
 def test_a_dropped_file_opens_in_a_new_window(computer, tmp_path):
     (tmp_path / "coin.bif").write_text(COIN)
-    data, handle = QMimeData(), computer.window.windowHandle()
-    data.setUrls([QUrl.fromLocalFile(str(tmp_path / "coin.bif"))])
-    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):  # Qt 6.9 takes no QPointF
-        QApplication.sendEvent(handle, QDragEnterEvent(QPoint(300, 300), Qt.CopyAction, data, LEFT, NONE))
-    QApplication.sendEvent(handle, QDropEvent(QPointF(300, 300), Qt.CopyAction, data, LEFT, NONE))
-    computer.settle()
+    computer.drop(tmp_path / "coin.bif")
     assert [window.document.name for window in computer.workspace.windows] == ["Untitled", "coin"]
 
 

@@ -1,9 +1,11 @@
 from collections import Counter
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
+import bayesgui
 from bayesgui.model.edits import structure
+from bayesgui.panels.pages import PAGES
 from bayesgui.panels.structure import StatesSection
 from bayesgui.widgets.basics import tooltip
 from tests.support.networks import ids
@@ -73,3 +75,23 @@ def test_markup_and_long_names_stay_text_and_do_not_widen_the_panel(computer):
     showing = [each for each in computer.window.findChildren(QLabel) if "<b>x" in each.text()]
     assert showing and all(each.textFormat() == Qt.PlainText for each in showing)
     assert "&lt;b&gt;x" in tooltip(name) and computer.window.panel.widget().width() <= width
+
+
+def test_no_part_of_a_page_flashes_up_as_a_window_of_its_own(computer, qapp, tmp_path):
+    strays = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Show and watched.isWidgetType() and watched.isWindow():
+                strays.append(watched.metaObject().className())
+            return False
+
+    bayesgui.sample(computer.network, 50, seed=0).save(tmp_path / "a.csv")
+    qapp.installEventFilter(watch := Watch())
+    computer.drop(tmp_path / "a.csv")
+    computer.push("Only load the cases")
+    for page in PAGES:
+        computer.window.panel.show_page(page)
+        computer.settle()
+    qapp.removeEventFilter(watch)
+    assert strays == []

@@ -84,6 +84,9 @@ FORMS = {
     .replace("?", "n/a"),
     "a repeated header": joined(rows=[HEADER, *ROWS[:20], HEADER, *ROWS[20:]]),
     "a footnote": joined() + "\nSource: the club\n",
+    "a total": joined() + "Total,,171.5\n",
+    "units": joined(rows=[HEADER, ["", "", "mg"], *ROWS]),
+    "a full stop and wide letters": joined().replace("grey", "grey.", 1).replace("clear", "\uff43lear", 1),
     "row numbers": joined(rows=[["", *HEADER], *([str(i), *row] for i, row in enumerate(ROWS))]),
     "R's row names": joined(rows=[HEADER, *([str(i), *row] for i, row in enumerate(ROWS, 1))]),
     "an identifier": joined(rows=[["PlotID", *HEADER], *([f"p{i * 7}", *row] for i, row in enumerate(ROWS))]),
@@ -139,10 +142,26 @@ def test_no_header(read):
 
 
 @pytest.mark.parametrize(
-    "form", ["a title", "empty rows", "a repeated header", "a footnote", "an identifier", "mixed case"]
+    "form",
+    [
+        "a title",
+        "empty rows",
+        "a repeated header",
+        "a footnote",
+        "a total",
+        "units",
+        "an identifier",
+        "mixed case",
+    ],
 )
 def test_nothing_is_left_out_or_merged_in_silence(read, form):
     assert not read(joined()).remarks and read(FORMS[form]).remarks
+
+
+def test_a_state_seen_once_is_pointed_out(read):
+    assert read(joined().replace("grey", "gery", 1)).remarks == [
+        "“gery” comes only once, and may be a slip: Sky."
+    ]
 
 
 def test_one_and_one_point_zero_are_one_state(read):

@@ -33,6 +33,14 @@ def test_a_version_1_file_opens_whole():
     assert Engine(network).posteriors({"Sky": "black", "Hose": "off"})["Lawn"]["wet"] == pytest.approx(0.9)
 
 
+def test_a_version_2_file_opens_whole():
+    text = VERSION_1.with_name("version-2.bayesgui").read_text("utf-8")
+    network = native.read(text)
+    assert json.loads(native.write(network)) == json.loads(text) | {"version": native.VERSION}
+    assert network.nodes.named("Forecast").table.cases.tolist() == [40, 9.5] and len(network.undirected) == 1
+    assert Engine(network).infer(network.scenario("Gloomy")).expected_utility == pytest.approx(7)
+
+
 def test_a_table_row_is_one_line():
     assert "\n        [0.2, 0.8]\n" in native.write(example("computer-failure"))
 

@@ -18,7 +18,16 @@ from bayesgui.learning.tables import Basis, Prior, fit_tables
 from bayesgui.model import Deterministic, Learned, Network, Node, Nodes, NoisyMax, Table
 from bayesgui.model.edits import numbers, states, structure
 from tests.support.enumeration import joint, marginal
-from tests.support.networks import drawn, example, ids, many_causes, random_evidence, random_network, sampled
+from tests.support.networks import (
+    as_evidence,
+    drawn,
+    example,
+    ids,
+    many_causes,
+    random_evidence,
+    random_network,
+    sampled,
+)
 
 NONE = Prior(Basis.NONE)
 
@@ -51,7 +60,7 @@ def test_each_prediction_is_the_posterior(seed, monkeypatch):
     }
     cases = Cases(columns, np.ones(25))
     for row, found in enumerate(predictions(network.nodes, cases, target, unwatched)):
-        table = joint(network, cases.evidence(row, network.nodes))
+        table = joint(network, as_evidence(network, cases, row))
         np.testing.assert_allclose(
             found, marginal(network, table, target.id) if table.any() else np.nan, atol=1e-12
         )
@@ -126,7 +135,7 @@ def test_em_climbs_to_a_fixed_point_of_enumeration(seed):
     cases = replace(cases.of(list(network.nodes)[seed % 2 :]), weights=rng.uniform(0.5, 2, 60))
     fit = fit_tables(network.nodes, cases, NONE, unwatched)
     learned = Network(fit.nodes)
-    tables = [joint(learned, cases.evidence(row, fit.nodes)) for row in range(60)]
+    tables = [joint(learned, as_evidence(learned, cases, row)) for row in range(60)]
     assert fit.log_likelihood == pytest.approx(
         cases.weights @ np.log([each.sum() for each in tables]), abs=1e-3
     )

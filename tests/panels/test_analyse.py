@@ -70,8 +70,8 @@ def test_the_most_probable_states_are_starred_and_follow_the_evidence(computer):
     assert texts(section.view)[0] == ["Malfunction", "no", "42.1%"]
     user.select("Electricity", "Malfunction")
     assert texts(user.window.panel.section(JointSection).view)[:2] == [
-        ["works", "yes", "47.4%"],
-        ["fails", "no", "42.1%"],
+        ["47.4%", "works", "yes"],
+        ["42.1%", "fails", "no"],
     ]
     user.push("Of the selected nodes")
     user.select("Electricity")
@@ -133,10 +133,10 @@ def test_a_conflict_is_noticed_and_names_the_odd_finding(user):
     user.observe(cause, user.network.states(cause)[0])
     assert not chips.conflict.isVisible()
     user.observe(tests[0], user.network.states(tests[0])[1])
-    assert chips.conflict.text() == f"Conflict: {tests[0]} fits least"
+    assert chips.conflict.text() == f"Conflict: {cause} and {tests[0]}"
     user.click(user.within(chips.conflict))
     section = user.window.panel.section(ConflictSection)
-    assert "times less likely" in section.sentence.text() and user.tags() == {tests[0]: "fits least"}
+    assert "equally badly" in section.sentence.text() and user.tags()[cause] == "fits least"
     user.click(user.cell(section.view, 0, 3))
     assert not chips.conflict.isVisible() and len(user.network.evidence) == 1
 
@@ -150,6 +150,9 @@ def test_a_diagram_is_drawn_filled_in_and_solved(user):
     for parent in ("Rain", "Umbrella"):
         user.drag(user.handle(parent), user.title("Comfort"))
     user.click(user.cell(user.section(TableSection).view, 0, 2))
+    user.type("1,500\n")
+    assert "could mean 1.500 or 1500" in user.text_in(user.window.panel)
+    user.press("Escape")
     user.type("70\n-20,5\n20\n100\n")
     assert (
         card(user, "Umbrella").utilities == ("45", "39.75") and card(user, "Umbrella").footer == "best: yes"

@@ -153,3 +153,11 @@ def sampled(network, count, blank=0.0, seed=0):
         },
         np.ones(count),
     )
+
+
+def as_evidence(network, cases, row):
+    return {
+        key: Finding.of_state(network.nodes[key], int(each[row]))
+        for key, each in cases.columns.items()
+        if each[row] >= 0
+    }

@@ -1,9 +1,10 @@
 """Drives the real window. Events go in at the top, so focus, shortcuts and hit tests all take part."""
 
 import threading
+import warnings
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QMessageBox
 
@@ -213,6 +214,25 @@ class User:
             if submenu := action.menu():
                 self.qtbot.waitUntil(submenu.isVisible)
             self.settle()
+
+    def pick(self, choice, text):
+        """From a drop-down list."""
+        self.window.panel.ensureWidgetVisible(choice)
+        self.click(self.within(choice))
+        index = choice.model().index(choice.findText(text), 0)
+        choice.view().setCurrentIndex(index)
+        QTest.keyClick(choice.view(), Qt.Key_Return)
+        self.settle()
+        assert choice.currentText() == text
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        handle = self.window.windowHandle()
+        with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):  # Qt 6.9 takes no QPointF
+            QApplication.sendEvent(handle, QDragEnterEvent(QPoint(300, 300), Qt.CopyAction, data, LEFT, NONE))
+        QApplication.sendEvent(handle, QDropEvent(QPointF(300, 300), Qt.CopyAction, data, LEFT, NONE))
+        self.settle()
 
     def will_answer(self, button):
         """Click this in the next message box. The list returned then holds the box's text."""

@@ -41,7 +41,7 @@ class Change(NamedTuple):
 
 class Conflict(NamedTuple):
     measure: float
-    odd_one: str | None
+    worst: list[str]
     ratios: dict[str, float]
 
 
@@ -104,9 +104,9 @@ class Analyst:
 
     def conflict(self, evidence: Given) -> Conflict:
         found = conflict.conflict(self._ask(), self._evidence(evidence))
-        odd_one = None if found.odd_one is None else self._nodes[found.odd_one].name
+        worst = [self._nodes[key].name for key in found.worst]
         return Conflict(
-            found.measure, odd_one, self._named({key: fit.ratio for key, fit in found.fits.items()})
+            found.measure, worst, self._named({key: fit.ratio for key, fit in found.fits.items()})
         )
 
     def decide(self, evidence: Given = None) -> Plan:

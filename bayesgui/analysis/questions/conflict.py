@@ -32,9 +32,10 @@ class Conflict:
     fits: dict[Id, Fit]  # the worst first
 
     @property
-    def odd_one(self) -> Id | None:
-        """The finding that fits least, if the others make it less likely at all."""
-        return next((key for key, fit in self.fits.items() if fit.ratio < 1 - 1e-9), None)
+    def worst(self) -> list[Id]:
+        """The finding that fits least, with any that tie; none unless the others make it less likely."""
+        least = min((fit.ratio for fit in self.fits.values()), default=1.0)
+        return [key for key, fit in self.fits.items() if fit.ratio <= least * (1 + 1e-9) and least < 1 - 1e-9]
 
 
 def conflict_measure(ask: WhatIf, evidence: Evidence) -> float:
@@ -52,14 +53,14 @@ def conflict(ask: WhatIf, evidence: Evidence) -> Conflict:
             _chance(alone, evidence, key),
             _chance(ask({other: each for other, each in evidence.items() if other != key}), evidence, key),
         )
-        for key in reversed(_seen(ask.nodes, evidence))  # of two that fit equally, the later is the odd one
+        for key in _seen(ask.nodes, evidence)
     }
     return Conflict(measure, dict(sorted(fits.items(), key=lambda item: float(f"{item[1].ratio:.10g}"))))
 
 
-def misfit(ask: WhatIf, evidence: Evidence) -> Id | None:
-    """The finding to name in a notice, if one is due."""
-    return conflict(ask, evidence).odd_one if conflict_measure(ask, evidence) > math.log(NOTABLE) else None
+def misfit(ask: WhatIf, evidence: Evidence) -> list[Id]:
+    """The findings to name in a notice, if one is due."""
+    return conflict(ask, evidence).worst if conflict_measure(ask, evidence) > math.log(NOTABLE) else []
 
 
 def _seen(nodes: Nodes, evidence: Evidence) -> list[Id]:

@@ -8,7 +8,7 @@ from bayesgui.document import Document, commands
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Id
 from bayesgui.widgets.basics import below, label, link, literal, row, styled, transient_menu
-from bayesgui.wording import amount, from_logarithm
+from bayesgui.wording import amount, from_logarithm, listed
 
 
 class _Chip(NamedTuple):
@@ -66,10 +66,13 @@ class EvidenceChips(QFrame):
             _Chip(key, finding.describe(network.nodes[key])) for key, finding in network.evidence.items()
         ]
         utility = None if answer.posteriors is None else answer.posteriors.expected_utility
-        odd_one = self._document.insights.conflict.value
+        worst = [network.nodes[key].label[:20] for key in self._document.insights.conflict.value or ()]
         remarks = (
             (self.utility, "" if utility is None else f"Expected utility {amount(utility)}"),
-            (self.conflict, f"Conflict: {network.nodes[odd_one].label[:24]} fits least" if odd_one else ""),
+            (
+                self.conflict,
+                f"Conflict: {listed(worst, 2)}{' fits least' * (len(worst) == 1)}" if worst else "",
+            ),
         )
         for each, text in remarks:
             each.setText(literal(text))
@@ -88,6 +91,7 @@ class EvidenceChips(QFrame):
         self.probability.setVisible(bool(network.evidence))
         self._caption.setVisible(bool(findings))
         self.setVisible(bool(findings) or utility is not None)
+        self._chips.invalidate()
         self.adjustSize()
 
     def _fill(self, findings: list[_Chip], room: int) -> None:

@@ -11,7 +11,7 @@ from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.painting.arcs import Stroke
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.scene import Scene
-from bayesgui.model import Arc
+from bayesgui.model import Arc, Network
 from bayesgui.widgets.theme import mix, theme
 
 
@@ -23,19 +23,21 @@ class ArcStyles(NamedTuple):
 
 
 def arc_styles(
-    scene: Scene, emphasis: Emphasis, cut: Set[Arc], picked: Set[object], detail: Detail
+    scene: Scene, emphasis: Emphasis, network: Network, picked: Set[object], detail: Detail
 ) -> ArcStyles:
     colours, nodes, near = theme(), scene.network.nodes, detail >= Detail.LARGE_PRINT
     plain = mix(colours.arc, colours.canvas, 1 if near or emphasis.widths else 0.45).name()
     faint = mix(colours.arc, colours.canvas, 0.3 if near else 0.15).name()
     captions: dict[Arc, tuple[str, str]] = {}
+    cut, unsure = network.cut_arcs(), network.undirected
     informing = {(parent, key) for key in nodes.decisions for parent in nodes[key].parents}
     if near:
         idle = ((node.parents[axis], node.id) for node in nodes.values() for axis in node.table.idle_axes)
-        captions = dict.fromkeys(idle, ("no effect yet", colours.muted)) | dict.fromkeys(
+        captions = dict.fromkeys(unsure, ("⇄", colours.muted))
+        captions |= dict.fromkeys(idle, ("no effect yet", colours.muted)) | dict.fromkeys(
             cut - informing, ("cut", colours.purple)
         )
-    dashed = informing.union(captions)
+    dashed = informing.union(captions, unsure)
     captions |= emphasis.captions if near else {}
     places = defaultdict(list)
     for place, arc in enumerate(scene.arcs):

@@ -77,7 +77,7 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
         else colours.surface
     )
     width = max(2, 1.8 / scale) if card.rim else max(1.4 if own else 1, 1 / scale)
-    paint_outline(painter, card.kind, box, fill, QPen(QColor(card.rim or tint or colours.rim), width))
+    paint_outline(painter, card.kind, box, fill, QPen(QColor(card.rim or own or tint or colours.rim), width))
     if detail <= Detail.NAMES:
         _name_only(painter, card, box, scale)
         return
@@ -264,7 +264,10 @@ def _name_only(painter: QPainter, card: Card, box: QRectF, scale: float) -> None
             if p > 0.01
         ]
         painter.drawRects(bars)
-    text, pixels = _wrapped(card.label[:60], card.width - 12, card.height - 4, int(min(11 / scale, 44)))
+    starred = "" if card.starred is None else f"\n★ {card.states[card.starred][:20]}"
+    text, pixels = _wrapped(
+        card.label[:60] + starred, card.width - 12, card.height - 4, int(min(11 / scale, 44))
+    )
     painter.setFont(font(pixels))
     painter.setPen(QColor(colours.surface if card.finding else colours.text))
     painter.drawText(box.adjusted(6, 0, -6, 0), _WRAPPED, text)

@@ -102,7 +102,7 @@ class Frame:
     def _invitation(self, painter: QPainter) -> None:
         line = QRectF(20, self.size.height() / 2 - 50, self.size.width() - 40, 34)
         write(painter, line, "Double-click anywhere to add a node", theme().text, 20, CENTRE, bold=True)
-        hint = "Then drag from the + on its rim to draw an arc. Or drop a network file here."
+        hint = "Then drag from the + on its rim to draw an arc. Or drop a network or a spreadsheet here."
         write(painter, line.translated(0, 34), hint, theme().muted, 14, CENTRE)
 
     def _arcs(self, painter: QPainter, visible: QRectF) -> None:
@@ -119,7 +119,8 @@ class Frame:
                 )
         for place in self.styles.captions.keys() & set(near.tolist()):
             middle = curves.points_along(shapes[place])[curves.SAMPLES // 2]
-            pill_at(painter, QPointF(*middle), *self.styles.captions[place], 10)
+            text, colour = self.styles.captions[place]
+            pill_at(painter, QPointF(*middle), text, colour, 10 if len(text) > 1 else 13)
 
     def _blocks(self, painter: QPainter, visible: QRectF) -> None:
         """From afar, the plain nodes are one batch, and the few that stand out are drawn over them."""

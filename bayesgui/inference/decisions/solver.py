@@ -45,7 +45,6 @@ class Solver:
             for key in self._open[self._open.index(first) :]:
                 self._parents[key] = tuple(dict.fromkeys((*self._parents[key], seen)))
         self._weights = nodes.utility_weights()
-        self._at_stake: dict[Id, dict[Id, float]] = {}
 
     def policies(self, progress: Progress, settled: Mapping[Id, Policy] | None = None) -> Policies:
         """`settled` has those of the last decisions, if they are known already."""
@@ -55,9 +54,7 @@ class Solver:
             if key not in found:
                 dag, seen = Dag(parents), parents[key]
                 below = dag.descendants([key])
-                self._at_stake[key] = at_stake = {
-                    each: weight for each, weight in self._weights.items() if each in below
-                }
+                at_stake = {each: weight for each, weight in self._weights.items() if each in below}
                 # Of all that is remembered, only what still tells something about those utilities matters.
                 telling = reachable(dag, at_stake.keys(), {key, *seen, *known}, self._evidence.keys() - known)
                 given = tuple(each for each in seen if each in telling and each not in known)
@@ -74,7 +71,7 @@ class Solver:
         if (
             weights in (None, self._weights)
             and self._open
-            and self._at_stake.get(self._open[0]) == self._weights
+            and len(policies[self._open[0]].at_stake) == len(self._weights)
         ):
             first = policies[self._open[0]]
             terms = first.chances * first.choices * np.nan_to_num(first.utilities)
@@ -139,7 +136,9 @@ class Solver:
         best = scores >= scores.max(axis=-1, keepdims=True) - _TIE * stakes.max(axis=-1, keepdims=True)
         allowed = self._evidence[key].weights if key in self._evidence else 1.0
         chances = np.exp(logarithms - max(logarithms.max(), -1e300)).sum(axis=-1, keepdims=True)
-        return Policy(given, rescaled(best * np.array(allowed)), worth, chances / (chances.sum() or 1))
+        return Policy(
+            given, tuple(at_stake), rescaled(best * np.array(allowed)), worth, chances / (chances.sum() or 1)
+        )
 
     def _expected(
         self, keys: tuple[Id, ...], weights: Mapping[Id, float], policies: Policies, progress: Progress

@@ -18,8 +18,9 @@ class Policy:
     """The arrays have an axis for each node that the choice turns on, then one for the options."""
 
     given: tuple[Id, ...]
+    at_stake: tuple[Id, ...]  # the tables of utilities that the decision affects
     choices: Floats  # options that tie share their row equally
-    utilities: Floats  # expected of the utility nodes that the decision affects; NaN in impossible rows
+    utilities: Floats  # expected of those; NaN in impossible rows
     chances: Floats  # of each row, were the earlier decisions made blindly
 
     def chooses_like(self, other: "Policy") -> bool:

@@ -18,6 +18,14 @@ class Knowledge:
     forbidden: Set[Arc] = frozenset()
     tiers: Mapping[Id, int] = field(default_factory=dict)  # no arc leads to an earlier one
 
+    def among(self, nodes: Nodes) -> "Knowledge":
+        """Without what concerns nodes that are gone."""
+        required, forbidden = (
+            {arc for arc in arcs if all(key in nodes for key in arc)}
+            for arcs in (self.required, self.forbidden)
+        )
+        return Knowledge(required, forbidden, {key: tier for key, tier in self.tiers.items() if key in nodes})
+
     def matrices(self, nodes: Nodes, keys: Sequence[Id]) -> tuple[Matrix, Matrix]:
         """The arcs among these nodes that are allowed, and those that are required."""
         place = {key: i for i, key in enumerate(keys)}

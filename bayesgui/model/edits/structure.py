@@ -10,6 +10,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Kind, Look, Network, Node, Nodes, Table, WeightedSum
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.limits import check_table_shape
+from bayesgui.model.node import check_arc
 from bayesgui.model.tables import rescaled
 
 # Removing a parent needs its prior, which takes inference, so the caller supplies it.
@@ -35,6 +36,7 @@ def add_arc(network: Network, arc: Arc) -> Network:
         raise network.nodes.cycle_error(cycle)
     if parent.kind is child.kind is Kind.UTILITY and not child.parents:
         return network.with_nodes(replace(child, parents=(parent.id,), table=WeightedSum([1])))
+    check_arc(parent, child)
     try:
         table = child.table.with_parent(len(parent.states))
     except BayesError as error:

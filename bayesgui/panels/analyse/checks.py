@@ -8,18 +8,20 @@ from bayesgui.analysis.questions.checks import Checks, rank_checks
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document, commands
 from bayesgui.document.marks import Marks
+from bayesgui.inference.decisions.order import steered
 from bayesgui.model import Kind, Network
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import label, literal, transient_menu
 from bayesgui.widgets.grid import Cell, ResultView
-from bayesgui.wording import share
+from bayesgui.wording import listed, share
 
 _TAGGED = 3
 
 
 class ChecksSection(Question[Checks]):
     title = "Most telling first"
+    caption = "What to check next"
     activity = "Ranking what to check next"
 
     def __init__(self, document: Document) -> None:
@@ -51,6 +53,16 @@ class ChecksSection(Question[Checks]):
             if useful
             else f"No further observation would tell anything about {target}."
         )
+        if waiting := [
+            key for key in steered(nodes, network.evidence).items() if nodes[key[0]].kind is Kind.CHANCE
+        ]:
+            later, first = listed((nodes[key].label for key, _ in waiting), 3), nodes[waiting[0][1]].label
+            opening = (
+                self.sentence.text()
+                if useful
+                else f"Nothing that can be observed now would tell about {target}."
+            )
+            self.sentence.setText(f"{opening} To rank {later} too, first choose an option of {first}.")
         self.view.fill(
             [Cell("Node", left=True), Cell("Bits"), Cell("Share"), Cell("")],
             [
@@ -69,8 +81,11 @@ class ChecksSection(Question[Checks]):
         return Marks(nodes, tags={**tags, value.target: ("target", "accent")})
 
     def rows(self, network: Network, value: Checks) -> Rows:
-        yield "node", f"bits about {network.nodes[value.target].name}"
-        yield from ((network.nodes[key].name, bits) for key, bits in value.bits.items())
+        yield "node", f"bits about {network.nodes[value.target].label}", "share of its uncertainty"
+        yield from (
+            (network.nodes[key].label, bits, bits and bits / value.entropy)
+            for key, bits in value.bits.items()
+        )
 
     def _clicked(self, index: QModelIndex) -> None:
         if not self.answer:

@@ -11,11 +11,12 @@ from bayesgui.model import Network
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import label
 from bayesgui.widgets.grid import Cell, ResultView
-from bayesgui.wording import from_logarithm, share
+from bayesgui.wording import from_logarithm, listed, share
 
 
 class ConflictSection(Question[Conflict]):
     title = "How the findings fit"
+    caption = "Conflict"
     activity = "Looking for conflict"
 
     def __init__(self, document: Document) -> None:
@@ -45,28 +46,36 @@ class ConflictSection(Question[Conflict]):
             if abs(value.measure) > 0.005
             else "Together, the findings are as likely as if they were unrelated."
         )
-        if (odd := value.odd_one) is not None:
-            fit = value.fits[odd]
+        worst = value.worst
+        if len(worst) == 1:
+            fit = value.fits[worst[0]]
             words += (
-                f" {names[odd]} fits the others least: "
+                f" {names[worst[0]]} fits the others least: "
                 f"they take it from {share(fit.alone)} to {share(fit.given_others)}."
             )
-        self.sentence.setText(words if odd else f"{words} None is made less likely by the others.")
+        elif worst:
+            words += f" {listed(names[key] for key in worst)} fit equally badly."
+        self.sentence.setText(words if worst else f"{words} None is made less likely by the others.")
         self.view.fill(
             [Cell("Finding", left=True), Cell("Alone"), Cell("With others"), Cell("")],
             [
                 [
-                    Cell(names[key], left=True, bold=key == odd),
+                    Cell(names[key], left=True, bold=key in worst),
                     *(Cell(share(p), p, tip=f"{p:.6g}") for p in (fit.alone, fit.given_others)),
                     Cell("×", tone="accent", tip="Retract"),
                 ]
                 for key, fit in value.fits.items()
             ],
         )
-        return Marks(network.nodes, tags={odd: ("fits least", "orange")} if odd else {})
+        return Marks(network.nodes, tags=dict.fromkeys(worst, ("fits least", "orange")))
 
     def rows(self, network: Network, value: Conflict) -> Rows:
-        yield "finding", "probability alone", "probability given the others", "conflict of all"
+        yield (
+            "finding",
+            "probability alone",
+            "probability given the others",
+            "ln of how much less likely all are together",
+        )
         for key, fit in value.fits.items():
             yield (
                 network.evidence[key].describe(network.nodes[key]),

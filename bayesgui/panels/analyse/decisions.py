@@ -64,7 +64,8 @@ class PolicySection(Question[Best]):
         given = [nodes[each] for each in policy.given] if policy else []
         if policy is None:
             self.sentence.setText(
-                f"You chose {network.evidence[key].describe(node)}, and {total}. Click it again to reopen it."
+                f"You chose {network.evidence[key].describe(node)}, and {total}. "
+                "Click that option on the canvas to reopen it."
             )
         elif len(choices := {tuple(row.best) for row in rows}) == 1:
             best = " or ".join(node.states[i] for i in choices.pop())
@@ -86,10 +87,14 @@ class PolicySection(Question[Best]):
                 for row in rows
             ],
         )
-        notes = [
-            "★ marks the best option. The numbers are what to expect of "
-            "the utilities that this decision affects."
-        ] * bool(rows)
+        counted = listed(nodes[each].label for each in policy.at_stake) if policy else ""
+        partly = policy is not None and len(policy.at_stake) < len(nodes.utility_weights())
+        what = (
+            f"the expected {counted} alone, since {node.label} affects no other utility"
+            if partly and counted
+            else "expected utilities"
+        )
+        notes = [f"★ marks the best option. The numbers are {what}."] * bool(rows)
         notes += [f"The first {_MOST_ROWS:,} rows are shown."] * (len(rows) == _MOST_ROWS)
         if len(order := nodes.decision_order) > 1:
             notes.append(
@@ -104,8 +109,8 @@ class PolicySection(Question[Best]):
         node, policy = network.nodes[value[0]], value[1].policies.get(value[0])
         given = [network.nodes[each] for each in policy.given] if policy else []
         yield (
-            *(each.name for each in given),
-            f"best {node.name}",
+            *(each.label for each in given),
+            f"best {node.label}",
             *(f"utility of {state}" for state in node.states),
         )
         for row in policy.possible_rows() if policy else ():
@@ -170,7 +175,7 @@ class InformationSection(Question[Gains]):
         self.sentence.setText(
             f"Seeing {nodes[best].label} before deciding {nodes[key].label} "
             f"would add {amount(gains[best])} to the "
-            "expected utility. That is the most worth paying for it."
+            "expected utility. So it is worth paying up to that much."
             if best
             else f"Nothing more that could be seen before {nodes[key].label} would improve any choice."
         )
@@ -190,8 +195,8 @@ class InformationSection(Question[Gains]):
         )
 
     def rows(self, network: Network, value: Gains) -> Rows:
-        yield "node", f"gain before {network.nodes[value[0]].name}"
-        yield from ((network.nodes[key].name, gain) for key, gain in value[1].items())
+        yield "node", f"gain before {network.nodes[value[0]].label}"
+        yield from ((network.nodes[key].label, gain) for key, gain in value[1].items())
 
     def _clicked(self, index: QModelIndex) -> None:
         if self.answer:

@@ -15,7 +15,7 @@ from bayesgui.model import Floats, Id, Kind, Network
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import Segmented, label
 from bayesgui.widgets.grid import Cell, ResultView
-from bayesgui.wording import counted, from_logarithm, listed, percent_of, percentages
+from bayesgui.wording import counted, from_logarithm, percent_of, percentages
 
 _ALL, _SELECTED = range(2)
 _MOST_ROWS = 1000
@@ -68,11 +68,11 @@ class LikeliestSection(Question[_Case]):
             if value.logarithm > -6.9
             else from_logarithm(value.logarithm, 3)
         )
-        what = "all the nodes" if everything else listed((nodes[key].label for key in value.states), 4)
+        what = "all the nodes" if everything else "the selected nodes"
         given = " given the evidence" * bool(evidence)
         self.sentence.setText(
-            f"The likeliest single way for {what} to be is marked on the canvas. "
-            f"It has probability {chance}{given}."
+            f"For {what} together, the likeliest states are these, starred on the canvas. "
+            f"That combination has probability {chance}{given}."
         )
         self._shown = sorted(free, key=lambda key: key not in odd)
         self.view.fill(
@@ -100,7 +100,7 @@ class LikeliestSection(Question[_Case]):
         yield "node", "state", "probability by itself", "ln probability of all together"
         for key, state in value.states.items():
             node = network.nodes[key]
-            yield node.name, node.states[state], float(value.beliefs.of(key)[state]), value.logarithm
+            yield node.label, node.states[state], float(value.beliefs.of(key)[state]), value.logarithm
 
     def _clicked(self, index: QModelIndex) -> None:
         if self.scope.index == _ALL:
@@ -134,11 +134,11 @@ class JointSection(Question[tuple[list[Id], Floats]]):
         self.sentence.setText(f"How likely each combination is{given}, the likeliest first.{bound}")
         cases = zip(*np.unravel_index(order, table.shape), strict=True)
         self.view.fill(
-            [*(Cell(node.label, left=True) for node in nodes), Cell("Together")],
+            [Cell("Together"), *(Cell(node.label, left=True) for node in nodes)],
             [
                 [
-                    *(Cell(node.states[i], left=True) for node, i in zip(nodes, case, strict=True)),
                     Cell(text, p, tip=f"{p:.6g}"),
+                    *(Cell(node.states[i], left=True) for node, i in zip(nodes, case, strict=True)),
                 ]
                 for case, p, text in zip(cases, chances, percentages(chances), strict=True)
             ],
@@ -147,7 +147,7 @@ class JointSection(Question[tuple[list[Id], Floats]]):
 
     def rows(self, network: Network, value: tuple[list[Id], Floats]) -> Rows:
         nodes = [network.nodes[key] for key in value[0]]
-        yield *(node.name for node in nodes), "probability"
+        yield *(node.label for node in nodes), "probability"
         for case, p in zip(product(*(node.states for node in nodes)), value[1].ravel().tolist(), strict=True):
             yield *case, p
 

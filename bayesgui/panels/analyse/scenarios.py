@@ -113,6 +113,7 @@ def _compared(document: Document) -> list[str]:
 
 class ComparisonSection(Question[Compared]):
     title = "Side by side"
+    caption = "Scenarios side by side"
     activity = "Comparing scenarios"
 
     def __init__(self, document: Document) -> None:
@@ -184,7 +185,7 @@ class ComparisonSection(Question[Compared]):
             yield "", "expected utility", *(beliefs.expected_utility or 0 for _, beliefs in value)
         for node in map(network.nodes.named, value[0][1]):
             for i, state in enumerate(node.states):
-                yield node.name, state, *(float(beliefs.of(node.id)[i]) for _, beliefs in value)
+                yield node.label, state, *(float(beliefs.of(node.id)[i]) for _, beliefs in value)
 
     def _clicked(self, index: QModelIndex) -> None:
         self.visit(self._shown[index.row()])

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ _MOST_BARS, _MOST_CHANGES, _MOST_EXPORTED = 10, 5, 1000
 
 class SensitivitySection(Question[Sensitivity]):
     title = "Table entries"
+    caption = "Sensitivity"
     activity = "Measuring sensitivity"
 
     def __init__(self, document: Document) -> None:
@@ -86,7 +88,11 @@ class SensitivitySection(Question[Sensitivity]):
             swings = value.tornado(_SPREADS[self.spread.index], _MOST_BARS)
             bars = [self._swing_bar(network, each) for each in swings]
             words = (
-                "These entries move it most, one at a time." if bars else "No entry between 0 and 1 moves it."
+                "These entries move it most, "
+                f"each by itself and by {_SPREADS[self.spread.index]:.0%} of its way to 0 or 1. "
+                "The middle line is now, and the solid side is where a higher entry leads."
+                if bars
+                else "No entry between 0 and 1 moves it."
             )
             note = "The rest of an entry's row keeps its proportions. Click a bar to open its cell." * bool(
                 bars
@@ -101,6 +107,12 @@ class SensitivitySection(Question[Sensitivity]):
         return Marks(network.nodes, tags={value.node: ("target", "accent")})
 
     def rows(self, network: Network, value: Sensitivity) -> Rows:
+        if self.mode.index == _BRING:
+            yield "entry", "value", "new value"
+            with suppress(BayesError):
+                for entry, new in value.changes(parse_probability(self.wanted.text()), _MOST_EXPORTED):
+                    yield _formula(network, entry), entry.value, new
+            return
         yield "entry", "value", "derivative", "low", "high", "target at low", "target at high"
         for each in value.tornado(_SPREADS[self.spread.index], _MOST_EXPORTED):
             entry, ends = each.entry, (each.low, each.high)

@@ -17,6 +17,7 @@ Strengths = dict[Arc, Strength]
 
 class StrengthSection(Question[Strengths]):
     title = "Strongest first"
+    caption = "Arc strength"
     activity = "Measuring arc strength"
 
     def __init__(self, document: Document) -> None:
@@ -46,9 +47,9 @@ class StrengthSection(Question[Strengths]):
             opening + _in_words(nodes, arc, value[arc]) if arc else "No arc leads into a chance node."
         )
         self.view.fill(
-            [Cell("Arc", left=True), Cell("Points")],
+            [Cell("Arc", left=True), Cell("Shift")],
             [
-                [Cell(nodes.path_text(arc), left=True), Cell(f"{each.size * 100:.1f}", each.size)]
+                [Cell(nodes.path_text(arc), left=True), Cell(f"{each.size:.3f}", each.size)]
                 for arc, each in value.items()
             ],
         )
@@ -58,7 +59,7 @@ class StrengthSection(Question[Strengths]):
         yield "parent", "child", "strength", "meaning"
         for (parent, child), each in value.items():
             nodes = network.nodes
-            yield nodes[parent].name, nodes[child].name, each.size, _in_words(nodes, (parent, child), each)
+            yield nodes[parent].label, nodes[child].label, each.size, _in_words(nodes, (parent, child), each)
 
     def _clicked(self, index: QModelIndex) -> None:
         if self.answer:

@@ -7,7 +7,7 @@ from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.derived import Derived
 from bayesgui.inference import Engine, Progress
-from bayesgui.inference.decisions.order import settled_chances
+from bayesgui.inference.decisions.order import open_decisions, settled_chances
 from bayesgui.model import Evidence, FindingKind
 from bayesgui.panels.explain.question import Question, QuestionPicker
 from bayesgui.panels.explain.repeats import Repeats
@@ -67,10 +67,12 @@ class BayesRuleSection(Section):
         self._working.setVisible(step is not None)
         if question is None or step is None:
             error = self._update.error or self.document.answer.error
+            pending = open_decisions(nodes, self.document.network.evidence)
+            advice = f" Choose an option of {nodes[pending[0]].label} first." if pending else ""
             self.context.setText(
                 str(error or "")
                 if question
-                else "Bayes’ rule needs exact beliefs, and two chance nodes that no open decision affects."
+                else f"Bayes’ rule needs exact beliefs, and two nodes that can be observed.{advice}"
             )
             return
         node, witness, state = nodes[question.hypothesis], nodes[question.witness], question.state

@@ -5,9 +5,10 @@ from PySide6.QtCore import Signal
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_probability, parse_signed
-from bayesgui.model import Deterministic, Id, Kind, Node, Nodes
+from bayesgui.model import Deterministic, Id, Kind, Learned, Node, Nodes
 from bayesgui.model.cells import cell_formula, column_headings, row_headings, row_labels
 from bayesgui.model.tables import SUM_TOLERANCE
+from bayesgui.panels.table.experience import cases_text
 from bayesgui.widgets.grid import Cell, GridModel
 
 
@@ -34,7 +35,9 @@ class TableModel(GridModel):
 
     def load(self, node: Node, nodes: Nodes) -> None:
         self.node, self._nodes, self._keys = node, nodes, row_headings(nodes, node)
-        fields = len(self._keys) + len(node.states) + (node.kind is Kind.CHANCE)
+        fields = (
+            len(self._keys) + len(node.states) + (node.kind is Kind.CHANCE) + isinstance(node.table, Learned)
+        )
         self.announce(self.oriented(len(node.table.rows), fields))
 
     def oriented(self, first: int, second: int) -> tuple[int, int]:
@@ -60,7 +63,7 @@ class TableModel(GridModel):
             return Cell(self._keys[section], tone="muted", left=True)
         if state < len(self.node.states):
             return Cell(column_headings(self.node)[state], bold=True, left=self.transposed)
-        return Cell("sum", tone="muted", left=self.transposed)
+        return Cell("sum" if state == len(self.node.states) else "cases", tone="muted", left=self.transposed)
 
     def cell(self, row: int, column: int) -> Cell:
         table_row, field = self.oriented(row, column)
@@ -80,6 +83,12 @@ class TableModel(GridModel):
                 tone = "orange" if table.review.flat[table_row] else "text"
                 return Cell(f"{value:.10g}", tone=tone, editable=repr(value).removesuffix(".0"))
             return Cell(_short(value), bar=value, editable=repr(value).removesuffix(".0"))
+        if isinstance(table, Learned) and state > len(self.node.states):
+            return Cell(
+                cases_text(table.cases[table_row]),
+                tone="muted",
+                tip="The cases behind this row. Click for its curve.",
+            )
         total = float(table.rows[table_row].sum())
         if abs(total - 1) > SUM_TOLERANCE:
             use = "rescaled" if total else "as uniform"

@@ -8,10 +8,11 @@ from PySide6.QtGui import QGuiApplication
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats import spreadsheet
-from bayesgui.model import AnyTable, Deterministic, Floats, Id, Kind
+from bayesgui.model import AnyTable, Deterministic, Floats, Id, Kind, Learned
 from bayesgui.model.edits import numbers
 from bayesgui.model.problems import doubtful_numbers
 from bayesgui.panels.section import Section
+from bayesgui.panels.table.experience import Experience
 from bayesgui.panels.table.kind import KindPicker
 from bayesgui.panels.table.model import TableCell, TableModel
 from bayesgui.panels.table.view import TableView, put_on_clipboard
@@ -38,9 +39,9 @@ class TableSection(Section):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.slider = Slider("The current cell", _SLIDER_STEPS)
         self.formula, self.warning = ElidedLabel(), label(kind="warning")
-        self._kind = KindPicker(document)
+        self._kind, self.experience = KindPicker(document), Experience()
         self.view.chosen.connect(self._choose_result)
-        self.add(self._kind, self.view, self.warning, self.formula, self.slider)
+        self.add(self._kind, self.view, self.warning, self.formula, self.slider, self.experience)
         # By row, the states typed so far. It holds for as long as only typing changes the table.
         self._touched: dict[int, set[int]] = {}
         self._typed_table: AnyTable | None = None
@@ -91,6 +92,7 @@ class TableSection(Section):
         table_row, state = self.view.current()
         table = self.model.node.table
         self.formula.setText(self.model.formula(table_row, state))
+        self.experience.show_cell(table, table_row, state)
         self.formula.setToolTip(tooltip(self.formula.text()))
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(table.rows[table_row, state].clip(0, 1) * _SLIDER_STEPS))
@@ -111,6 +113,12 @@ class TableSection(Section):
     def _choose_result(self, index: QModelIndex) -> None:
         table_row, state = self.model.locate(index.row(), index.column())
         on_a_state = self.model.position(table_row, state) == (index.row(), index.column())
+        if (
+            isinstance(self.node.table, Learned)
+            and self.model.oriented(index.row(), index.column())[1]
+            == self.model.oriented(*self.model.shape)[1] - 1
+        ):
+            self.experience.toggle()
         if on_a_state and isinstance(self.node.table, Deterministic):
             self._set("Choose result", table_row, np.eye(1, len(self.node.states), state)[0])
 

@@ -28,7 +28,7 @@ Entry = tuple[str, str, str]  # its place in the bundle, its source, and its kin
 
 
 def resources() -> list[tuple[str, str]]:
-    paths = [ROOT / "resources" / name for name in RESOURCES]
+    paths = [ROOT / "docs", *(ROOT / "resources" / name for name in RESOURCES)]
     return [(str(path), f"bayesgui/_resources/{path.name if path.is_dir() else ''}") for path in paths]
 
 

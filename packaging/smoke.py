@@ -25,6 +25,10 @@ def main(program: list[str], folder: Path) -> None:
     assert b"/FontFile" in (folder / "picture.pdf").read_bytes(), "It found no font."
     assert (folder / "picture.png").read_bytes().startswith(b"\x89PNG")
     assert "Malfunction" in run("query", "copy.xdsl")
+    run("sample", "saved.bayesgui", "-n", "3000", "--seed", "1", "-o", "cases.csv")
+    run("learn", "cases.csv", "-o", "learned.bayesgui")
+    run("predict", "learned.bayesgui", "cases.csv", "--target", "Light", "-o", "told.csv")
+    assert "P(Light = fails)" in (folder / "told.csv").read_text("utf-8")
     print("The command line works too.")
 
 

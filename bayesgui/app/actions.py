@@ -1,14 +1,13 @@
 """Everything that a user can ask for, as data. Menus, toolbar, shortcuts and the finder read this."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app import exports, help_page
+from bayesgui.app import about, exports, manual
+from bayesgui.app.action import Action, Menu, Standard, always, any_node, boxes, nodes, one_node, one_of
 from bayesgui.app.settings import Appearance
 from bayesgui.document import clipboard, commands
 from bayesgui.document.insights import Aid
@@ -25,56 +24,6 @@ from bayesgui.widgets.theme import NODE_COLOURS
 
 if TYPE_CHECKING:
     from bayesgui.app.window import Window
-
-Standard = QKeySequence.StandardKey
-Condition = Callable[["Window"], object]
-
-
-def always(window: "Window") -> bool:
-    return True
-
-
-def editing(window: "Window") -> bool:
-    return not window.at_start
-
-
-def one_node(window: "Window") -> bool:
-    return window.document.node is not None
-
-
-def one_of(*kinds: Kind) -> Condition:
-    return lambda window: window.document.node is not None and window.document.node.kind in kinds
-
-
-def nodes(window: "Window") -> bool:
-    return bool(window.document.selected_nodes)
-
-
-def any_node(window: "Window") -> bool:
-    return bool(window.document.network.nodes)
-
-
-def boxes(least: int) -> Condition:
-    return lambda window: len(window.document.selected_boxes) >= least
-
-
-@dataclass(frozen=True, eq=False)
-class Action:
-    text: str
-    run: Callable[["Window"], object]
-    keys: tuple[str | Standard, ...] = ()
-    enabled: Condition = editing
-    checked: Condition | None = None
-    on_canvas: bool = False  # the keys work only there, since they mean something else in a field
-
-
-@dataclass(frozen=True)
-class Menu:
-    """None is a separator. `listing` names entries that are found anew each time the menu opens."""
-
-    text: str
-    entries: "tuple[Action | Menu | None, ...]" = ()
-    listing: str = ""
 
 
 def _in_field_or(method: str, otherwise: Callable[["Window"], object]) -> Callable[["Window"], object]:
@@ -226,8 +175,13 @@ REVERSE = Action(
 PROBLEMS = Action("List problems", _show_problems, enabled=any_node)
 ARRANGE = Action("Arrange", lambda w: commands.arrange(w.document, w.canvas.fit), ("Ctrl+L",), any_node)
 FIT = Action("Fit", lambda w: w.canvas.fit(), ("Ctrl+0",))
-AS_BARS = Action("Show as bars", lambda w: commands.set_compact(w.document, False), enabled=any_node)
-AS_NAMES = Action("Show as names", lambda w: commands.set_compact(w.document, True), enabled=any_node)
+AS_NAMES = Action(
+    "Show names only",
+    lambda w: commands.toggle_compact(w.document),
+    (),
+    any_node,
+    lambda w: commands.is_compact(w.document),
+)
 LIKELIHOOD = _evidence("Enter a likelihood…", Way.LIKELIHOOD)
 SET_BELIEF = _evidence("Set the belief to…", Way.BELIEF)
 RETRACT = Action(
@@ -362,7 +316,7 @@ MENU_BAR = (
     EXPLAIN,
     ANALYSE,
     DATA,
-    Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_BARS, AS_NAMES, COLOUR)),
+    Menu("&Layout", (ARRANGE, ALIGN, DISTRIBUTE, None, AS_NAMES, COLOUR)),
     Menu(
         "&View",
         (
@@ -376,14 +330,16 @@ MENU_BAR = (
             None,
             _dock("Side panel", "F9", lambda w: w.panel_dock),
             _dock("Outline", "F8", lambda w: w.outline_dock),
+            Action("Go to the side panel", lambda w: w.panel.take_focus(), ("F7",)),
             Action("Go to the canvas", lambda w: w.canvas.setFocus(), ("F6",)),
         ),
     ),
     Menu(
         "&Help",
         (
-            Action("Mouse and keys", lambda w: help_page.show(w, w.menus.shortcuts()), ("F1",), always),
-            Action("About bayesgui", help_page.about, enabled=always),
+            Action("Manual", lambda w: manual.show(w, "manual.md"), ("F1",), always),
+            Action("Mouse and keys", lambda w: manual.show(w, "shortcuts.md"), enabled=always),
+            Action("About bayesgui", about.show, enabled=always),
         ),
     ),
 )
@@ -406,11 +362,10 @@ ON_CANVAS = (
     ARRANGE,
     FIT,
     None,
-    AS_BARS,
     AS_NAMES,
 )
 ON_ARC = (REVERSE, DELETE)
 ON_SELECTION = (
-    *(*FINDINGS, None, RENAME, ADD_CHILD, ADD_ARC, KIND, None, ALIGN, DISTRIBUTE, COLOUR, AS_BARS, AS_NAMES),
+    *(*FINDINGS, None, RENAME, ADD_CHILD, ADD_ARC, KIND, None, ALIGN, DISTRIBUTE, COLOUR, AS_NAMES),
     *(None, CUT, COPY, DUPLICATE, DELETE),
 )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from bayesgui.cases.records import Options
-from bayesgui.document import teaching
+from bayesgui.document import Origin, teaching
 from bayesgui.model import Network
 from bayesgui.panels.data.preview import Outcome, Preview
 from bayesgui.panels.data.structure import StructureSection
@@ -53,7 +53,7 @@ class CaseFiles(QObject):
             return
         window.workspace.settings.note_file(preview.path)
         if window.is_blank:
-            window.edit(Network(), preview.path.stem)
+            window.edit(Network(), Origin(preview.path.stem))
         document.data.use(matching)
         drawn = any(node.parents for node in document.network.nodes.values())
         if outcome is Outcome.LEARN and not drawn:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.application import prepare
 from bayesgui.app.exports import VIEWS
-from bayesgui.document import Document
+from bayesgui.document import Document, Origin
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
 
@@ -18,7 +18,7 @@ def rendered(network: Network, name: str, extension: str) -> bytes:
         platform = "windows" if sys.platform == "win32" else "offscreen"  # which finds no fonts on Windows
         prepare(QApplication(["bayesgui", "-platform", platform]))
     document = Document()
-    document.reset(fully_placed(network), name)
+    document.reset(fully_placed(network), Origin(name))
     while document.jobs.pending:
         QApplication.processEvents()
         time.sleep(0.002)

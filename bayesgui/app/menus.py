@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from bayesgui.app import actions
-from bayesgui.app.actions import Action, Menu
+from bayesgui.app.action import Action, Menu, Standard, always
 from bayesgui.app.listings import LISTINGS
 from bayesgui.widgets.basics import literal, transient_menu
 from bayesgui.widgets.lists import Entry
@@ -25,7 +25,7 @@ class Menus(QObject):
         super().__init__(window)
         self._window = window
         self.actions = {
-            action: self._make(action) for _, action in _walk(actions.MENU_BAR) if isinstance(action, Action)
+            action: self._make(action) for _, action in walk(actions.MENU_BAR) if isinstance(action, Action)
         }
         self.bar: dict[str, QMenu] = {}
         for each in actions.MENU_BAR:
@@ -46,21 +46,13 @@ class Menus(QObject):
 
     def commands(self) -> Iterator[Entry]:
         """What can be done now, for the finder."""
-        for prefix, each in _walk(actions.MENU_BAR):
+        for prefix, each in walk(actions.MENU_BAR) if self._window.covered is None else ():
             if isinstance(each, Menu):
                 yield from (
                     Entry(f"{each.text}: {e.text}", e.run) for e in LISTINGS[each.listing](self._window)
                 )
             elif each.enabled(self._window):
                 yield Entry(prefix + each.text, self.actions[each].trigger, self._keys(each))
-
-    def shortcuts(self) -> list[tuple[str, str]]:
-        found = (
-            (prefix, each)
-            for prefix, each in _walk(actions.MENU_BAR)
-            if isinstance(each, Action) and each.keys
-        )
-        return [(prefix + each.text, self._keys(each)) for prefix, each in found]
 
     def _keys(self, action: Action) -> str:
         return self.actions[action].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -70,7 +62,7 @@ class Menus(QObject):
         made = QAction(action.text, self, checkable=action.checked is not None)
         made.setIconText(action.text.removesuffix("…"))
         keys = (
-            QKeySequence.keyBindings(key) if isinstance(key, actions.Standard) else [QKeySequence(key)]
+            QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)]
             for key in action.keys
         )
         # A key given twice would be ambiguous, and then do nothing.
@@ -127,16 +119,16 @@ class Menus(QObject):
     def _usable(self, entry: Action | Menu) -> bool:
         if isinstance(entry, Action):
             return bool(entry.enabled(self._window)) and (
-                self._window.covered is None or entry.enabled is actions.always
+                self._window.covered is None or entry.enabled is always
             )
         listed = entry.listing and LISTINGS[entry.listing](self._window)
         return bool(listed) or any(self._usable(each) for each in entry.entries if each)
 
 
-def _walk(entries: Entries, prefix: str = "") -> Iterator[tuple[str, Action | Menu]]:
+def walk(entries: Entries, prefix: str = "") -> Iterator[tuple[str, Action | Menu]]:
     """Every action and listing, with the name of its submenu."""
     for entry in entries:
         if isinstance(entry, Menu) and not entry.listing:
-            yield from _walk(entry.entries, "" if entry in actions.MENU_BAR else f"{entry.text}: ")
+            yield from walk(entry.entries, "" if entry in actions.MENU_BAR else f"{entry.text}: ")
         elif entry is not None:
             yield prefix, entry

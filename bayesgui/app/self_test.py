@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 import bayesgui
-from bayesgui.app import actions, application, exports, listings
+from bayesgui.app import actions, application, exports, listings, manual
 from bayesgui.app.settings import Settings
 from bayesgui.app.window import Window
 from bayesgui.app.workspace import Workspace
@@ -37,6 +37,12 @@ def run(folder: Path) -> None:
     )
     _explore(window)
     _keep(window, folder)
+    _learn(window, folder)
+    manual.show(window, "manual.md")
+    _expect(
+        "has its manual",
+        lambda: (reader := window.findChild(manual.Reader)) and "canvas" in reader.toPlainText(),
+    )
     window.edit(Network(Nodes(Node(f"N{i}") for i in range(500))))
     placed = window.document.network.looks
     window.menus.actions[actions.ARRANGE].trigger()
@@ -84,6 +90,12 @@ def _keep(window: Window, folder: Path) -> None:
     _expect("reopens", lambda: window.document.path == saved and _has_the_answer(window))
     if resource("licences.txt").exists():
         print("It carries its third-party licences.")
+
+
+def _learn(window: Window, folder: Path) -> None:
+    bayesgui.sample(window.document.network, 2000, seed=1).save(cases := folder / "cases.xlsx")
+    learned = bayesgui.learn(cases, method="tan", target="Electricity")
+    _expect("learns from a workbook", lambda: "Electricity" in learned.parents("Light"))
 
 
 def _has_the_answer(window: Window) -> bool:

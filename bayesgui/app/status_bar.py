@@ -8,6 +8,7 @@ from bayesgui.analysis.factorisation import joint_parameter_count, parameter_cou
 from bayesgui.app.actions import PROBLEMS
 from bayesgui.canvas.camera import Detail
 from bayesgui.document.jobs import Job
+from bayesgui.document.memo import Memo
 from bayesgui.model import Nodes
 from bayesgui.model.problems import problems
 from bayesgui.widgets.basics import ElidedLabel, holding, label, link, row
@@ -31,8 +32,7 @@ class StatusBar(QStatusBar):
     def __init__(self, window: "Window") -> None:
         super().__init__(sizeGripEnabled=False)
         self._window, self._document = window, window.document
-        self._counted: Nodes | None = None
-        self._size = ""
+        self._size = Memo[str]()
         self.hint, self.summary = ElidedLabel(), label(kind="muted", wrap=False)
         self.problems = link("", window.menus.actions[PROBLEMS].trigger)
         self._job_name, self._bar = label(kind="muted", wrap=False), QProgressBar(textVisible=False)
@@ -46,25 +46,30 @@ class StatusBar(QStatusBar):
         self._document.changed.connect(self._follow)
         self._document.jobs.progressed.connect(self._show_progress)
         window.canvas.camera_moved.connect(self._show_hint)
+        window.canvas.editor.toggled.connect(self._show_hint)
         self.problems.hide()
         self.progress.hide()
 
     def _follow(self) -> None:
         nodes = self._document.network.nodes
-        if nodes is not self._counted:
-            self._counted = nodes
-            arcs = sum(len(node.parents) for node in nodes.values())
-            parameters = parameter_count(nodes)
-            joint = large_number(joint_parameter_count(nodes))
-            self._size = " · ".join(
-                [counted(len(nodes), "node"), counted(arcs, "arc"), counted(parameters, "parameter")]
-            )
-            self._size += f" (full joint: {joint})"
-            found = sum(1 for _ in problems(nodes))
-            self.problems.setText(counted(found, "problem"))
-            self.problems.setVisible(found > 0)
-        self.summary.setText(f"{self._size} · {self._state()}" if nodes else "")
+        size = self._size.get((nodes,), lambda: self._count(nodes))
+        self.summary.setText(f"{size} · {self._state()}" if nodes else "")
         self._show_hint()
+
+    def _count(self, nodes: Nodes) -> str:
+        found = sum(1 for _ in problems(nodes))
+        self.problems.setText(counted(found, "problem"))
+        self.problems.setVisible(found > 0)
+        arcs, joint = (
+            sum(len(node.parents) for node in nodes.values()),
+            large_number(joint_parameter_count(nodes)),
+        )
+        counts = (
+            counted(len(nodes), "node"),
+            counted(arcs, "arc"),
+            counted(parameter_count(nodes), "parameter"),
+        )
+        return f"{' · '.join(counts)} (full joint: {joint})"
 
     def _state(self) -> str:
         beliefs = self._document.answer.posteriors
@@ -81,6 +86,12 @@ class StatusBar(QStatusBar):
                 str(
                     insights.preview.error or f"Preview: the outlines show what observing {supposed} would do"
                 )
+            )
+            return
+        if self._window.canvas.naming_new_node:
+            self.hint.setText(
+                "Type a name, and Enter. To give its states too, type them like this:  Weather: sunny, "
+                "cloudy, rainy"
             )
             return
         near = self._window.canvas.camera.detail >= Detail.LARGE_PRINT

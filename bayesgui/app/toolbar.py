@@ -5,7 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app.actions import TOOLBAR, Action, Menu
+from bayesgui.app.action import Action, Menu
+from bayesgui.app.actions import TOOLBAR
 from bayesgui.widgets.basics import STRETCH, Segmented, below, holding, label, row
 
 if TYPE_CHECKING:

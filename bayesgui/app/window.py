@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from bayesgui.app.start_page import RecoveryBar, StartPage
 from bayesgui.app.status_bar import StatusBar
 from bayesgui.app.toolbar import Toolbar
 from bayesgui.canvas import Canvas
-from bayesgui.document import Document
+from bayesgui.document import UNTITLED, Document, Origin
 from bayesgui.document.recovery import DraftKeeper
 from bayesgui.errors import BayesError
 from bayesgui.lessons.lesson import Script
@@ -89,14 +88,7 @@ class Window(QMainWindow):
     def is_blank(self) -> bool:
         return self.at_start or (self.document.network == Network() and not self.document.history.done)
 
-    def edit(
-        self,
-        network: Network,
-        name: str = "Untitled",
-        path: Path | None = None,
-        saved: bool = True,
-        remarks: Sequence[str] = (),
-    ) -> None:
+    def edit(self, network: Network, origin: Origin = UNTITLED) -> None:
         self.cover_with(None)
         if self.at_start:
             self.at_start = False
@@ -107,8 +99,8 @@ class Window(QMainWindow):
         self.lesson.end()
         self.document.folder = self.workspace.last_folder()
         self.shows_lesson = False
-        self.document.reset(network, name, path, saved, remarks)
-        if remarks:
+        self.document.reset(network, origin)
+        if remarks := origin.remarks:
             self.document.tell(
                 f"The import changed or left out {counted(len(remarks), 'thing')}. The side panel says what."
             )
@@ -136,7 +128,7 @@ class Window(QMainWindow):
         self.menus.refresh()
 
     def teach(self, script: Script, network: Network) -> None:
-        self.edit(network, script.title)
+        self.edit(network, Origin(script.title))
         self.document.set_mode(Mode.BLANKET)
         self.panel.show_page("")
         self.lesson.begin(script)

@@ -11,6 +11,7 @@ from bayesgui import formats
 from bayesgui.app.settings import Appearance, Settings
 from bayesgui.app.window import Window
 from bayesgui.cases.sheet import holds_cases
+from bayesgui.document import Origin
 from bayesgui.document.insights import Aid
 from bayesgui.document.jobs import Cancelled, Result
 from bayesgui.document.recovery import Orphan, orphans
@@ -70,18 +71,16 @@ class Workspace(QObject):
         def show(opened: Opened) -> None:
             self.settings.note_file(path)
             name = Path(path.name.removesuffix(".gz")).stem
-            self._window_for(asking).edit(
-                opened.network,
-                name,
-                path if opened.native else None,
-                remarks=opened.remarks * (not opened.native),
-            )
+            origin = Origin(name, path) if opened.native else Origin(name, remarks=opened.remarks)
+            self._window_for(asking).edit(opened.network, origin)
 
         self._read(asking, path, show)
 
     def open_example(self, asking: Window, path: Path) -> None:
         self._read(
-            asking, path, lambda opened: self._window_for(asking).edit(opened.network, opened.network.title)
+            asking,
+            path,
+            lambda opened: self._window_for(asking).edit(opened.network, Origin(opened.network.title)),
         )
 
     def recover(self, asking: Window, orphan: Orphan) -> None:
@@ -89,7 +88,7 @@ class Workspace(QObject):
             if orphan in self.orphans:
                 self._settle(orphan)
                 window = self._window_for(asking)
-                window.edit(opened.network, orphan.name, orphan.path, saved=False)
+                window.edit(opened.network, Origin(orphan.name, orphan.path, saved=False))
                 window.drafts.adopt(orphan.draft)
 
         self._read(asking, orphan.draft.file, show)
@@ -132,9 +131,8 @@ class Workspace(QObject):
     def _read(self, asking: Window, path: Path, show: Callable[[Opened], None]) -> None:
         def work(progress: Progress) -> Opened:
             opened = formats.read(path)
-            list(
-                problems(opened.network.nodes)
-            )  # tables remember what this finds, so the window need not look
+            # Tables remember what this finds, so the window need not look.
+            list(problems(opened.network.nodes))
             return opened._replace(network=fully_placed(opened.network, partial(progress, 0.0)))
 
         self._in_background(asking, path, work, show)

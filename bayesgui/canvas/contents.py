@@ -2,7 +2,7 @@
 
 import math
 
-from bayesgui.canvas.painting.cards import Card
+from bayesgui.canvas.painting.card import Card
 from bayesgui.document import Document
 from bayesgui.document.answers import Answer
 from bayesgui.document.marks import NO_MARKS

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -12,6 +12,8 @@ from bayesgui.widgets.lists import ENTER_KEYS
 
 class InPlaceEditor(QObject):
     """Leaving keeps the text. For a name, so does Enter, and Escape drops it; a note is always kept."""
+
+    toggled = Signal()
 
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)
@@ -31,6 +33,7 @@ class InPlaceEditor(QObject):
         field.selectAll()
         field.show()
         field.setFocus()
+        self.toggled.emit()
 
     def finish(self) -> None:
         if self.field is not None:
@@ -45,6 +48,7 @@ class InPlaceEditor(QObject):
                 self._canvas.setFocus()
             field.hide()
             field.deleteLater()
+            self.toggled.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is not self.field:

@@ -10,8 +10,8 @@ from bayesgui.canvas.painting.notes import NOTE_WIDTH
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.scroller import Scroller
 from bayesgui.document import Document, clipboard, commands
-from bayesgui.model import Id, Kind, Look, Node, Note
-from bayesgui.model.edits import appearance, arrangement, structure
+from bayesgui.model import Id, Kind, Look, Network, Node, Note
+from bayesgui.model.edits import appearance, arrangement, states, structure
 from bayesgui.model.looks import card_size
 
 _NEW_CARD = QSizeF(*card_size(Node("Node"), Look()))
@@ -26,8 +26,13 @@ class Stage(Scroller):
         self.editor = InPlaceEditor(self.viewport())
         self.pointer: QPointF | None = None  # in the viewport
         self.click_series: Hashable = None  # shared by the two clicks of a double-click
+        self._naming_new = False
         self.camera_moved.connect(self.editor.finish)
         document.changed.connect(self._follow_network)
+
+    @property
+    def naming_new_node(self) -> bool:
+        return self._naming_new and self.editor.field is not None
 
     def spot(self) -> QPointF:
         """Where a new thing goes: under the pointer, or else in the middle."""
@@ -72,11 +77,16 @@ class Stage(Scroller):
         field = "title" if node.title else "name"
 
         def keep(text: str) -> bool:
-            gone = key not in document.network
-            return gone or document.apply(
-                "Rename", lambda n: structure.describe(n, key, **{field: text}), gesture
-            )
+            def edit(network: Network) -> Network:
+                return (
+                    states.christen(network, key, text)
+                    if gesture
+                    else structure.describe(network, key, **{field: text})
+                )
 
+            return key not in document.network or document.apply("Rename", edit, gesture)
+
+        self._naming_new = gesture is not None and node.kind is not Kind.UTILITY
         header = self.scene.rect(key)
         header.setHeight(32)
         self.reveal(header)
@@ -92,6 +102,8 @@ class Stage(Scroller):
         self.document.apply("Distribute", lambda network: arrangement.distribute(network, sizes, axis))
 
     def _edit_note(self, note: Note) -> None:
+        self._naming_new = False
+
         def keep(text: str) -> bool:
             edited = replace(note, text=text)
             return self.document.apply(

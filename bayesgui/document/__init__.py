@@ -1,5 +1,5 @@
 """An open network: its history, selection, answers and background jobs. Qt, but no widgets."""
 
-from bayesgui.document.document import Document, Item
+from bayesgui.document.document import UNTITLED, Document, Item, Origin
 
-__all__ = ["Document", "Item"]
+__all__ = ["UNTITLED", "Document", "Item", "Origin"]

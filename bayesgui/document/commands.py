@@ -155,9 +155,14 @@ def set_colour(document: Document, colour: str | None) -> None:
     )
 
 
-def set_compact(document: Document, compact: bool) -> None:
+def is_compact(document: Document) -> bool:
     """For the selected nodes, or with none selected for all."""
     keys = document.selected_nodes or document.network.nodes
+    return bool(keys) and all(document.network.look(key).compact for key in keys)
+
+
+def toggle_compact(document: Document) -> None:
+    keys, compact = document.selected_nodes or document.network.nodes, not is_compact(document)
     document.apply(
         "Show names" if compact else "Show bars", lambda n: appearance.set_compact(n, keys, compact)
     )

@@ -2,6 +2,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,6 +21,16 @@ Item = Id | Arc
 
 # An answer that takes less than this many seconds is shown together with the edit that caused it.
 _INSTANT = 0.008
+
+
+class Origin(NamedTuple):
+    name: str = "Untitled"
+    path: Path | None = None  # only of a native file, which Save may overwrite
+    remarks: Sequence[str] = ()  # what an import changed
+    saved: bool = True
+
+
+UNTITLED = Origin()
 
 
 class Document(QObject):
@@ -45,19 +56,11 @@ class Document(QObject):
         self.network = Network()
         self.reset(self.network)
 
-    def reset(
-        self,
-        network: Network,
-        name: str = "Untitled",
-        path: Path | None = None,
-        saved: bool = True,
-        remarks: Sequence[str] = (),
-    ) -> None:
-        """Start on a network. `path` is set only for a native file, which Save may overwrite."""
-        self.name, self.path = name, path
-        self._stamp = _stamp(path) if saved else None
+    def reset(self, network: Network, origin: Origin = UNTITLED) -> None:
+        """Start on a network."""
+        self.name, self.path, self.remarks, saved = origin
+        self._stamp = _stamp(self.path) if saved else None
         self.history, self.data = History(), Data(self)
-        self.remarks: Sequence[str] = remarks
         self.selection: frozenset[Item] = frozenset()
         self.answer = Answer(Network())
         self._saved = network if saved else None

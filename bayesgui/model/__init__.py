@@ -4,7 +4,8 @@ from bayesgui.graph.dag import Arc
 from bayesgui.model.evidence import Evidence, Finding, FindingKind
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.network import Network
-from bayesgui.model.node import Id, Kind, Node, Nodes
+from bayesgui.model.node import Id, Kind, Node
+from bayesgui.model.nodes import Nodes
 from bayesgui.model.tables import (
     AnyTable,
     Decision,

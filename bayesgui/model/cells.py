@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 
-from bayesgui.model.node import Kind, Node, Nodes
+from bayesgui.model.node import Kind, Node
+from bayesgui.model.nodes import Nodes
 from bayesgui.model.tables import NoisyMax, WeightedSum
 
 

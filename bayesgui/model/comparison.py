@@ -1,7 +1,7 @@
 """Whether two networks imply the same independences. Nodes are matched by name."""
 
 from bayesgui.graph.equivalence import v_structures
-from bayesgui.model.node import Nodes
+from bayesgui.model.nodes import Nodes
 
 
 def differences(here: Nodes, there: Nodes) -> list[str]:

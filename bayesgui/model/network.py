@@ -7,7 +7,8 @@ from bayesgui.graph.dag import Arc
 from bayesgui.model.comparison import differences
 from bayesgui.model.evidence import Evidence, intervened
 from bayesgui.model.looks import Look, Note
-from bayesgui.model.node import Id, Node, Nodes
+from bayesgui.model.node import Id, Node
+from bayesgui.model.nodes import Nodes
 from bayesgui.wording import listed
 
 Names = str | Iterable[str]

@@ -1,16 +1,14 @@
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from graphlib import CycleError
 from itertools import count
 
 from bayesgui.errors import BayesError, did_you_mean
-from bayesgui.graph.dag import Dag
-from bayesgui.model.limits import MAX_DECISIONS, check_network_size, check_table_shape
+from bayesgui.model.limits import check_table_shape
 from bayesgui.model.numeric import Spans, span_name, state_holding
-from bayesgui.model.tables import AnyTable, Decision, Table, Utility, WeightedSum
+from bayesgui.model.tables import AnyTable, Decision, Table, Utility
 from bayesgui.wording import listed
 
 # Nodes and notes keep their id through every edit, and no id is used twice. Files go by name.
@@ -46,7 +44,7 @@ class Node:
             if text.splitlines() != [text]:
                 raise BayesError(f"The name {text!r} must fit on one line.")
         if len(set(self.states)) < len(self.states):
-            raise BayesError(f"“{self.name}” cannot have two states named “{_commonest(self.states)}”.")
+            raise BayesError(f"“{self.name}” cannot have two states named “{commonest(self.states)}”.")
         if len(set(self.parents)) < len(self.parents):
             raise BayesError(f"“{self.name}” cannot have the same parent twice.")
         if self.spans and (len(self.spans) != len(self.states) or not all(a <= b for a, b in self.spans)):
@@ -84,110 +82,5 @@ class Node:
         return self.states.index(state)
 
 
-class Nodes(Mapping[Id, Node]):
-    """The mathematics of a network: uniquely named, acyclic, with tables that fit."""
-
-    def __init__(self, nodes: Iterable[Node] = (), known_dag: Dag | None = None) -> None:
-        self._by_id = by_id = {node.id: node for node in nodes}
-        check_network_size(len(by_id), sum(node.table.values.size for node in by_id.values()))
-        self.by_name: Mapping[str, Node] = {node.name: node for node in by_id.values()}
-        if len(self.by_name) < len(by_id):
-            name = _commonest(node.name for node in by_id.values())
-            raise BayesError(f"There is already a node named “{name}”.")
-        for node in by_id.values():
-            if node.table.shape != (*(len(by_id[p].states) for p in node.parents), len(node.states)):
-                raise BayesError(f"The table of “{node.name}” does not fit its states and parents.")
-        self.decisions = [node.id for node in by_id.values() if node.kind is Kind.DECISION]
-        self.utilities = [node.id for node in by_id.values() if node.kind is Kind.UTILITY]
-        if len(self.decisions) > MAX_DECISIONS:
-            raise BayesError(
-                f"The network would have more than {MAX_DECISIONS} decisions, which is the limit."
-            )
-        for node in by_id.values() if self.utilities else ():
-            for parent in node.parents:
-                check_arc(by_id[parent], node)
-        parents = {node.id: node.parents for node in by_id.values()}
-        try:
-            self.dag: Dag = known_dag if known_dag and known_dag.parents == parents else Dag(parents)
-        except CycleError as error:
-            raise self.cycle_error(error.args[1]) from None
-
-    def __getitem__(self, key: Id) -> Node:
-        return self._by_id[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._by_id
-
-    def __iter__(self) -> Iterator[Id]:
-        return iter(self._by_id)
-
-    def __len__(self) -> int:
-        return len(self._by_id)
-
-    def values(self) -> ValuesView[Node]:
-        return self._by_id.values()
-
-    @property
-    def is_diagram(self) -> bool:
-        """Whether it is an influence diagram, and not chance alone."""
-        return bool(self.decisions or self.utilities)
-
-    @cached_property
-    def decision_order(self) -> list[Id]:
-        """Where no path says which is first, as they are listed."""
-        return (
-            [key for key in self.dag.listed_order() if self[key].kind is Kind.DECISION]
-            if self.decisions
-            else []
-        )
-
-    @cached_property
-    def remembering(self) -> Dag:
-        """The arcs, and one into each decision from every earlier one and all that was known to it."""
-        parents, known = dict(self.dag.parents), dict[Id, None]()
-        for key in self.decision_order:
-            known.update(dict.fromkeys(parents[key]))
-            parents[key] = tuple(known)
-            known[key] = None
-        return Dag(parents) if len(self.decisions) > 1 else self.dag
-
-    def utility_weights(self, keys: Iterable[Id] | None = None) -> dict[Id, float]:
-        """The weight of each table of utilities in the sum of these utility nodes, or else in the total."""
-        last = (key for key in self.utilities if not self.dag.children[key])
-        weights = dict.fromkeys(last if keys is None else keys, 1.0)
-        for key in reversed(self.dag.order):
-            if key in weights and isinstance(table := self[key].table, WeightedSum):
-                share = weights.pop(key)
-                for parent, weight in zip(self[key].parents, table.values[:, 0].tolist(), strict=True):
-                    weights[parent] = weights.get(parent, 0.0) + share * weight
-        if not all(abs(weight) < 1e100 for weight in weights.values()):
-            raise BayesError("The weights of the utilities multiply to more than 1e100, which is the limit.")
-        return weights
-
-    def updated(self, *nodes: Node) -> "Nodes":
-        """With these nodes added, or put in place of those with the same id."""
-        return Nodes([*self.values(), *nodes], self.dag)
-
-    def named(self, name: str) -> Node:
-        if name not in self.by_name:
-            raise BayesError(f"There is no node “{name}”.{did_you_mean(name, self.by_name)}")
-        return self.by_name[name]
-
-    def path_text(self, path: Iterable[Id]) -> str:
-        return " → ".join(self[key].label for key in path)
-
-    def cycle_error(self, cycle: Iterable[Id]) -> BayesError:
-        return BayesError(f"Arcs cannot form a cycle: {self.path_text(cycle)}")
-
-
-def check_arc(parent: Node, child: Node) -> None:
-    if parent.kind is Kind.UTILITY and not isinstance(child.table, WeightedSum):
-        raise BayesError(
-            f"“{parent.label}” is a utility, so an arc from it can lead only to a utility that sums others."
-        )
-    if parent.kind is not Kind.UTILITY and isinstance(child.table, WeightedSum):
-        raise BayesError(f"“{child.label}” is a sum of utilities, and “{parent.label}” is not one.")
-
-
-def _commonest(names: Iterable[str]) -> str:
+def commonest(names: Iterable[str]) -> str:
     return Counter(names).most_common(1)[0][0]

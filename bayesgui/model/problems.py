@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bayesgui.model.node import Id, Node, Nodes
+from bayesgui.model.node import Id, Node
+from bayesgui.model.nodes import Nodes
 from bayesgui.wording import counted
 
 

@@ -14,7 +14,8 @@ from bayesgui.model import Finding, FindingKind, Id, Kind
 from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, Segmented, button, label, row
-from bayesgui.widgets.grid import Cell, GridModel, GridView
+from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grid_model import Cell, GridModel
 from bayesgui.wording import percentages
 
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from bayesgui.document import Document, commands
+from bayesgui.document.memo import Memo
 from bayesgui.model import FindingKind, Id, Kind, Node
 from bayesgui.widgets.lists import ENTER_KEYS
 from bayesgui.wording import amount, percentages
@@ -26,7 +27,7 @@ class Outline(QTreeWidget):
         self.setUniformRowHeights(True)
         self._document = document
         self._lines: dict[Id, _Line] = {}
-        self._followed: tuple[object, ...] = ()
+        self._followed = Memo[None]()
         self.setHeaderLabels(["Node", "Belief", "Role"])
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setColumnWidth(0, 170)
@@ -61,9 +62,11 @@ class Outline(QTreeWidget):
             document.selection,
             document.mode,
         )
-        if not self.isVisible() or list(map(id, inputs)) == list(map(id, self._followed)):
-            return
-        self._followed = inputs
+        if self.isVisible():
+            self._followed.get(inputs, self._refresh)
+
+    def _refresh(self) -> None:
+        document, network = self._document, self._document.network
         with QSignalBlocker(self):
             keys = [*network.nodes, *network.notes]
             if keys != list(self._lines):

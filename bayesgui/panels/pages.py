@@ -1,17 +1,20 @@
 """The side panel's pages, and the sections on each."""
 
 from bayesgui.panels.analyse.checks import ChecksSection
+from bayesgui.panels.analyse.comparison import ComparisonSection
 from bayesgui.panels.analyse.conflict import ConflictSection
 from bayesgui.panels.analyse.decisions import InformationSection, PolicySection, SelectedPolicySection
 from bayesgui.panels.analyse.likeliest import JointSection, LikeliestSection
-from bayesgui.panels.analyse.scenarios import ComparisonSection, ScenariosSection
+from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.analyse.strength import StrengthSection
+from bayesgui.panels.data.knowledge import RulesSection, TiersSection
+from bayesgui.panels.data.simulation import SimulationSection
 from bayesgui.panels.data.source import SourceSection
-from bayesgui.panels.data.structure import RulesSection, StructureSection, TiersSection
+from bayesgui.panels.data.structure import StructureSection
 from bayesgui.panels.data.tables import TablesSection
 from bayesgui.panels.data.testing import TestingSection
-from bayesgui.panels.data.using import SimulationSection, UsingSection
+from bayesgui.panels.data.using import UsingSection
 from bayesgui.panels.details import DescriptionSection, DetailsSection
 from bayesgui.panels.evidence import EvidenceSection
 from bayesgui.panels.explain.bayes_rule import BayesRuleSection

@@ -96,6 +96,39 @@ class SidePanel(QScrollArea):
         self.ensureWidgetVisible(section, 0, 10)
         return section
 
+    def take_focus(self) -> None:
+        self.show_page(self.page)
+        if stops := self._tab_stops():
+            stops[0].setFocus(Qt.FocusReason.TabFocusReason)
+            self.ensureWidgetVisible(stops[0])
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """From top to bottom as the page stands, whatever the order in which its sections were made."""
+        stops, current = self._tab_stops(), self.focusWidget()
+        if current not in stops or current is None:
+            return super().focusNextPrevChild(forwards)
+        following = stops[(stops.index(current) + (1 if forwards else -1)) % len(stops)]
+        following.setFocus(Qt.FocusReason.TabFocusReason)
+        self.ensureWidgetVisible(following)
+        return True
+
+    def _tab_stops(self) -> list[QWidget]:
+        def place(widget: QWidget) -> tuple[int, int]:
+            at = widget.mapTo(self._contents, QPoint(0, min(widget.height() // 2, 14)))
+            return round(at.y() / 12), at.x()
+
+        parts = (
+            each for each in self._contents.findChildren(QWidget) if each.isVisible() and each.isEnabled()
+        )
+        return sorted(
+            (
+                each
+                for each in parts
+                if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
+            ),
+            key=place,
+        )
+
     def scroll_to(self, name: str) -> None:
         """Bring the part with this accessible name to the top, once the panel has laid itself out."""
         self._sought = name

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from bayesgui.cases import sheet
 from bayesgui.formats import EXTENSION, FORMATS
+from bayesgui.widgets.basics import Part, column
 
 Button = QMessageBox.StandardButton
 
@@ -62,6 +63,17 @@ def go_on_despite(parent: QWidget, opening: str, remarks: list[str]) -> bool:
 
 def complain(parent: QWidget, error: Exception) -> None:
     _ask(parent, QMessageBox.Icon.Warning, str(error)[:1500])
+
+
+def show_page(parent: QWidget, title: str, *parts: Part) -> QDialog:
+    """Not modal: something to read beside the work."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(*parts, spacing=8, margins=(14, 12)))
+    dialog.resize(QSize(900, 700).boundedTo(parent.screen().availableSize() - QSize(40, 80)))
+    dialog.show()
+    return dialog
 
 
 def _ask(

@@ -16,7 +16,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QFileOpenEvent, QImage
 from PySide6.QtWidgets import QApplication, QPushButton, QTextBrowser
 
-from bayesgui.app import help_page
+from bayesgui.app import about
 from bayesgui.app.application import Application
 from bayesgui.app.mishaps import Mishaps
 from bayesgui.resources import resource
@@ -100,6 +100,6 @@ def test_an_unexpected_error_is_logged_once_and_can_be_copied(computer, tmp_path
 
 def test_about_shows_the_licences(user, tmp_path, monkeypatch):
     (tmp_path / "licences.txt").write_text("Permission is <b>granted")
-    monkeypatch.setattr(help_page, "resource", tmp_path.joinpath)
-    help_page.about(user.window)
+    monkeypatch.setattr(about, "resource", tmp_path.joinpath)
+    about.show(user.window)
     assert "Permission is <b>granted" in user.window.findChild(QTextBrowser).toPlainText()

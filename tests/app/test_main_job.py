@@ -3,36 +3,35 @@
 import pytest
 
 from bayesgui import Engine
-from bayesgui.panels.structure import StatesSection
 from bayesgui.panels.table.section import TableSection
 from bayesgui.wording import percentages
 from tests.support.networks import CORPUS, needs_corpus
 
 
-def test_building_the_computer_failure_network_with_the_mouse(user):
-    def name_it(name, states=None):
-        user.type(f"{name}\n")
-        for row, state in enumerate(states or ()):
-            user.double_click(user.cell(user.section(StatesSection).list, row))
-            user.type(f"{state}\n")
+def test_building_and_asking_the_computer_failure_network_takes_20_gestures(user):
+    """A gesture is a click, a double-click, a drag, or one run of typing."""
 
-    def fill(column, *numbers):
-        for row, number in enumerate(numbers):
-            user.click(user.cell(user.section(TableSection).view, row, column))
-            user.type(f"{number}\n")
+    def fill(column, first, *more):
+        user.click(user.cell(user.section(TableSection).view, 0, column))
+        user.type(first)
+        for number in more:
+            user.press("Down")
+            user.type(number)
+        user.press("Return")
 
     user.push("New network")
     user.double_click(user.at(350, 200))
-    name_it("Electricity", ["fails", "works"])
+    assert "Weather: sunny" in user.window.status.hint.text()
+    user.type("Electricity: fails, works\n")
     fill(0, "0.1")
     user.double_click(user.at(750, 200))
-    name_it("Malfunction")
+    user.type("Malfunction\n")
     fill(0, "20%")
     user.drag(user.handle("Electricity"), user.at(200, 480))
-    name_it("Light", ["fails", "works"])
+    user.type("Light: fails, works\n")
     fill(1, "1", "0,2")
     user.drag(user.handle("Electricity"), user.at(560, 480))
-    name_it("Computer", ["fails", "works"])
+    user.type("Computer:fails;works\n")
     user.drag(user.handle("Malfunction"), user.title("Computer"))
     fill(2, "1", "1", "1/2", "0")
     user.observe("Computer", "fails")

@@ -11,10 +11,11 @@ import bayesgui
 from bayesgui.model import Kind
 from bayesgui.panels.analyse import checks
 from bayesgui.panels.analyse.checks import ChecksSection
+from bayesgui.panels.analyse.comparison import ComparisonSection
 from bayesgui.panels.analyse.conflict import ConflictSection
 from bayesgui.panels.analyse.decisions import InformationSection, SelectedPolicySection
 from bayesgui.panels.analyse.likeliest import JointSection, LikeliestSection
-from bayesgui.panels.analyse.scenarios import ComparisonSection, ScenariosSection
+from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.analyse.strength import StrengthSection
 from bayesgui.panels.pages import ANALYSE
@@ -101,7 +102,7 @@ def test_a_tornado_bar_opens_its_cell_and_a_change_reaches_the_wanted_value(comp
     first = section.chart.rows[0]
     assert (first.title.text(), first.sentence.text()) == (
         "P(Malfunction = yes)",
-        "Going from 0.15 to 0.25 takes the target from 49.3% to 64.7%.",
+        "At 0.15 the target is 49.3%, and at 0.25 it is 64.7%.",
     )
     user.click(user.within(section.chart.rows[1]))
     assert user.selected == {"Electricity"} and user.window.panel.section(OpenedTableSection).view.hasFocus()

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QFileDialog
 import bayesgui
 from bayesgui.document import teaching
 from bayesgui.model import Learned
-from bayesgui.panels.data.structure import RulesSection, StructureSection, TiersSection
+from bayesgui.panels.data.knowledge import RulesSection, TiersSection
+from bayesgui.panels.data.simulation import SimulationSection
+from bayesgui.panels.data.structure import StructureSection
 from bayesgui.panels.data.tables import TablesSection
 from bayesgui.panels.data.testing import TestingSection as Scoring
-from bayesgui.panels.data.using import SimulationSection, UsingSection
+from bayesgui.panels.data.using import UsingSection
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import arcs, example, names, rows
 from tests.support.user import texts

@@ -21,6 +21,7 @@ NONE, SHIFT, CTRL, ALT = Qt.NoModifier, Qt.ShiftModifier, Qt.ControlModifier, Qt
 class User:
     def __init__(self, qtbot, folder):
         self.qtbot, self.folder = qtbot, folder
+        self.patient, self.events = True, 0  # whether each step waits for the jobs that it started
         self.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
         self.turn_to(self.workspace.start())
 
@@ -44,7 +45,7 @@ class User:
 
     def settle(self):
         QApplication.processEvents()
-        while any(window.document.jobs.pending for window in self.workspace.windows):
+        while self.patient and any(window.document.jobs.pending for window in self.workspace.windows):
             self.qtbot.wait(1)
         for _ in range(4):  # nested layouts settle one level a pass
             QApplication.processEvents()
@@ -119,26 +120,31 @@ class User:
     # Mouse and keys
 
     def hover(self, point):
+        self.events += 1
         QTest.mouseMove(self.window.windowHandle(), point)
         self.settle()
 
     def click(self, point, held=NONE, button=LEFT):
         self.hover(point)
+        self.events += 2
         QTest.mouseClick(self.window.windowHandle(), button, held, point)
         self.settle()
 
     def double_click(self, point):
         self.hover(point)
+        self.events += 4
         QTest.mouseDClick(self.window.windowHandle(), LEFT, NONE, point)
         self.settle()
 
     def hold(self, start, end, held=NONE, button=LEFT):
         self.hover(start)
+        self.events += 1
         QTest.mousePress(self.window.windowHandle(), button, held, start)
         self.hover((start + end) / 2)
         self.hover(end)
 
     def release(self, point, held=NONE, button=LEFT):
+        self.events += 1
         QTest.mouseRelease(self.window.windowHandle(), button, held, point)
         self.settle()
 
@@ -157,6 +163,7 @@ class User:
     def press(self, *keys):
         for key in keys:
             combination = QKeySequence(key)[0]
+            self.events += 2
             QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
             self.settle()
 
@@ -166,6 +173,7 @@ class User:
             if letter == "\n":
                 self.press("Return")
             else:
+                self.events += 2
                 QTest.keyClick(self.window.windowHandle(), letter)
         self.settle()
 

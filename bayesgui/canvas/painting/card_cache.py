@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from bayesgui.canvas.camera import Camera, Detail
-from bayesgui.canvas.painting.cards import Card, paint_card
+from bayesgui.canvas.painting.card import Card
+from bayesgui.canvas.painting.cards import paint_card
 from bayesgui.model import Id
 from bayesgui.widgets.theme import Theme, theme
 

@@ -13,8 +13,9 @@ from bayesgui.canvas.contents import CardContents
 from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.painting.arc_styles import ArcStyles
 from bayesgui.canvas.painting.arcs import paint_arcs
+from bayesgui.canvas.painting.card import Card
 from bayesgui.canvas.painting.card_cache import CardCache, paint_directly
-from bayesgui.canvas.painting.cards import Card, paint_card
+from bayesgui.canvas.painting.cards import paint_card
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.links import link_shapes, paint_link_lines, paint_link_names
 from bayesgui.canvas.painting.notes import paint_note

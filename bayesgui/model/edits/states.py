@@ -1,11 +1,12 @@
 """A node's states. Its table, its children's tables, its numbers and its finding follow."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesgui.errors import BayesError
-from bayesgui.model import Finding, FindingKind, Id, Network, Node
+from bayesgui.model import Decision, Finding, FindingKind, Id, Kind, Network, Node, Table
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.numeric import Spans, span_name
 
@@ -13,6 +14,19 @@ from bayesgui.model.numeric import Spans, span_name
 def rename_state(network: Network, key: Id, state: int, name: str) -> Network:
     node = network.nodes[key]
     return network.with_nodes(replace(node, states=(*node.states[:state], name, *node.states[state + 1 :])))
+
+
+def christen(network: Network, key: Id, text: str) -> Network:
+    """Names a node that was just added. "Weather: sunny, rainy" gives its states too."""
+    node, (name, _, rest) = network.nodes[key], text.partition(":")
+    names = tuple(each.strip() for each in re.split("[,;]", rest) if each.strip())
+    if len(names) < 2 or node.kind is Kind.UTILITY or network.nodes.dag.children[key]:
+        return network.with_nodes(replace(node, name=text))
+    shape = (*node.table.shape[:-1], len(names))
+    table = Decision(shape) if node.kind is Kind.DECISION else Table.uniform(shape)
+    return carried_over(
+        network.with_nodes(replace(node, name=name.strip(), states=names, table=table)), [key], lambda _: None
+    )
 
 
 def set_spans(network: Network, key: Id, spans: Spans) -> Network:

@@ -10,7 +10,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Kind, Look, Network, Node, Nodes, Table, WeightedSum
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.limits import check_table_shape
-from bayesgui.model.node import check_arc
+from bayesgui.model.nodes import check_arc
 from bayesgui.model.tables import rescaled
 
 # Removing a parent needs its prior, which takes inference, so the caller supplies it.

@@ -13,7 +13,8 @@ from bayesgui.model import Kind, Network
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import label, literal, transient_menu
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.wording import listed, share
 
 _TAGGED = 3

@@ -10,7 +10,8 @@ from bayesgui.document.marks import Marks
 from bayesgui.model import Network
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import label
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.wording import from_logarithm, listed, share
 
 

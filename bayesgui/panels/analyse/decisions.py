@@ -15,7 +15,8 @@ from bayesgui.model.problems import unordered_decisions
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import label, show_text
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.wording import amount, listed
 
 _MOST_ROWS = 2000

@@ -14,7 +14,8 @@ from bayesgui.inference.joint import joint_table, most_probable
 from bayesgui.model import Floats, Id, Kind, Network
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import Segmented, label
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.wording import counted, from_logarithm, percent_of, percentages
 
 _ALL, _SELECTED = range(2)

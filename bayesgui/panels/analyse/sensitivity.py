@@ -132,7 +132,7 @@ class SensitivitySection(Question[Sensitivity]):
         entry = swing.entry
         ends = [float(entry.target_at(each)) for each in (swing.low, swing.high)]
         low, high = distinct_shares(*ends)
-        words = f"Going from {swing.low:.4g} to {swing.high:.4g} takes the target from {low} to {high}."
+        words = f"At {swing.low:.4g} the target is {low}, and at {swing.high:.4g} it is {high}."
         return Bar(_formula(network, entry), words, ends[0], ends[1], partial(self._open, entry))
 
     def _change_bars(self, network: Network, value: Sensitivity) -> tuple[list[Bar], str]:

@@ -27,7 +27,8 @@ from bayesgui.widgets.basics import (
     transient_menu,
 )
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.widgets.histogram import Histogram
 
 _MOST_VALUES = 300

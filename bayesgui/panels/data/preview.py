@@ -18,7 +18,8 @@ from bayesgui.errors import BayesError
 from bayesgui.panels.data.column import ColumnEditor
 from bayesgui.widgets.basics import STRETCH, button, column, holding, label, link, row, show_text, styled
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.wording import counted
 
 _LANE, _SHOWN_ROWS, _SHOWN_COLUMNS = "cases", 50, 100

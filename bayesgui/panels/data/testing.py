@@ -15,7 +15,8 @@ from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Rows
 from bayesgui.widgets.basics import STRETCH, below, button, column, holding, label, row, show_text
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import Cell, ResultView
+from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grid_model import Cell
 from bayesgui.widgets.saving import offer_export
 from bayesgui.wording import share
 

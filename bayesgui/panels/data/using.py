@@ -1,58 +1,21 @@
-"""Stepping through the cases, predicting for them all, and drawing new ones."""
+"""Stepping through the cases, and predicting for them all."""
 
-import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from bayesgui.cases.writing import Rows
 from bayesgui.document import Document
-from bayesgui.errors import BayesError
-from bayesgui.inference import Engine, Progress, part_of
-from bayesgui.learning.prediction import predicted_rows, simulated_rows
+from bayesgui.inference import Progress
+from bayesgui.learning.prediction import predicted_rows
 from bayesgui.model import Evidence, Kind
 from bayesgui.panels.data.source import DataSection
+from bayesgui.panels.data.writing import Work, writing_buttons
 from bayesgui.panels.picker import NodePicker
-from bayesgui.panels.section import Section
-from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import STRETCH, button, label, row
-from bayesgui.wording import counted, listed, percent_of
-
-# Gives the rows, and what else to say of them.
-Work = Callable[[Progress], tuple[Rows, str]]
-
-
-def _writing_buttons(section: Section, ending: str, prepare: Callable[[], Work]) -> QBoxLayout:
-    def write(extension: str, kind: str) -> None:
-        document = section.document
-        section.refusal.hide()
-        try:
-            work = prepare()
-        except BayesError as error:
-            section.refuse(error)
-            return
-        if (
-            path := dialogs.file_to_save(section, document.suggested_path(f" {ending}{extension}"), kind)
-        ) is None:
-            return
-        if document.data.matching and path.resolve() == document.data.matching.records.path:
-            section.refuse(
-                BayesError(f"{path.name} holds your cases, and is not overwritten. Choose another name.")
-            )
-            return
-
-        def run(progress: Progress) -> str:
-            rows, remark = work(part_of(progress, 0, 2))
-            rows.save(path, part_of(progress, 1, 2))
-            return f"Wrote {counted(len(rows), 'row')} to {path.name}.{remark}"
-
-        document.jobs.submit(f"write {path}", run, document.tell, section.refuse, f"Writing {path.name}")
-
-    excel = button("Write for Excel…", partial(write, ".xlsx", "Excel workbooks"), "primary")
-    return row(excel, button("Write CSV…", partial(write, ".csv", "CSV files")), STRETCH)
+from bayesgui.wording import percent_of
 
 
 class UsingSection(DataSection):
@@ -82,7 +45,7 @@ class UsingSection(DataSection):
             "Or write every case again, with the target's probabilities given its other cells.", "muted"
         )
         self.add(
-            self.target, steps, self.sentence, every, _writing_buttons(self, "predictions", self._prepare)
+            self.target, steps, self.sentence, every, writing_buttons(self, "predictions", self._prepare)
         )
         self.number.valueChanged.connect(self._enter)
         self.target.chosen.connect(self._enter)
@@ -146,41 +109,3 @@ class UsingSection(DataSection):
             )
 
         return work
-
-
-class SimulationSection(Section):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.count, self.seed, self.meaning = QLineEdit("1000"), QLineEdit(placeholderText="any"), label()
-        self.count.setAccessibleName("Number of cases")
-        self.seed.setAccessibleName("Seed")
-        self.seed.setToolTip("The same seed gives the same cases")
-        fields = row(label("Cases", "muted", False), self.count, label("Seed", "muted", False), self.seed)
-        self.add(self.meaning, fields, _writing_buttons(self, "cases", self._prepare))
-
-    def applies(self) -> bool:
-        return True
-
-    def inputs(self) -> tuple[object, ...]:
-        return self.document.network.nodes, self.document.network.evidence
-
-    def refresh(self) -> None:
-        network = self.document.network
-        findings = listed(finding.describe(network.nodes[key]) for key, finding in network.evidence.items())
-        given = (
-            f", given {findings}."
-            if findings
-            else ". Enter findings or interventions first to draw under those."
-        )
-        self.meaning.setText(f"Draws cases at random from the network{given}")
-
-    def _prepare(self) -> Work:
-        network, count = self.document.network, _whole(self.count.text(), "The number of cases")
-        seed = _whole(self.seed.text(), "The seed") if self.seed.text().strip() else None
-        return lambda progress: (simulated_rows(Engine(network), network.evidence, count, seed, progress), "")
-
-
-def _whole(text: str, what: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,15}|[0-9]{1,3}([,. ][0-9]{3}){1,4}", text.strip()):
-        raise BayesError(f"{what} is a whole number, such as 1000.")
-    return int(re.sub(r"\D", "", text))

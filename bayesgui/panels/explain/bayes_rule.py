@@ -15,7 +15,8 @@ from bayesgui.panels.explain.tree import FrequencyTree
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import column, holding, label, show_text
 from bayesgui.widgets.formulas import formula_label, fraction, probability, symbol
-from bayesgui.widgets.grid import Cell, GridView, StaticGrid
+from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grid_model import Cell, StaticGrid
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import listed
 

@@ -25,7 +25,8 @@ from bayesgui.widgets.basics import (
     show_text,
     transient_menu,
 )
-from bayesgui.widgets.grid import Cell, GridView, StaticGrid
+from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grid_model import Cell, StaticGrid
 
 _ABOUT = (
     "How often does something happen? The prior counts as α successes and β failures; 1 and 1 is flat.",

@@ -13,7 +13,8 @@ from bayesgui.model import Id, Kind, Nodes
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label, literal, show_text, transient_menu
 from bayesgui.widgets.formulas import formula_label, probability, symbol
-from bayesgui.widgets.grid import Cell, GridView, StaticGrid
+from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grid_model import Cell, StaticGrid
 from bayesgui.widgets.lists import Entry, LinkList
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import counted, from_logarithm, large_number, listed

@@ -9,7 +9,7 @@ from bayesgui.model import Deterministic, Id, Kind, Learned, Node, Nodes
 from bayesgui.model.cells import cell_formula, column_headings, row_headings, row_labels
 from bayesgui.model.tables import SUM_TOLERANCE
 from bayesgui.panels.table.experience import cases_text
-from bayesgui.widgets.grid import Cell, GridModel
+from bayesgui.widgets.grid_model import Cell, GridModel
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,3 @@
-"""The .bayesgui format: JSON with one table row a line. docs/formats.md describes it."""
-
 import json
 import math
 import re
@@ -9,6 +7,7 @@ import msgspec
 import numpy as np
 
 from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.formats.native.records import VERSION, FileRecord, FindingRecord, NodeRecord
 from bayesgui.model import (
     AnyTable,
     Decision,
@@ -17,7 +16,6 @@ from bayesgui.model import (
     Finding,
     FindingKind,
     Floats,
-    Kind,
     Learned,
     Look,
     Network,
@@ -33,86 +31,7 @@ from bayesgui.model.edits import scenarios
 from bayesgui.model.limits import check_network_size, check_state_count, check_table_shape
 from bayesgui.model.node import UTILITY_STATES, new_id
 
-VERSION = 2
 SIGNATURE = re.compile(r"\A\s*\{")
-
-
-class _Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True):
-    """A mistyped key is refused rather than dropped."""
-
-
-class _NoisyMax(_Record):
-    strongest_first: list[str]
-    rows: list[list[float]]
-
-
-class _Node(_Record, kw_only=True):
-    name: str
-    title: str = ""
-    notes: str = ""
-    states: list[str] = []
-    parents: list[str] = []
-    spans: list[tuple[float | None, float | None]] = []
-    table: list[list[float]] | None = None
-    results: list[str] | None = None
-    noisy_max: _NoisyMax | None = None
-    decision: bool = False
-    utilities: list[float] | None = None
-    weights: list[float] | None = None
-    learned: list[tuple[float, float]] = []
-    review: list[int] = []
-    position: tuple[float, float] | None = None
-    colour: str | None = None
-    compact: bool = False
-
-
-class _Note(_Record):
-    text: str
-    position: tuple[float, float]
-
-
-class _Finding(_Record):
-    node: str
-    observed: str | None = None
-    intervention: str | None = None
-    ruled_out: list[str] | None = None
-    likelihood: list[float] | None = None
-
-
-class _Scenario(_Record):
-    name: str
-    evidence: list[_Finding]
-
-
-class _File(_Record, kw_only=True):
-    format: str
-    version: int
-    title: str = ""
-    description: str = ""
-    nodes: list[_Node]
-    notes: list[_Note] = []
-    evidence: list[_Finding] = []
-    given: list[str] = []
-    undirected: list[tuple[str, str]] = []
-    scenarios: list[_Scenario] = []
-
-
-def write(network: Network) -> str:
-    file = _File(
-        format="bayesgui",
-        version=VERSION,
-        title=network.title,
-        description=network.description,
-        nodes=[_node_record(network, node) for node in network.nodes.values()],
-        notes=[_Note(note.text, note.position) for note in network.notes.values()],
-        evidence=_finding_records(network.nodes, network.evidence),
-        undirected=network.undirected_arcs(),
-        scenarios=[
-            _Scenario(name, _finding_records(network.nodes, each)) for name, each in network.scenarios.items()
-        ],
-        given=[node.name for node in network.nodes.values() if node.id in network.given],
-    )
-    return _indented(msgspec.to_builtins(file), "") + "\n"
 
 
 def read(text: str) -> Network:
@@ -142,7 +61,7 @@ def read(text: str) -> Network:
     return network
 
 
-def _parse(text: str) -> _File:
+def _parse(text: str) -> FileRecord:
     try:
         content = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -156,7 +75,7 @@ def _parse(text: str) -> _File:
     if isinstance(version := content.get("version"), int) and version > VERSION:
         raise BayesError(f"A newer bayesgui saved it (format {version}). Update bayesgui to open it.")
     try:
-        return msgspec.convert(content, _File)
+        return msgspec.convert(content, FileRecord)
     except msgspec.ValidationError as error:
         raise BayesError(f"{error}.") from None
 
@@ -169,7 +88,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return content
 
 
-def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Node:
+def _node(key: int, record: NodeRecord, records: dict[str, tuple[int, NodeRecord]]) -> Node:
     name = record.name
     for parent in record.parents:
         if parent not in records:
@@ -194,13 +113,13 @@ def _node(key: int, record: _Node, records: dict[str, tuple[int, _Node]]) -> Nod
     )
 
 
-def _states(record: _Node) -> tuple[str, ...]:
+def _states(record: NodeRecord) -> tuple[str, ...]:
     return tuple(record.states) or UTILITY_STATES * (
         record.utilities is not None or record.weights is not None
     )
 
 
-def _table(record: _Node, sizes: list[int]) -> AnyTable:
+def _table(record: NodeRecord, sizes: list[int]) -> AnyTable:
     states, index = len(_states(record)), {state: i for i, state in enumerate(record.states)}
     ways = (
         record.table,
@@ -250,14 +169,14 @@ def _table(record: _Node, sizes: list[int]) -> AnyTable:
     )
 
 
-def _evidence(nodes: Nodes, records: list[_Finding]) -> Evidence:
+def _evidence(nodes: Nodes, records: list[FindingRecord]) -> Evidence:
     evidence = {nodes.named(each.node).id: _finding(nodes.named(each.node), each) for each in records}
     if len(evidence) < len(records):
         raise BayesError("The evidence has two findings for one node.")
     return evidence
 
 
-def _finding(node: Node, record: _Finding) -> Finding:
+def _finding(node: Node, record: FindingRecord) -> Finding:
     match record.observed, record.intervention, record.ruled_out, record.likelihood:
         case str(state), None, None, None:
             return Finding.of_state(node, node.state_index(state))
@@ -270,64 +189,3 @@ def _finding(node: Node, record: _Finding) -> Finding:
     raise BayesError(
         f"The finding for “{node.name}” needs one of observed, intervention, ruled_out, likelihood."
     )
-
-
-def _node_record(network: Network, node: Node) -> _Node:
-    look, table = network.look(node.id), node.table
-    return _Node(
-        name=node.name,
-        title=node.title,
-        notes=node.notes,
-        states=[] if node.kind is Kind.UTILITY else list(node.states),
-        parents=[network.nodes[parent].name for parent in node.parents],
-        spans=[
-            (low if math.isfinite(low) else None, high if math.isfinite(high) else None)
-            for low, high in node.spans
-        ],
-        table=table.rows.tolist() if type(table) in (Table, Learned) else None,
-        learned=list(zip(table.cases.tolist(), table.priors.tolist(), strict=True))
-        if isinstance(table, Learned)
-        else [],
-        results=[node.states[i] for i in table.results] if isinstance(table, Deterministic) else None,
-        noisy_max=_NoisyMax([node.states[i] for i in table.strengths], table.rows.tolist())
-        if isinstance(table, NoisyMax)
-        else None,
-        decision=node.kind is Kind.DECISION,
-        utilities=table.values.ravel().tolist() if type(table) is Utility else None,
-        weights=table.values.ravel().tolist() if isinstance(table, WeightedSum) else None,
-        review=node.table.review_rows.tolist(),
-        position=look.position,
-        colour=look.colour,
-        compact=look.compact,
-    )
-
-
-def _finding_records(nodes: Nodes, evidence: Evidence) -> list[_Finding]:
-    return [_finding_record(nodes[key], finding) for key, finding in evidence.items()]
-
-
-def _finding_record(node: Node, finding: Finding) -> _Finding:
-    match finding.kind:
-        case FindingKind.OBSERVED:
-            return _Finding(node.name, observed=node.states[finding.state or 0])
-        case FindingKind.INTERVENTION:
-            return _Finding(node.name, intervention=node.states[finding.state or 0])
-        case FindingKind.RULED_OUT:
-            return _Finding(node.name, ruled_out=[node.states[i] for i in finding.excluded])
-        case FindingKind.LIKELIHOOD:
-            return _Finding(node.name, likelihood=list(finding.weights))
-
-
-_on_one_line = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def _indented(value: Any, indent: str) -> str:
-    """Like json.dumps(indent=2), but a list of plain values stays on one line."""
-    inner = indent + "  "
-    if isinstance(value, dict):
-        lines, brackets = [f'{inner}"{key}": {_indented(each, inner)}' for key, each in value.items()], "{}"
-    elif isinstance(value, list) and value and isinstance(value[0], list | tuple | dict):
-        lines, brackets = [inner + _indented(each, inner) for each in value], "[]"
-    else:
-        return _on_one_line(value)
-    return brackets[0] + "\n" + ",\n".join(lines) + "\n" + indent + brackets[1]

@@ -1,8 +1,9 @@
-"""Redraws the pictures in docs/images from the real window: .venv/bin/python docs/screenshots.py"""
+"""Redraws the pictures in docs/images from the real window: .venv/bin/python packaging/screenshots.py"""
 
 import os
 import random
 import tempfile
+import time
 from pathlib import Path
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
@@ -17,17 +18,17 @@ from bayesgui.app.application import prepare
 from bayesgui.app.settings import Settings
 from bayesgui.app.window import Window
 from bayesgui.app.workspace import Workspace
-from bayesgui.document import commands
+from bayesgui.document import Origin, commands
 from bayesgui.panels.data.preview import Outcome
 from bayesgui.panels.data.testing import TestingSection
 from bayesgui.resources import resource
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 
 def stage(window: Window, example: str, selected: list[str], observed: list[str]) -> None:
     network = bayesgui.load(next(resource("examples").glob(f"*-{example}.bayesgui")))
-    window.edit(network, network.title)
+    window.edit(network, Origin(network.title))
     for name in observed:
         commands.toggle_state(window.document, network.nodes.named(name).id, 0)
     window.document.select(network.nodes.named(name).id for name in selected)
@@ -41,15 +42,27 @@ def clinic(folder: Path) -> Path:
         ill = rng.random() < 0.4 * smoker + 0.008 * (age - 35)
         pressure = f"{100 + 0.6 * age + rng.gauss(0, 9):.1f}".replace(".", ",") if visit % 15 else "NA"
         cough = rng.choices(["none", "mild", "severe"], [1, 4, 4] if ill else [12, 4, 1])[0]
-        lines.append(
-            f"V{visit};{age};{'yes' if smoker else 'no'};{pressure};{cough};{'bronchitis' if ill else 'healthy'}"
+        cells = (
+            f"V{visit}",
+            str(age),
+            "yes" if smoker else "no",
+            pressure,
+            cough,
+            "bronchitis" if ill else "healthy",
         )
+        lines.append(";".join(cells))
     (folder / "clinic.csv").write_text("\n".join(lines))
     return folder / "clinic.csv"
 
 
+def wait() -> None:
+    for _ in range(300):
+        QApplication.processEvents()
+        time.sleep(0.005)
+
+
 def shoot(window: Window, name: str) -> None:
-    QTest.qWait(1500)
+    wait()
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
@@ -74,7 +87,7 @@ def main(folder: Path) -> None:
     workspace.open(window, clinic(folder))
     shoot(window, "preview")
     window.case_files.preview.closed.emit(Outcome.LEARN)
-    QTest.qWait(1000)
+    wait()
     window.document.select([window.document.network.nodes.named("Diagnosis").id])
     QTest.mouseClick(window.panel.reveal(TestingSection).findChild(QPushButton), Qt.MouseButton.LeftButton)
     shoot(window, "test")

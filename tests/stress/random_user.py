@@ -1,0 +1,61 @@
+"""100,000 real events: python -m pytest -s tests/stress/random_user.py
+
+BAYESGUI_SEED starts from another seed.
+"""
+
+import faulthandler
+import gc
+import os
+import threading
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.app.actions import MENU_BAR
+from bayesgui.app.menus import walk
+from bayesgui.panels.pages import PAGES
+from tests.support.random_user import ENDS_THE_RUN, RandomUser
+from tests.support.user import User, assert_nothing_left
+
+EVENTS = int(os.environ.get("BAYESGUI_EVENTS", "100000"))
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def test_a_long_day(application, qtbot, tmp_path):
+    gc.disable()
+    seed, events, tried, marks = int(os.environ.get("BAYESGUI_SEED", "100")), 0, Counter(), []
+    while events < EVENTS:
+        faulthandler.dump_traceback_later(300, exit=True)
+        (folder := tmp_path / str(seed)).mkdir()
+        user = User(qtbot, folder)
+        print(f"seed {seed}", end=" ", flush=True)
+        with RandomUser(user, seed) as someone:
+            someone.go_on(600)
+        user.leave()
+        seed, events, tried = seed + 1, events + user.events, tried + someone.tried
+        del user, someone
+        for _ in range(2):
+            QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+            gc.collect()
+        assert_nothing_left(qtbot)
+        marks.append((megabytes(), len(QApplication.allWidgets())))
+        print(
+            f"{events:,} events, {marks[-1][0]:.0f} MB, {marks[-1][1]} widgets, "
+            f"{threading.active_count()} threads"
+        )
+    gc.enable()
+    actions = [
+        prefix + each.text for prefix, each in walk(MENU_BAR) if not each.text.startswith(ENDS_THE_RUN)
+    ]
+    print(
+        "Never run from the finder:",
+        [each for each in actions if not any(text.startswith(each) for text in tried)],
+    )
+    assert tried.keys() >= PAGES.keys()
+    middle, last = marks[len(marks) // 2], marks[-1]
+    assert last[1] <= marks[0][1] and last[0] < middle[0] * 1.1

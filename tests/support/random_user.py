@@ -1,0 +1,187 @@
+"""Someone who tries everything, and often does not wait for the program."""
+
+import random
+from collections import Counter
+from unittest.mock import patch
+
+import numpy as np
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
+
+import bayesgui
+from bayesgui import BayesError, Engine
+from bayesgui.panels.pages import PAGES
+from tests.support.networks import example
+from tests.support.user import CTRL, LEFT, NONE, RIGHT, SHIFT
+
+EXAMPLES = ["computer-failure", "headache", "markov-blanket", "three-connections", "outdoor-concert"]
+KEYS = [*"NDUCAGSTV0123", "Del", "Esc", "Esc", "Return", "Tab", "Tab", "Space", "F2", "F6", "F7", "F8"]
+KEYS += ["Up", "Down", "Left", "Right", "Alt+Down", *(f"Ctrl+{key}" for key in "ZZZYCVXDA0LS")]
+TEXTS = ["0.3\n", "0\n", "1\n", "x\n", "<b>", "12", "+-", "-70\n", "40%", "k: a, b, c\n", "1e9\n"]
+ENDS_THE_RUN = ("Close", "Quit")
+
+
+class RandomUser:
+    def __init__(self, user, seed):
+        self.user, self.rng = user, random.Random(seed)
+        self.longest_history, self.tried = 0, Counter()
+        user.open(network := example(EXAMPLES[seed % len(EXAMPLES)]))
+        drawn = bayesgui.sample(network, 80, seed=seed)
+        lines = [[*drawn.columns, "Age"], *([*row.values(), self.rng.uniform(0, 90)] for row in drawn)]
+        self._cases = user.folder / "cases.csv"
+        self._cases.write_text(
+            "\n".join(
+                ",".join("?" if i and self.rng.random() < 0.05 else str(cell) for cell in line)
+                for i, line in enumerate(lines)
+            )
+        )
+        self._dialogs = QTimer(interval=5)
+        self._dialogs.timeout.connect(self._answer_dialog)
+        self._patch = patch.multiple(
+            QFileDialog,
+            getSaveFileName=lambda *_: (str(user.folder / f"out {self.rng.randrange(3)}"), ""),
+            getOpenFileName=lambda *_: (str(self._cases), ""),
+            getOpenFileNames=lambda *_: (
+                [str(each) for each in sorted(user.folder.glob("out*.bayesgui"))[:1]],
+                "",
+            ),
+        )
+
+    def __enter__(self):
+        self._patch.start()
+        self._dialogs.start()
+        return self
+
+    def __exit__(self, *_):
+        self._close_menus()
+        self.user.patient = True
+        self.user.settle()
+        self._dialogs.stop()
+        self._patch.stop()
+
+    def go_on(self, steps):
+        for _ in range(steps):
+            self.user.patient = self.rng.random() < 0.5
+            self._act(self.rng.random())
+            self._tidy()
+            self.longest_history = max(self.longest_history, len(self.user.document.history.done))
+            if self.user.patient:
+                self._check()
+
+    def _check(self):
+        self.user.settle()
+        document, network = self.user.document, self.user.network
+        assert not document.stale
+        try:
+            fresh = Engine(network).infer(network.evidence)
+        except BayesError:
+            assert document.answer.posteriors is None
+            return
+        if "You stopped" not in str(document.answer.error):
+            for key in network.nodes:
+                np.testing.assert_allclose(
+                    self.user.canvas.frame().card(key).beliefs, fresh.of(key), atol=1e-11
+                )
+            assert document.answer.posteriors.expected_utility == fresh.expected_utility
+
+    def _act(self, roll):
+        user, rng = self.user, self.rng
+        if menu := QApplication.activePopupWidget():
+            user.events += 2
+            QTest.mouseClick(
+                menu, LEFT, NONE, QPoint(min(30, menu.width() - 1), rng.randrange(menu.height()))
+            )
+            if roll < 0.4:
+                self._close_menus()
+        elif roll < 0.45:
+            user.click(
+                self._somewhere(),
+                rng.choice([NONE, NONE, NONE, CTRL, SHIFT]),
+                rng.choice([LEFT] * 9 + [RIGHT]),
+            )
+        elif roll < 0.5:
+            user.double_click(self._somewhere())
+        elif roll < 0.61:
+            user.hold(self._somewhere(), end := self._somewhere())
+            if roll < 0.53:
+                user.press(rng.choice(["Ctrl+Z", "Del", "Esc"]))
+            if roll < 0.502:
+                self._move_house()
+            else:
+                user.release(end)
+        elif roll < 0.78:
+            user.press(rng.choice(KEYS))
+        elif roll < 0.86:
+            user.type(rng.choice(TEXTS))
+        elif roll < 0.87:
+            user.drop(self._cases)
+        elif roll < 0.9 and user.window.covered is None:
+            user.window.panel.show_page(page := rng.choice(list(PAGES)))
+            self.tried[page] += 1
+        elif commands := [
+            each for each in user.window.menus.commands() if not each.text.startswith(ENDS_THE_RUN)
+        ]:
+            (command := rng.choice(commands)).run()
+            self.tried[command.text] += 1
+
+    def _somewhere(self):
+        user, rng = self.user, self.rng
+        scene, viewport, covered = user.canvas.scene, user.canvas.viewport(), user.window.covered is not None
+        if covered or rng.random() < 0.55:
+            parts = (
+                user.window.centralWidget() if covered or rng.random() < 0.1 else user.window.panel
+            ).findChildren(QWidget)
+            if leaves := [
+                each for each in parts if not each.visibleRegion().isEmpty() and not each.findChild(QWidget)
+            ]:
+                widget = rng.choices(leaves, [1 if each.inherits("QLabel") else 5 for each in leaves])[0]
+                area = widget.visibleRegion().boundingRect()
+                return user.within(
+                    widget, area.topLeft() + QPoint(rng.randrange(area.width()), rng.randrange(area.height()))
+                )
+        if scene.keys and rng.random() < 0.8:
+            box = scene.rect(rng.choice(scene.keys))
+            spot = box.topLeft() + QPoint(
+                round(box.width() * rng.choice([0.2, 0.5, 1])), round(box.height() * rng.random())
+            )
+            if viewport.rect().contains(viewport.mapFrom(user.window, user.on_scene(spot))):
+                return user.on_scene(spot)
+        return user.at(rng.randrange(viewport.width()), rng.randrange(viewport.height()))
+
+    def _move_house(self):
+        """Closes the window, with whatever is going on in it, and carries on in another."""
+        self._close_menus()
+        old, new = self.user.window, self.user.workspace.new_window()
+        new.edit(example(self.rng.choice(EXAMPLES)))
+        self._close(old)
+        self.user.turn_to(new)
+        self.user.release(self.user.at(5, 5))
+
+    def _tidy(self):
+        """Commands may have opened windows and pages of help, and a network may have grown out of hand."""
+        user = self.user
+        others = [each for each in user.workspace.windows if each is not user.window]
+        pages = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
+        for each in pages:
+            each.close()
+        for each in others:
+            self._close(each)
+        if len(user.network.nodes) > 25:
+            self._move_house()
+        elif (others or pages or not user.window.isActiveWindow()) and not QApplication.activePopupWidget():
+            user.turn_to(user.window)
+
+    def _close(self, window):
+        while not window.close():
+            pass
+
+    def _close_menus(self):
+        while menu := QApplication.activePopupWidget():
+            menu.close()
+
+    def _answer_dialog(self):
+        if isinstance(dialog := QApplication.activeModalWidget(), QMessageBox):
+            self.rng.choice(dialog.buttons()).click()
+        elif dialog:
+            dialog.reject()

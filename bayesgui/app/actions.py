@@ -173,7 +173,7 @@ REVERSE = Action(
     lambda w: w.document.arc,
 )
 PROBLEMS = Action("List problems", _show_problems, enabled=any_node)
-ARRANGE = Action("Arrange", lambda w: commands.arrange(w.document, w.canvas.fit), ("Ctrl+L",), any_node)
+ARRANGE = Action("Arrange", lambda w: commands.arrange(w.document), ("Ctrl+L",), any_node)
 FIT = Action("Fit", lambda w: w.canvas.fit(), ("Ctrl+0",))
 AS_NAMES = Action(
     "Show names only",

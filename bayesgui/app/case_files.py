@@ -38,6 +38,8 @@ class CaseFiles(QObject):
         if self.preview is None:
             self.preview = Preview(self._window.document)
             self.preview.closed.connect(self._close)
+        using = self._window.panel.page in ("Test", "Predict") and self._window.document.network.nodes
+        self.preview.main = Outcome.KEPT if using else Outcome.LEARN
         self._window.cover_with(self.preview)
         return self.preview
 
@@ -62,5 +64,5 @@ class CaseFiles(QObject):
         teaching.add_nodes(document)
         if outcome is Outcome.LEARN or window.panel.page not in DATA:
             window.panel.show_page(
-                "Learn tables" if outcome is Outcome.LEARN or matching.new_nodes else "Use the cases"
+                "Learn tables" if outcome is Outcome.LEARN or matching.new_nodes else "Predict"
             )

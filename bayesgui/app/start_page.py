@@ -44,7 +44,6 @@ class StartPage(QScrollArea):
         centred = row(STRETCH, sheet, STRETCH)
         centred.setStretch(1, 20)
         self.setWidget(holding(column(STRETCH, centred, STRETCH, STRETCH, margins=(16, 24))))
-        new.setAutoDefault(True)
         new.setFocus()
 
 

@@ -52,6 +52,7 @@ class Window(QMainWindow):
         self.at_start = True
         self.covered: list[QWidget] | None = None  # what a preview has hidden
         self.document = document = Document(self)
+        self._nodes = document.network.nodes
         self.drafts = DraftKeeper(document, workspace.drafts)
         self.canvas, self.start_page = Canvas(document), StartPage(self)
         self.panel, self.outline = SidePanel(document, self._preferences.sections), Outline(document)
@@ -80,6 +81,7 @@ class Window(QMainWindow):
         self.panel.room_wanted.connect(self._widen_panel)
         self.outline.shown.connect(lambda key: self.canvas.reveal(self.canvas.scene.rect(key)))
         document.changed.connect(self._show_title)
+        document.changed.connect(self._close_outdated_menu)
         self._show_title()
         if not self.restoreGeometry(self._preferences.geometry):
             self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 860)))
@@ -193,6 +195,16 @@ class Window(QMainWindow):
         if (field := QApplication.focusWidget()) and self.panel.isAncestorOf(field):
             field.clearFocus()
             (field if field.isVisible() else self.canvas).setFocus()
+
+    def _close_outdated_menu(self) -> None:
+        """Learning may end while a menu is open that speaks of the old network."""
+        if (
+            (menu := QApplication.activePopupWidget())
+            and self._nodes is not self.document.network.nodes
+            and self.isActiveWindow()
+        ):
+            menu.close()
+        self._nodes = self.document.network.nodes
 
     def _widen_panel(self, pixels: int) -> None:
         width = min(self.panel_dock.width() + pixels + 12, self.width() * 3 // 4)

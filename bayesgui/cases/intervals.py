@@ -7,8 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesgui.cases.values import number_in
 from bayesgui.model import Floats
-from bayesgui.model.numeric import Spans, state_holding
+from bayesgui.model.numeric import Spans, span_name, state_holding
+
+_NINES = [99, 999, 9999, 99999, 999999]
 
 
 def even_cuts(numbers: Floats, counts: NDArray[np.intp], parts: int) -> list[float]:
@@ -22,6 +25,32 @@ def even_cuts(numbers: Floats, counts: NDArray[np.intp], parts: int) -> list[flo
         above = min(int(np.searchsorted(values, values[high], "right")), len(values) - 1)
         cuts.add(roundest(float(values[low]), float(values[above])))
     return sorted(cut for cut in cuts if values[0] < cut <= values[-1])
+
+
+def codes_for_blank(numbers: Floats) -> NDArray[np.intp]:
+    """The places of numbers such as 999 and -99, if they lie far from all the others."""
+    suspects = np.isin(abs(numbers), _NINES)
+    others = numbers[~suspects & ~np.isnan(numbers)]
+    if len(others) < 5:
+        return np.empty(0, np.intp)
+    reach = np.ptp(others) * 0.9
+    return np.flatnonzero(
+        suspects & ((numbers > others.max() + reach) | (numbers < min(others.min() - reach, 0)))
+    )
+
+
+def measurements(numbers: Floats) -> Floats:
+    """With NaN for those codes."""
+    kept = numbers.copy()
+    kept[codes_for_blank(numbers)] = math.nan
+    return kept
+
+
+def spans_named(states: Sequence[str]) -> Spans:
+    """Where a format has kept only the intervals' names."""
+    cuts = [number_in(state.partition(" ")[0], ".") for state in states[1:]]
+    spans = spans_between(cuts) if cuts and not any(map(math.isnan, cuts)) else ()
+    return spans if list(map(span_name, spans)) == list(states) else ()
 
 
 def roundest(low: float, high: float) -> float:

@@ -13,7 +13,8 @@ from bayesgui.model import Nodes
 from bayesgui.wording import counted, listed
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
-_TOP, _SAMPLE = 30, 2000
+_SUBTOTAL = re.compile("sub[- ]?total", re.IGNORECASE)
+_TOP, _SAMPLE, _MOST_WORDS = 30, 2000, 100_000
 # With this many rows below, a row of values that never come again is not a case.
 _ENOUGH_TO_TELL = 30
 
@@ -22,11 +23,11 @@ _ENOUGH_TO_TELL = 30
 class Layout:
     names: dict[int, str]  # by column of the sheet
     rows: NDArray[np.intp]
-    has_header: bool
+    header_line: int | None
     remarks: list[str]
 
 
-def find_layout(sheet: Sheet, texts: list[str], header: bool | None, nodes: Nodes) -> Layout:
+def find_layout(sheet: Sheet, texts: list[str], header: int | None, nodes: Nodes) -> Layout:
     filled = np.array([bool(each) for each in texts])[sheet.cells]
     rows = np.flatnonzero(filled.any(axis=1))
     if not len(rows):
@@ -46,7 +47,12 @@ def find_layout(sheet: Sheet, texts: list[str], header: bool | None, nodes: Node
     if has_header and len(rows) > 2 and top.gives_units(start + 1):
         remarks.append(f"{_lines(rows[:1])} taken as units.")
         rows = rows[1:]
-    end = len(rows)
+    labels = [i for i, text in enumerate(texts[:_MOST_WORDS]) if _SUBTOTAL.match(text)]
+    subtotals = np.isin(sheet.cells[rows, :2], labels).sum(axis=1) > 0
+    if subtotals.any():
+        remarks.append(f"{_lines(rows[subtotals])} taken as a subtotal.")
+        rows = rows[~subtotals]
+    end = len(rows) - _appendix(sheet, filled, rows)
     while 1 < end > len(rows) - 5 and (
         _is_footnote(sheet, filled, rows, end - 1) or _is_total(sheet, texts, rows[end - 1])
     ):
@@ -62,7 +68,7 @@ def find_layout(sheet: Sheet, texts: list[str], header: bool | None, nodes: Node
     kept = [place for place, name in enumerate(names) if name or used[place]]
     _check_widths(sheet, filled, rows, names, kept, remarks)
     numbered = {place: names[place] or f"Column {number}" for number, place in enumerate(kept, 1)}
-    return Layout(numbered, rows, has_header, remarks)
+    return Layout(numbered, rows, int(heading) + 1 if has_header else None, remarks)
 
 
 class _Top:
@@ -80,13 +86,17 @@ class _Top:
             and sample[1][0].isdigit()
         )
 
-    def start(self, nodes: Nodes, header: bool | None) -> tuple[int, bool]:
+    def start(self, nodes: Nodes, header: int | None) -> tuple[int, bool]:
         """The row that the table begins at, and whether that is its header."""
         known = {name_key(text) for node in nodes.values() for text in (node.name, node.label)}
         top = range(min(len(self._sample), _TOP))
         first = next((i for i in top if not self._is_title(i)), 0)
-        if header is False:
+        if header is not None and not header:
             return first, False
+        if header is not None and header is not True:
+            if header - 1 not in self._rows[:_SAMPLE]:
+                raise BayesError(f"Line {header} holds nothing that could be a header.")
+            return int(np.searchsorted(self._rows, header - 1)), True
         matches = [len(known.intersection(map(name_key, self._sample[i]))) for i in top]
         best = matches.index(max(matches))
         if (
@@ -99,7 +109,7 @@ class _Top:
             first + 2 < len(self._sample) and self._names_columns(first) and self._stands_above_header(first)
         ):
             first += 1
-        return first, header or self._names_columns(first)
+        return first, bool(header) or self._names_columns(first)
 
     def gives_units(self, i: int) -> bool:
         """Words that never come again, above every column of numbers."""
@@ -132,7 +142,13 @@ class _Top:
         ):
             return False
         apart = self._rows[i + 1] > self._rows[i] + 1 or self._filled[i] < self._filled[i + 1]
-        return bool(apart or len(self._sample) > _ENOUGH_TO_TELL) and self._has_categories(i + 2)
+        words = [len(" ".join(self._sample[each]).split()) for each in (i, i + 1)]
+        wordy = (
+            words[0] > words[1] + 1
+            and len(self._sample) > _ENOUGH_TO_TELL
+            and not re.search("[°/%(]", "".join(following))
+        )
+        return bool(apart or wordy) and self._has_categories(i + 2)
 
     def _has_categories(self, start: int) -> bool:
         columns = zip(*self._sample[start:], strict=True)
@@ -150,6 +166,9 @@ class _Top:
                 and not any(is_number(cell) for line in below for cell in line)
                 and not self._recurs(i)
             )
+        years = [int(cell) for cell in row if re.fullmatch("(19|20)[0-9]{2}", cell)]
+        if len(years) > 1 and set(np.diff(years)) == {1} and not self._recurrences(i):
+            return True
         for place, cell in enumerate(row):
             values = [line[place] for line in below if not is_unknown(line[place])]
             if values and all(map(is_number, values)) and not is_unknown(cell):
@@ -165,6 +184,9 @@ class _Top:
         """How many of its cells come again below. Copies of the whole row may be a repeated header."""
         row = self._sample[i]
         others = [line for line in self._sample[i + 1 :] if line != row or self._width == 1]
+        others = (
+            others[:-_TOP] if len(others) > 2 * _TOP else others[: max(len(others) * 3 // 4, 8)]
+        )  # a summary may name the columns
         return sum(
             bool(cell) and any(line[place].casefold() == cell.casefold() for line in others)
             for place, cell in enumerate(row)
@@ -193,6 +215,14 @@ def _is_footnote(sheet: Sheet, filled: NDArray[np.bool_], rows: NDArray[np.intp]
     )
 
 
+def _appendix(sheet: Sheet, filled: NDArray[np.bool_], rows: NDArray[np.intp]) -> int:
+    """How many rows follow the table's one gap, if they are few and begin with a heading of their own."""
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    if not len(gaps) or (count := len(rows) - int(gaps[0])) > min(_TOP, gaps[0]):
+        return 0
+    return count if _is_footnote(sheet, filled, rows, gaps[0]) else 0
+
+
 def _is_total(sheet: Sheet, texts: list[str], row: int) -> bool:
     place, code = next((place, code) for place, code in enumerate(sheet.cells[row].tolist()) if texts[code])
     return bool(_TOTAL.fullmatch(texts[code])) and np.count_nonzero(sheet.cells[:, place] == code) == 1
@@ -217,7 +247,7 @@ def _check_widths(
         return
     last = kept[-1]
     short = sheet.cells[:, last][rows] == ABSENT
-    if not names[last] and (short.mean() > 0.5 or (any(names) and filled[:, last][rows].mean() < 0.5)):
+    if not names[last] and short.mean() > 0.5:
         line = rows[filled[:, last][rows]][0] + 1
         raise BayesError(
             f"Line {line:,} has more cells than the others. "

@@ -13,7 +13,8 @@ from bayesgui.cases.uses import MISSING, UNMATCHED, Role, Use, as_new, for_node,
 from bayesgui.cases.values import is_unknown, name_key
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats.remarks import Remarks
-from bayesgui.model import Evidence, Finding, Kind, Node, Nodes, Table
+from bayesgui.model import Evidence, Finding, Kind, Network, Node, Nodes, Table
+from bayesgui.model.edits.states import restate
 from bayesgui.wording import listed, unused_name
 
 _IDENTIFIER = re.compile(
@@ -54,6 +55,35 @@ class Matching:
             for each in self.uses
         )
         return replace(self, uses=tuple(uses))
+
+    def mended_like(self, earlier: "Matching") -> "Matching":
+        """What the user settled for columns of the same names holds for another file too."""
+        matching, settled = self, {use.column.name: use for use in earlier.uses}
+        for use in self.uses:
+            before = settled.get(use.column.name)
+            if before and before.role is Role.WEIGHT:
+                matching = matching.with_use(
+                    Use(use.column, Role.WEIGHT, reason="Taken as the weight of each row, as before")
+                )
+            elif before and before.role is Role.NODE and before.node and before.states is not None:
+                fresh, known = (
+                    for_node(use.column, before.node),
+                    dict(zip(before.column.values, before.states.tolist(), strict=True)),
+                )
+                assert fresh.states is not None
+                states = [
+                    known.get(value, state)
+                    for value, state in zip(use.column.values, fresh.states.tolist(), strict=True)
+                ]
+                matching = matching.with_use(replace(fresh, states=np.array(states, np.int16)))
+        return matching
+
+    def applied_to(self, network: Network) -> Network:
+        """With the nodes that are new, or cut anew."""
+        for node in (each for each in self.new_nodes if each.id in network.nodes):
+            network = restate(network, node.id, node.states, node.spans)
+        added = [each for each in self.new_nodes if each.id not in network.nodes]
+        return network.with_nodes(*added) if added else network
 
     def following(self, nodes: Nodes) -> "Matching":
         """After the network has been edited."""
@@ -100,13 +130,12 @@ class Matching:
     def _mismatch(self, use: Use) -> BayesError:
         assert use.node
         value, node = use.column.values[use.unmatched[0]], use.node
-        what = (
-            f"no interval of “{node.label}” holds “{value[:60]}”"
-            if node.spans
-            else f"“{node.label}” has no state “{value[:60]}”"
-        )
-        hint = did_you_mean(value, node.states) or f" Its states are {listed(node.states, 8)}."
-        return BayesError(f"{self._place(use.column, use.unmatched[0])}: {what}.{hint}")
+        what = f"“{node.label}” has no state “{value[:60]}”."
+        if node.spans and math.isnan(use.column.numbers[use.unmatched[0]]):
+            what = f"“{node.label}” needs a number, and “{value[:60]}” is not one."
+        else:
+            what += did_you_mean(value, node.states) or f" Its states are {listed(node.states, 8)}."
+        return BayesError(f"{self._place(use.column, use.unmatched[0])}: {what}")
 
     def _bad_weight(self, column: Column) -> BayesError | None:
         for bad in np.flatnonzero(~((column.numbers >= 0) & (column.numbers <= 1e12))).tolist():
@@ -155,12 +184,18 @@ def _guessed(column: Column, records: Records, nodes: Nodes, weight: str | None)
     if weight is None and (
         key in _SURELY_WEIGHTS or (counting and key in _PERHAPS_WEIGHTS and _tallies(column, records))
     ):
-        return Use(column, Role.WEIGHT, reason="Taken as the weight of each row")
+        return Use(column, Role.WEIGHT, reason="Taken as the number of cases in each row, and not as a node")
     if not known.any():
         return Use(column, Role.ASIDE, reason="Set aside as empty")
+    if (
+        records.header_line
+        and column.name.startswith("Column ")
+        and column.counts[known].sum() < len(records) / 2
+    ):
+        return Use(column, Role.ASIDE, reason="Set aside as stray notes")
     if _identifies(column, int(known.sum()), int(column.counts[known].sum())):
         return Use(column, Role.ASIDE, reason="Set aside as identifying the rows")
-    doubt = counting and key in _PERHAPS_WEIGHTS
+    doubt = counting and key in _PERHAPS_WEIGHTS and bool(column.numbers.min() < 3)
     if nodes:
         return Use(
             column,
@@ -203,6 +238,8 @@ def _followed(use: Use, nodes: Nodes) -> Use:
     if node is None or node.kind is Kind.UTILITY:
         role = Role.NEW if use.role is Role.NEW or not nodes else Role.ASIDE
         return use if role is use.role else replace(use, role=role, node=_alone(old))
+    if use.role is Role.NEW and node.id == old.id and node.states != old.states:
+        return use  # it is to be cut anew
     if use.role is Role.NODE and (node.id, node.name, node.states, node.spans) == (
         old.id,
         old.name,

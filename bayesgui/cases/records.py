@@ -24,9 +24,10 @@ class Options:
     """None leaves it to the file."""
 
     sheet: str | None = None
-    header: bool | None = None
+    header: int | None = None  # False for none, True for the first that fits, or its line
     decimal: str | None = None
     encoding: str | None = None
+    blank: tuple[str, ...] = ()  # more marks for a blank cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ class Records:
     options: Options
     columns: list[Column]
     lines: NDArray[np.intp]  # of each row in the file, from 1
-    has_header: bool
+    header_line: int | None
     sheet: str
     sheets: tuple[str, ...]
     remarks: list[str]
@@ -68,6 +69,8 @@ def read_records(path: Path, options: Options, nodes: Nodes, progress: Progress)
             raise BayesError("The decimal mark is a point or a comma.")
         sheet = read_sheet(path, lambda share: progress(0.9 * share), options.sheet, options.encoding)
         texts = list(map(cleaned, sheet.texts))
+        marks = {cleaned(each).casefold() for each in options.blank}
+        texts = ["?" if text and text.casefold() in marks else text for text in texts] if marks else texts
         layout = find_layout(sheet, texts, options.header, nodes)
         columns = _columns(sheet, texts, layout, options.decimal, part_of(progress, 9, 10))
     except BayesError as error:
@@ -81,7 +84,7 @@ def read_records(path: Path, options: Options, nodes: Nodes, progress: Progress)
         options,
         columns,
         layout.rows + 1,
-        layout.has_header,
+        layout.header_line,
         sheet.name,
         tuple(sheet.names),
         remarks + layout.remarks,
@@ -131,6 +134,6 @@ def _by_custom(name: str, values: list[str], separator: str) -> str:
     if (doubtful := next((each for each in known if other in each), None)) and all(map(is_number, known)):
         meanings = " or ".join(f"{number_in(doubtful, mark):.15g}" for mark in ".,")
         raise BayesError(
-            f"In the column “{name}”, {doubtful} could mean {meanings}. Say which decimal mark the file uses."
+            f"In the column “{name}”, {doubtful} could mean {meanings}. Choose its decimal mark."
         )
     return custom

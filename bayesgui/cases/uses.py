@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -12,7 +12,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.cases.intervals import even_cuts, spans_between, states_holding
+from bayesgui.cases.intervals import (
+    codes_for_blank,
+    even_cuts,
+    measurements,
+    spans_between,
+    spans_named,
+    states_holding,
+)
 from bayesgui.cases.records import Column
 from bayesgui.cases.values import in_order, is_unknown, number_in, spelling_key
 from bayesgui.errors import BayesError
@@ -26,6 +33,7 @@ MISSING, UNMATCHED = -1, -2
 # A column with more different numbers than this is cut into intervals.
 MOST_NUMERIC_STATES = 12
 _USUAL_INTERVALS = 4
+_UNTICKED = "unticked"
 _COMMON = 10  # rows
 
 
@@ -55,12 +63,9 @@ class Use:
 
     @property
     def cuts(self) -> list[float] | None:
-        """Of a new node that has intervals."""
-        return (
-            [low for low, _ in self.node.spans[1:]]
-            if self.role is Role.NEW and self.node and self.node.spans
-            else None
-        )
+        """Where the node has intervals that are endless at both ends, as new ones do."""
+        cuts = [low for low, _ in self.node.spans[1:]] if self.is_node and self.node else []
+        return cuts if cuts and self.node and self.node.spans == spans_between(cuts) else None
 
     def assigned(self, values: Sequence[int], state: int) -> "Use":
         """With these values standing for this state, or for MISSING."""
@@ -95,28 +100,39 @@ def for_node(column: Column, node: Node, role: Role = Role.NODE) -> Use:
     exact = {state: i for i, state in enumerate(node.states)}
     folded = _unique([(spelling_key(state), i) for state, i in exact.items()])
     numbered = _unique([(number_in(state, "."), i) for state, i in exact.items()])
-    holders = states_holding(node.spans, column.numbers) if node.spans else [None] * len(column.values)
+    spans = node.spans or spans_named(node.states)
+    holders = states_holding(spans, column.numbers) if spans else [None] * len(column.values)
+    if _UNTICKED in exact:
+        exact[""] = exact[_UNTICKED]
 
     def state(value: str, number: float, holder: int | None) -> int:
-        unknown = is_unknown(value) or value.casefold() == "none"
+        unknown = (
+            is_unknown(value) or value.casefold() in ("none", "unknown", "missing", "-")[: 4 if spans else 1]
+        )
         # na is the missing mark in a file, and not the state Na.
         alike = None if is_unknown(value) and value.upper() not in exact else folded.get(spelling_key(value))
         found = (each for each in (exact.get(value), alike, numbered.get(number), holder) if each is not None)
         return next(found, MISSING if unknown else UNMATCHED)
 
-    if node.spans and not numbered:  # there may be a million, nearly all plain numbers
+    if spans and not numbered:  # there may be a million, nearly all plain numbers
         states = [
             state(value, math.nan, None) if holder is None else exact.get(value, holder)
             for value, holder in zip(column.values, holders, strict=True)
         ]
     else:
         states = list(map(state, column.values, column.numbers.tolist(), holders))
-    return Use(column, role, node, np.array(states, np.int16))
+    use = Use(column, role, node, np.array(states, np.int16))
+    if spans and len(codes := codes_for_blank(column.numbers)):
+        return replace(
+            use.assigned(codes.tolist(), MISSING),
+            reason=f"{column.values[codes[0]]} is taken as a code for blank",
+        )
+    return use
 
 
 def as_new(column: Column, name: str) -> Use:
     if is_continuous(column):
-        return cut_at(column, name, even_cuts(column.numbers, column.counts, _USUAL_INTERVALS))
+        return cut_at(column, name, even_cuts(measurements(column.numbers), column.counts, _USUAL_INTERVALS))
     return as_categories(column, name)
 
 
@@ -137,6 +153,13 @@ def as_categories(column: Column, name: str) -> Use:
         next(iter(groups)), str
     ):  # case is all that it has to tell, as in AA, Aa and aa
         groups = defaultdict(list, {column.values[i]: [i] for members in groups.values() for i in members})
+    if (
+        "" in column.values
+        and len(column.values) > 1
+        and {each.casefold() for each in column.values} <= {"", "x", "✓", "✔"}
+    ):
+        ticked = for_node(column, _new_node(name, (max(column.values), _UNTICKED)), Role.NEW)
+        return replace(ticked, reason="An empty cell is taken as a state, not as blank")
     if not 0 < len(groups) <= MAX_STATES:
         raise BayesError(
             f"“{column.name}” has {len(groups):,} different values. "
@@ -154,17 +177,38 @@ def as_categories(column: Column, name: str) -> Use:
     states = np.full(len(column.values), MISSING, np.int16)
     for key, members in groups.items():
         states[members] = order[names[key]]
-    merged = next(
-        (members for key, members in groups.items() if len(members) > 1 and isinstance(key, str)), []
-    )
-    reason = (
-        f"Spellings such as {' and '.join(f'“{column.values[i]}”' for i in merged[:2])} are one state"
-        * bool(merged)
-    )
-    rows = np.bincount(states[states >= 0], column.counts[states >= 0])
+    use = Use(column, Role.NEW, _new_node(name, tuple(order)), states)
+    return replace(use, reason=next(_doubts(use, groups.values()), ""))
+
+
+def _doubts(use: Use, groups: Iterable[list[int]]) -> Iterator[str]:
+    """What the user should check in a node made of a column's values, the gravest first."""
+    assert use.node and use.states is not None
+    values, names, known = use.column.values, use.node.states, use.states >= 0
+    if "NA" in values and all(each.isupper() and len(each) <= 3 for each in names):
+        yield "NA is taken as blank, though it looks like the other values"
+    if len(names) == 1:
+        yield "Has one state only, and so tells nothing"
+    rows = np.bincount(use.states[known], use.column.counts[known])
     if len(once := np.flatnonzero(rows == 1)) and np.median(rows) >= _COMMON:
-        reason = f"“{list(order)[once[0]][:40]}” comes only once, and may be a slip"
-    return Use(column, Role.NEW, _new_node(name, tuple(order)), states, reason)
+        yield f"“{names[once[0]][:40]}” comes only once, and may be a slip"
+    for members in groups:
+        if len(spellings := sorted({re.sub(r"[.,]0+$", "", values[i]) for i in members})) > 1:
+            yield f"Spellings such as “{spellings[0]}” and “{spellings[1]}” are one state"
+    if error := next((each for each in values if each.startswith("#") and is_unknown(each)), None):
+        yield f"{error} is taken as blank"
+
+
+def recut(use: Use, cuts: Sequence[float]) -> Use:
+    """The node keeps its identity, and the blanks stay blank."""
+    assert use.node and use.states is not None
+    fresh = cut_at(use.column, use.node.name, cuts).assigned(
+        np.flatnonzero(use.states == MISSING).tolist(), MISSING
+    )
+    assert fresh.node
+    return replace(
+        fresh, node=replace(fresh.node, id=use.node.id, title=use.node.title, notes=use.node.notes)
+    )
 
 
 def is_continuous(column: Column) -> bool:

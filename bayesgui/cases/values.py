@@ -35,10 +35,12 @@ def is_unknown(text: str) -> bool:
 
 def number_in(text: str, decimal: str) -> float:
     """NaN unless it is a number, written with this decimal mark."""
+    percent = "%" in text  # a workbook holds 50% as 0.5
     text = (text if text.isascii() else unicodedata.normalize("NFKC", text)).strip(_UNITS).replace("−", "-")
     if not _NUMBERS[decimal].fullmatch(text):
         return math.nan
     number = float(re.sub(f"[^-+\\deE{decimal}]", "", text).replace(",", "."))
+    number = float(f"{number / 100:.15g}") if percent else number
     return number if math.isfinite(number) else math.nan
 
 

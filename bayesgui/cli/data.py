@@ -100,8 +100,9 @@ def _add_data(parser: Parser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     group = parser.add_argument_group("where the file's form is not found by itself")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook; the largest unless given")
+    group.add_argument("--header", type=int, metavar="LINE", help="that names the columns; 0 for none")
     group.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
+        "--blank", action="append", default=[], metavar="VALUE", help="another mark for a blank cell"
     )
     group.add_argument("--decimal", choices=".,", metavar="MARK", help=". or ,")
     group.add_argument("--encoding", metavar="NAME", help="such as cp1251")
@@ -109,7 +110,9 @@ def _add_data(parser: Parser) -> None:
 
 
 def _read(options: argparse.Namespace, network: Network | None) -> calls.Data:
-    form = {name: getattr(options, name) for name in ("sheet", "header", "decimal", "encoding", "weight")}
+    form = {
+        name: getattr(options, name) for name in ("sheet", "header", "decimal", "encoding", "weight", "blank")
+    }
     with progress_bar("Reading") as progress:
         return calls.read_cases(options.data, network=network, progress=progress, **form)
 

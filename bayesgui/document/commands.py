@@ -1,9 +1,9 @@
 """Edits as the user asks for them, from the canvas, a panel or a menu: with their name and message."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Collection, Hashable
 from functools import partial
 
-from bayesgui.document.document import Document, Item
+from bayesgui.document.document import Document, Item, Reshaping
 from bayesgui.graph.layout import Point
 from bayesgui.inference.priors import prior_of
 from bayesgui.model import Arc, FindingKind, Floats, Id, Kind, Look, Network
@@ -168,12 +168,11 @@ def toggle_compact(document: Document) -> None:
     )
 
 
-def arrange(document: Document, then: Callable[[], object]) -> None:
+def arrange(document: Document) -> None:
     network = document.network
 
     def done(positions: dict[Id, Point]) -> None:
-        document.apply("Arrange", partial(appearance.place, positions=positions))
-        then()
+        document.apply("Arrange", partial(appearance.place, positions=positions), Reshaping())
 
     document.jobs.submit(
         "layout",

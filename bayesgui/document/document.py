@@ -23,6 +23,10 @@ Item = Id | Arc
 _INSTANT = 0.008
 
 
+class Reshaping:
+    """The gesture of a step that moves so much that the whole network should come into view, also on undo."""
+
+
 class Origin(NamedTuple):
     name: str = "Untitled"
     path: Path | None = None  # only of a native file, which Save may overwrite
@@ -38,8 +42,8 @@ class Document(QObject):
 
     changed = Signal()
     told = Signal(str, bool)  # a message, and whether it is a refusal
-    marked = Signal()  # an analysis has something new for the canvas
-    reshaped = Signal()  # so much is new that the whole network should come into view
+    marked = Signal()  # there is something new for the canvas alone
+    reshaped = Signal()
     noted = Signal()  # the panel has published a fact
 
     network: Network
@@ -118,7 +122,7 @@ class Document(QObject):
             self.history.record(label, self.network, network, gesture)
             self.selection = self.selection if select is None else frozenset(select)
             self._untested = network if network.nodes is self.network.nodes else None
-            self._show(network)
+            self._show(network, gesture)
         return True
 
     def abandon(self, gesture: Hashable) -> None:
@@ -128,12 +132,12 @@ class Document(QObject):
     def undo(self) -> None:
         if self.history.done:
             self._untested = None
-            self._show(self.history.undo())
+            self._show(self.history.undo(), self.history.undone[-1].gesture)
 
     def redo(self) -> None:
         if self.history.undone:
             self._untested = None
-            self._show(self.history.redo())
+            self._show(self.history.redo(), self.history.done[-1].gesture)
 
     def announce(self) -> None:
         self.data.follow()
@@ -194,7 +198,7 @@ class Document(QObject):
         )
         self.jobs.await_briefly("beliefs", _INSTANT)
 
-    def _show(self, network: Network) -> None:
+    def _show(self, network: Network, gesture: Hashable = None) -> None:
         self.network = network
         if gone := {item for item in self.selection if item not in network}:
             self.selection -= gone
@@ -207,6 +211,8 @@ class Document(QObject):
             self.recompute()
         if self.answer is answer:  # an instant answer has announced the change already
             self.announce()
+        if isinstance(gesture, Reshaping):
+            self.reshaped.emit()
 
     def _answered(self, answer: Answer) -> None:
         if answer.error and not answer.is_for(self.network):

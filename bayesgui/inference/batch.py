@@ -1,9 +1,9 @@
 """Many cases through one contraction, as one more axis of its tensors."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,6 @@ from bayesgui.inference.variables import Variables
 from bayesgui.model import Floats
 
 States = NDArray[np.signedinteger]  # one for each case, or -1 where it is not known
-Result = TypeVar("Result")
 
 _CHUNK_CELLS, _LARGEST_CHUNK = 3_000_000, 4096
 
@@ -62,6 +61,7 @@ class Batch:
         ]
         scopes += [(case, v) for v in self._flagged]
         one = plan_for(scopes, [*variables.sizes, 1], (case,), unwatched)
+        self.cost = sum(one.cells) * count
         self._size = max(min(_CHUNK_CELLS // max(sum(one.cells), 1), _LARGEST_CHUNK, count), 1)
         self._plan = plan_for(scopes, [*variables.sizes, self._size], (case,), unwatched)
 
@@ -73,7 +73,7 @@ class Batch:
         """
         logarithms, slopes = np.empty(self._count), [np.zeros(table.shape) for table in tables]
         wanted = range(len(self._families))
-        for part, rows, logs, found in self._chunks(tables, weights, partial(_slopes, wanted), progress):
+        for part, rows, logs, found in self._chunks(tables, weights, wanted, progress):
             logarithms[part] = logs
             for tensor, (variable, known, unknown) in enumerate(self._families):
                 slope = found[tensor]
@@ -92,37 +92,20 @@ class Batch:
             np.empty((self._count, self._variables.sizes[self._flagged[0]])),
         )
         for part, _, logs, found in self._chunks(
-            self._variables.tables, np.ones(self._count), partial(_slopes, [tensor]), progress
+            self._variables.tables, np.ones(self._count), [tensor], progress
         ):
             shares = found[tensor][: len(logs)]
             with np.errstate(invalid="ignore"):
                 beliefs[part] = shares / shares.sum(axis=1, keepdims=True)
         return beliefs
 
-    def completions(self, rng: np.random.Generator, progress: Progress) -> dict[int, NDArray[np.intp]]:
-        """For each variable with blanks, the states of one draw from each case's posterior.
-
-        All must be possible.
-        """
-        drawn = {v: np.empty(self._count, np.intp) for v in self._flagged}
-
-        def draw(contraction: Contraction, _: Floats) -> dict[int, NDArray[np.intp]]:
-            return contraction.draw(self._size, rng, len(self._variables.sizes))
-
-        for part, _, logs, found in self._chunks(
-            self._variables.tables, np.ones(self._count), draw, progress
-        ):
-            for v, states in drawn.items():
-                states[part] = found[v][: len(logs)]
-        return drawn
-
     def _chunks(
         self,
         tables: Sequence[Floats],
         weights: Floats,
-        back: Callable[[Contraction, Floats], Result],
+        wanted: Collection[int],
         progress: Progress,
-    ) -> Iterator[tuple[slice, dict[int, NDArray[np.intp]], Floats, Result]]:
+    ) -> Iterator[tuple[slice, dict[int, NDArray[np.intp]], Floats, dict[int, Floats]]]:
         families, sizes = self._variables.families, self._variables.sizes
         lookups = [
             tables[v].transpose(known + unknown).reshape(-1, *(tables[v].shape[axis] for axis in unknown))
@@ -147,7 +130,7 @@ class Batch:
             inputs |= {
                 tensor: (self._flags(v, cases), None) for tensor, v in enumerate(self._flagged, len(inputs))
             }
-            logs, found = safely(self._plan, partial(_both_ways, inputs, weights[cases] * real, back))
+            logs, found = safely(self._plan, partial(_both_ways, inputs, weights[cases] * real, wanted))
             yield slice(start, start + int(real.sum())), rows, logs[real], found
 
     def _flags(self, variable: int, cases: NDArray[np.intp]) -> Floats:
@@ -159,12 +142,8 @@ class Batch:
 def _both_ways(
     inputs: Mapping[int, Factor],
     weights: Floats,
-    back: Callable[[Contraction, Floats], Result],
+    wanted: Collection[int],
     contraction: Contraction,
-) -> tuple[Floats, Result]:
+) -> tuple[Floats, dict[int, Floats]]:
     logs = sum(contraction.forwards(inputs, unwatched), np.zeros(len(weights)))
-    return logs, back(contraction, weights * (logs > -math.inf))
-
-
-def _slopes(wanted: Collection[int], contraction: Contraction, weights: Floats) -> dict[int, Floats]:
-    return contraction.slopes(wanted, weights, unwatched)
+    return logs, contraction.slopes(wanted, weights * (logs > -math.inf), unwatched)

@@ -49,15 +49,24 @@ def read_cases(
     path: str | os.PathLike[str],
     *,
     sheet: str | None = None,
-    header: bool | None = None,
+    header: int | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     weight: str | None = None,
+    blank: Iterable[str] = (),
     network: Network | None = None,
     progress: Progress = unwatched,
 ) -> Data:
     nodes = network.nodes if network else Nodes()
-    return Data(read_records(Path(path), Options(sheet, header, decimal, encoding), nodes, progress), weight)
+    return Data(
+        read_records(
+            Path(path),
+            Options(sheet, header, decimal, encoding, (blank,) if isinstance(blank, str) else tuple(blank)),
+            nodes,
+            progress,
+        ),
+        weight,
+    )
 
 
 def learn(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from bayesgui.cases.cases import Cases
 from bayesgui.inference import Progress, held_at
 from bayesgui.inference.batch import Batch
+from bayesgui.inference.contraction.pieces import TooLarge
 from bayesgui.inference.variables import Variables
 from bayesgui.model import AnyTable, Floats, Id, Node, Nodes, NoisyMax
 from bayesgui.model.tables import rescaled
@@ -41,6 +42,17 @@ def silent_rows(table: AnyTable) -> NDArray[np.bool_]:
         for axis in table.idle_axes:
             silent[table.starts[axis] : table.starts[axis + 1] - 1] = False
     return silent
+
+
+def cost_of_em(nodes: Nodes, cases: Cases) -> float:
+    """The cells that one round goes through."""
+    variables, distinct = Variables(nodes), cases.distinct()[0]
+    try:
+        return Batch(
+            variables, {variables.numbers[key]: each for key, each in distinct.columns.items()}, len(distinct)
+        ).cost
+    except TooLarge:
+        return math.inf
 
 
 class Em:

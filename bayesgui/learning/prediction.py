@@ -1,18 +1,26 @@
 """Posteriors for every row of a file, and rows drawn from a network."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui.cases.cases import Cases
 from bayesgui.cases.matching import Matching
 from bayesgui.cases.sheet import MAX_CELLS
 from bayesgui.cases.writing import Rows, Texts
 from bayesgui.errors import BayesError
-from bayesgui.inference import Engine, Progress
-from bayesgui.inference.batch import Batch
+from bayesgui.inference import Engine, Progress, part_of
+from bayesgui.inference.batch import Batch, States
+from bayesgui.inference.contraction.pieces import TooLarge
 from bayesgui.inference.simulation import simulate
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Floats, Kind, Node, Nodes
 from bayesgui.wording import unused_name
+
+# Planning a batch takes about as long as going through this many cells.
+_PLANNING_CELLS = 200_000
 
 
 def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) -> Floats:
@@ -31,7 +39,30 @@ def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) ->
         {variables.numbers[key]: each for key, each in distinct.columns.items()},
         variables.numbers[target.id],
     )
-    return Batch(variables, columns, len(distinct), asked).posteriors(progress)[places]
+    beliefs = np.empty((len(distinct), len(target.states)))
+    groups = _groups(variables, columns, len(distinct), asked)
+    for turn, rows in enumerate(groups):
+        some = {v: states[rows] for v, states in columns.items()}
+        beliefs[rows] = Batch(variables, some, len(rows), asked).posteriors(
+            part_of(progress, turn, len(groups))
+        )
+    return beliefs[places]
+
+
+def _groups(
+    variables: Variables, columns: Mapping[int, States], count: int, asked: int
+) -> list[NDArray[np.intp]]:
+    """All the rows together; or in a dense network, those with the same blanks, since what they know cuts
+    its loops.
+    """
+    with suppress(TooLarge):
+        if Batch(variables, columns, count, asked).cost < count * _PLANNING_CELLS:
+            return [np.arange(count)]
+    blanks = np.stack([np.zeros(count, bool), *(states < 0 for states in columns.values())], axis=1)
+    _, patterns, sizes = np.unique(
+        np.packbits(blanks, axis=1), axis=0, return_inverse=True, return_counts=True
+    )
+    return np.split(np.argsort(patterns, kind="stable"), sizes.cumsum()[:-1])
 
 
 def predicted_rows(nodes: Nodes, matching: Matching, target: Node, progress: Progress) -> tuple[Rows, int]:

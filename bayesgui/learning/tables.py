@@ -106,7 +106,7 @@ def fit_tables(
             (node for node in chances if isinstance(node.table, Deterministic)),
         ),
         (
-            "These are hidden, so which state is which is arbitrary",
+            "Without a column, which state is which is arbitrary",
             (node for node in learners if node.id not in cases.columns),
         ),
         (

@@ -72,7 +72,7 @@ DATA: Pages = {
     "Learn structure": (SourceSection, StructureSection, RulesSection, TiersSection),
     "Learn tables": (SourceSection, TablesSection, TableSection),
     "Test": (SourceSection, TestingSection),
-    "Use the cases": (SourceSection, UsingSection),
+    "Predict": (SourceSection, UsingSection),
     "Simulate cases": (SimulationSection,),
 }
 PAGES: Pages = {"": SELECTION, **EXPLAIN, **ANALYSE, **DATA}

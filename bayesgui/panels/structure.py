@@ -55,7 +55,9 @@ class StatesSection(_OrderSection):
             self.list.start_editing(len(node.states))
 
     def _rename(self, state: int, name: str) -> None:
-        node = self.node
+        node = self.document.node
+        if node is None or node.id != self.list.subject or state >= len(node.states):
+            return  # the field outlived its state
         self.apply(
             "Rename state",
             lambda n: states.rename_state(n, node.id, state, name),

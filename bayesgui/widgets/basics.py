@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -60,8 +60,16 @@ def tooltip(text: str) -> str:
     return f'<p style="white-space: pre-wrap">{html.escape(text[:2000])}</p>' if text else ""
 
 
+class _Link(QToolButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def link(text: str, run: Callable[[], object], tip: str = "", kind: str = "link") -> QToolButton:
-    made = styled(QToolButton(), kind)
+    made = styled(_Link(), kind)
     made.setText(literal(text))
     made.setToolTip(tooltip(tip))
     made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -70,7 +78,7 @@ def link(text: str, run: Callable[[], object], tip: str = "", kind: str = "link"
 
 
 def button(text: str, run: Callable[[], object], kind: str = "") -> QPushButton:
-    made = styled(QPushButton(literal(text)), kind)
+    made = styled(QPushButton(literal(text), autoDefault=True), kind)  # so that Enter presses it
     made.clicked.connect(lambda: run())
     return made
 
@@ -174,7 +182,7 @@ class Segmented(QFrame):
         self._group = QButtonGroup(self)
         self.setLayout(layout := row(spacing=0, margins=(2, 2)))
         for index, text in enumerate(texts):
-            segment = QToolButton()
+            segment = _Link()
             segment.setText(literal(text))
             segment.setCheckable(True)
             segment.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -146,7 +146,7 @@ class GridView(QTableView):
         self.unfolded_shortfall, self.shortfall = shortfalls[0], shortfalls[-1]
         self.horizontalHeader().setFixedHeight(ROW_HEIGHT + 16 * self.grid.folded)
         # Headings give way first, and then names, before numbers scroll out of sight.
-        for names in (220, 110, 66) if columns <= 8 else (220,):
+        for names in (220, 110, 66) if columns <= 8 else ():
             tight = [
                 min(max(_width(cells), 60), wide, names if cells and cells[0].left else wide)
                 for cells, wide in zip(columns_sampled, widths, strict=True)

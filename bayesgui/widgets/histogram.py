@@ -25,6 +25,7 @@ class Histogram(QWidget):
         self.setFixedHeight(170)
         self.setMouseTracking(True)
         self._heights, self._low, self._high = np.zeros(_BINS), 0.0, 1.0
+        self._ends = 0.0, 1.0
         self.cuts: list[float] = []
         self._held: int | None = None
 
@@ -34,7 +35,7 @@ class Histogram(QWidget):
         numbers, counts = numbers[known], counts[known]
         low, high = np.quantile(numbers, [0.005, 0.995], weights=counts, method="inverted_cdf").tolist()
         low, high = min(low, *cuts), max(high, *cuts)
-        pad = (high - low) / 30 or abs(high) / 10 or 1.0
+        self._ends, pad = (low, high), (high - low) / 30 or abs(high) / 10 or 1.0
         self._low, self._high, self.cuts = low - pad, high + pad, list(cuts)
         self._heights = np.histogram(numbers.clip(low, high), _BINS, (self._low, self._high), weights=counts)[
             0
@@ -57,8 +58,8 @@ class Histogram(QWidget):
                 )
             painter.setPen(QColor(colours.muted))
             ends = QRectF(_MARGIN, floor, self.width() - 2 * _MARGIN, _LABEL)
-            painter.drawText(ends, Qt.AlignmentFlag.AlignLeft, f"{self._low:.3g}")
-            painter.drawText(ends, Qt.AlignmentFlag.AlignRight, f"{self._high:.3g}")
+            painter.drawText(ends, Qt.AlignmentFlag.AlignLeft, f"{self._ends[0]:.6g}")
+            painter.drawText(ends, Qt.AlignmentFlag.AlignRight, f"{self._ends[1]:.6g}")
             painter.setPen(QPen(QColor(colours.orange), 2))
             free = -99.0
             for x, cut in sorted(zip(edges, self.cuts, strict=True)):

@@ -56,7 +56,7 @@ class FittedList(QListWidget):
     def __init__(self, name: str, most_rows: int = 8) -> None:
         super().__init__()
         self._most_rows = most_rows
-        self._subject: object = None
+        self.subject: object = None
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -67,8 +67,8 @@ class FittedList(QListWidget):
 
     def set_texts(self, texts: Sequence[str], subject: object = None) -> None:
         """A new subject also drops the selection, and any edit in progress."""
-        if subject != self._subject:
-            self._subject = subject
+        if subject != self.subject:
+            self.subject = subject
             self.reset()
         # Items are kept, since one of them may be in the middle of reporting a click or an edit.
         with QSignalBlocker(self):
@@ -169,7 +169,8 @@ class OrderList(FittedList):
     def start_editing(self, position: int) -> None:
         self.setFocus()
         self.setCurrentRow(position)
-        self.editItem(self.item(position))
+        if position < self.count():
+            self.editItem(self.item(position))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))

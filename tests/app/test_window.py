@@ -89,7 +89,7 @@ def test_no_part_of_a_page_flashes_up_as_a_window_of_its_own(computer, qapp, tmp
     bayesgui.sample(computer.network, 50, seed=0).save(tmp_path / "a.csv")
     qapp.installEventFilter(watch := Watch())
     computer.drop(tmp_path / "a.csv")
-    computer.push("Only load the cases")
+    computer.push("Use these cases")
     for page in PAGES:
         computer.window.panel.show_page(page)
         computer.settle()

@@ -184,7 +184,7 @@ def test_colour_and_compact_names(computer):
     computer.click(computer.title("Light"), button=RIGHT)
     computer.choose("Colour", "Yellow")
     assert computer.window.grab().toImage().pixelColor(spot).blue() < before.blue() - 20
-    computer.command("show as names")
+    computer.command("show names only")
     assert computer.box("Light").height() < 40 < computer.box("Computer").height()
 
 

@@ -87,6 +87,10 @@ FORMS = {
     "a total": joined() + "Total,,171.5\n",
     "units": joined(rows=[HEADER, ["", "", "mg"], *ROWS]),
     "a full stop and wide letters": joined().replace("grey", "grey.", 1).replace("clear", "\uff43lear", 1),
+    "units that fill their row": joined(rows=[HEADER, ["c/g", "(word)", "mg"], *ROWS]),
+    "a subtotal": joined(rows=[HEADER, *ROWS[:20], ["Subtotal", "", "80"], *ROWS[20:]]),
+    "a summary below": joined() + "\nSummary\nSky,Größe,Dose\nCases,40,\n",
+    "stray notes": joined(end=",\n").replace(ROWS[3][2] + ",", ROWS[3][2] + ",check this"),
     "row numbers": joined(rows=[["", *HEADER], *([str(i), *row] for i, row in enumerate(ROWS))]),
     "R's row names": joined(rows=[HEADER, *([str(i), *row] for i, row in enumerate(ROWS, 1))]),
     "an identifier": joined(rows=[["PlotID", *HEADER], *([f"p{i * 7}", *row] for i, row in enumerate(ROWS))]),
@@ -164,6 +168,30 @@ def test_a_state_seen_once_is_pointed_out(read):
     ]
 
 
+def test_what_only_looks_like_a_measurement(read):
+    ages = [*range(20, 60), 999, 999]
+    found = read("Age,Share,Done\n" + "".join(f"{age},{age % 50}%,{'x' * (age % 2)}\n" for age in ages))
+    assert (
+        meaning(found)["Age"][-3:] == ["50 or more", None, None]
+        and "999 is taken as a code for blank: Age." in found.remarks
+    )
+    assert found.uses[1].column.numbers.max() == 0.49 and meaning(found)["Done"][:2] == ["unticked", "x"]
+    assert meaning(read("A,B\nx,<5\ny,p\n", blank=("<5",)))["B"] == [None, "p"]
+
+
+def test_years_can_be_a_header_and_any_line_can_be_named_as_one(read):
+    text = "Region,2022,2023\n" + "north,1,5\nsouth,2,6\n" * 3
+    assert (
+        list(meaning(read(text))) == ["Region", "2022", "2023"]
+        and read(text, header=2).records.columns[0].name == "north"
+    )
+
+
+def test_intervals_are_known_by_their_names_where_a_format_kept_only_those(read):
+    node = Node("Age", ("below 30", "30 to 40.5", "40.5 or more"), table=Table([1, 1, 1]))
+    assert meaning(read("Age\n29\n30\n40.5\n", Nodes([node]))) == {"Age": list(node.states)}
+
+
 def test_one_and_one_point_zero_are_one_state(read):
     found = read("Doors,Gene\n1,AA\n1.0,Aa\n10,aa\n2.00,AA\n")
     assert meaning(found) == {"Doors": ["1", "1", "10", "2"], "Gene": ["AA", "Aa", "aa", "AA"]}
@@ -188,7 +216,7 @@ def test_weights(read):
     assert read(table).cases().weights.tolist() == [3, 0.5, 0, 2]
     assert read(table, weight="").uses[2].role is Role.NEW
     bodies = read("Sex,Weight\n" + "".join(f"{'fm'[i % 2]},{50 + i * 7 % 31}\n" for i in range(30)))
-    assert bodies.uses[1].role is Role.NEW and "not as the weight" in bodies.remarks[0]
+    assert bodies.uses[1].role is Role.NEW and "not as the weight" in read(table + "y,q,1\n").remarks[0]
     netica = read("// ~->[CASE-1]->~\nIDnum NumCases A\tB // names\n7 2 x,p\n8  3 * q\n", name="a.cas")
     assert (meaning(netica), netica.cases().weights.tolist()) == ({"A": ["x", None], "B": ["p", "q"]}, [2, 3])
 
@@ -212,7 +240,7 @@ def test_the_matching_follows_edits_of_the_network(read):
         (joined().replace("grey", '"grey', 1), "quotation mark"),
         ('A,B\nx,"1,234"\ny,950\n', "1,234 could mean 1234 or 1.234"),
         ("A,NumCases\nx,2\ny,-1\n", "line 3: the weight “-1”"),
-        (joined().replace(ROWS[5][2], "<0.1"), "line 7: no interval of “Dose” holds “<0.1”"),
+        (joined().replace(ROWS[5][2], "<0.1"), "line 7: “Dose” needs a number, and “<0.1” is not one"),
         (bytes(range(256)) * 4, "not text|neither text"),
         ("a," * 6000, "limit"),
     ],

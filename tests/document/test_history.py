@@ -45,7 +45,7 @@ def random_edit(rng, document):
         lambda: document.arc and commands.reverse_arc(document),
         lambda: document.node and clipboard.duplicate(document),
         lambda: commands.set_colour(document, "#123456"),
-        lambda: commands.set_compact(document, bool(state)),
+        lambda: commands.toggle_compact(document),
     ]
     choice = rng.integers(len(edits) + len(actions))
     document.apply("Edit", edits[choice]) if choice < len(edits) else actions[choice - len(edits)]()

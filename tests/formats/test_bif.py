@@ -4,7 +4,6 @@ import pytest
 
 import bayesgui
 from bayesgui import BayesError
-from bayesgui.formats import disk
 from tests.support.files import network_of
 from tests.support.networks import rows
 
@@ -116,12 +115,11 @@ def test_a_broken_file_gets_its_line_and_cause(old, new, message):
         network_of(GARDEN.replace(old, new))
 
 
-def test_a_huge_declared_table_and_a_gzip_bomb_are_refused(tmp_path, monkeypatch):
+def test_a_huge_declared_table_and_a_gzip_bomb_are_refused(tmp_path):
     names = [f"V{i}" for i in range(36)]
     text = "".join(f"variable {name} {{ type discrete[2] {{a, b}}; }}" for name in names)
     with pytest.raises(BayesError, match="limit"):
         network_of(text + f"probability ({' '.join(names)}) {{ default 0.5 0.5; }}")
-    monkeypatch.setattr(disk, "MAX_FILE_BYTES", 10**6)
-    (tmp_path / "bomb.bif.gz").write_bytes(gzip.compress(b" " * 10**7))
-    with pytest.raises(BayesError, match="more than 1 MB"):
+    (tmp_path / "bomb.bif.gz").write_bytes(gzip.compress(b" " * 10**6) * 201)
+    with pytest.raises(BayesError, match="more than 200 MB"):
         bayesgui.load(tmp_path / "bomb.bif.gz")

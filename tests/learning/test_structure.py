@@ -124,7 +124,7 @@ def test_knowledge_is_obeyed_and_settles_directions(method):
         )
     )
     assert "D>A" in told and not told & {"B>C", "C>B"}
-    with pytest.raises(BayesError, match="required, but also forbidden"):
+    with pytest.raises(BayesError, match="required, but also against the tiers"):
         learned(truth, cases, knowledge=Knowledge(required={(a, b)}, tiers={a: 1, b: 0}))
     with pytest.raises(BayesError, match="form a cycle"):
         learned(truth, cases, knowledge=Knowledge(required={(a, b), (b, c), (c, a)}))
@@ -157,3 +157,18 @@ def test_the_test_of_independence():
     assert independence(np.array([[10.0, 0, 0], [0, 10, 0]])) == pytest.approx(
         math.erfc(math.sqrt(20 * math.log(2)))
     )
+
+
+def test_where_em_would_take_too_long_the_blanks_are_drawn(monkeypatch):
+    truth = strong("A>B>D C>D")
+    cases = sampled(truth, 20_000, blank=0.2)
+    exact = learn_structure(truth.nodes, cases, Recipe(), unwatched).fit
+    monkeypatch.setattr("bayesgui.learning.structure.methods._MOST_EM_CELLS", 0)
+    rough = learn_structure(truth.nodes, cases, Recipe(), unwatched).fit
+    assert "filled by drawing" in rough.remarks[0] and (cases.columns[ids(truth, "A")] < 0).any()
+    for key, node in exact.nodes.items():
+        behind = (
+            cases.counts((*node.parents, key), node.table.shape).reshape(node.table.rows.shape).sum(axis=1)
+        )
+        gaps = np.abs(rough.nodes[key].table.rows - node.table.rows).max(axis=1)
+        assert (gaps < 1 / np.sqrt(behind)).all()  # Two standard errors, at most.

@@ -51,6 +51,7 @@ def test_simulated_cases_follow_the_posterior(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_each_prediction_is_the_posterior(seed, monkeypatch):
     monkeypatch.setattr(batch, "_LARGEST_CHUNK", 7)
+    monkeypatch.setattr("bayesgui.learning.prediction._PLANNING_CELLS", 10**6 * (seed % 3))
     rng = np.random.default_rng(seed)
     network = random_network(rng, 6, zeros=0.3, mixed=seed % 2, fewest_states=1 + seed % 2, density=0.5)
     target, *others = network.nodes.values()
@@ -165,7 +166,7 @@ def test_em_finds_a_hidden_cause_from_blank_tables():
     blank = Nodes(replace(node, table=Table.uniform(node.table.shape)) for node in truth.nodes.values())
     fit = fit_tables(blank, sampled(truth, 20_000).of(list(blank)[1:]), Prior(), unwatched)
     assert sorted(fit.nodes[hidden.id].table.rows[0]) == pytest.approx([0.3, 0.7], abs=0.02)
-    assert "hidden" in fit.remarks[0]
+    assert "which state is which is arbitrary" in fit.remarks[0]
 
 
 def test_a_noisy_or_stays_one_and_a_law_stays_as_it_is():

@@ -60,11 +60,12 @@ def test_a_dropped_workbook_becomes_a_tested_network_and_predictions(user, failu
     user.choose("CSV…")
     assert 0.6 < float(saving()[0]["area under ROC"]) < 0.9
     (failures.parent / "out.csv").unlink()
-    using = page(user, "Use the cases", UsingSection)
+    using = page(user, "Predict", UsingSection)
     user.push("Next")
     assert names(user.network, user.network.evidence) == {"Electricity", "Light", "Computer"}
     assert using.sentence.text().startswith("For line 2, it predicts Malfunction")
     user.push("Write CSV…")
+    assert user.notice == "Wrote 3,000 rows to out.csv."
     shown = user.document.answer.posteriors["Malfunction"]["yes"]
     assert len(saving()) == 3000 and float(saving()[0]["P(Malfunction = yes)"]) == pytest.approx(shown)
 
@@ -107,6 +108,8 @@ def test_the_preview_mends_names_and_values(computer, tmp_path):
     assert [line[-1] for line in texts(table.view)] == ["1", "3"]
     user.click(user.cell(table.view, 1, 4))
     assert table.experience.plot.isVisible() and list(table.experience.plot.series) == ["Beta(2.5, 1.5)"]
+    user.drop(path)
+    assert not preview.problem.isVisible() and preview.editor.role.currentText() == "the node Electricity"
 
 
 def test_cuts_are_dragged_added_and_typed(user, tmp_path):
@@ -124,10 +127,14 @@ def test_cuts_are_dragged_added_and_typed(user, tmp_path):
     user.double_click(at(50))
     user.double_click(at(90))
     assert editor.cuts.text() == "18  75  90"
-    user.retype(editor.cuts, "18; 64,5\n")
+    user.retype(editor.cuts, "18,64.5\n")
     assert [line[1] for line in texts(editor.values)] == ["54", "141", "108"]
     user.push("Only add the nodes")
     assert user.network.states("Age") == ["below 18", "18 to 64.5", "64.5 or more"] and not arcs(user.network)
+    user.push("Columns")
+    user.retype(editor.cuts, "50\n")
+    user.push("Learn a network")
+    assert user.network.names == ["Age", "Sex"] and user.network.states("Age") == ["below 50", "50 or more"]
 
 
 def test_a_file_that_cannot_be_read_says_why_and_can_be_told_more(computer, tmp_path):
@@ -135,7 +142,7 @@ def test_a_file_that_cannot_be_read_says_why_and_can_be_told_more(computer, tmp_
     (path := tmp_path / "sums.csv").write_text('Sum,Kind\n"1,234",a\n950,b\n')
     user.drop(path)
     preview = user.window.case_files.preview
-    assert "could mean" in preview.problem.text()
+    assert "could mean" in preview.failure.text()
     user.pick(preview.forms["decimal"], "Decimal point")
     assert "No column of sums.csv stands for a node" in preview.problem.text()
     user.press("Ctrl+Z", "Escape")
@@ -159,7 +166,7 @@ def test_em_plots_its_climb(computer, tmp_path):
     assert "rounds of EM" in section.result.text() and section.plot.isVisible()
     assert (
         isinstance(user.network.nodes.named("Electricity").table, Learned)
-        and "hidden" in section.remarks.text()
+        and "is arbitrary" in section.remarks.text()
     )
 
 
@@ -196,7 +203,7 @@ def test_an_interrupted_search_leaves_the_document_alone(
 
     monkeypatch.setattr(teaching, "learn_structure", slow)
     user.drop(failures)
-    user.push("Only load the cases")
+    user.push("Use these cases")
     section = page(user, "Learn structure", StructureSection)
     user.click_at_once(user.button("Learn the structure"))
     qtbot.waitUntil(user.window.status.progress.isVisible)

@@ -145,7 +145,8 @@ def random_diagram(rng, chances=4, decisions=2, zeros=0.0):
 
 
 def sampled(network, count, blank=0.0, seed=0):
-    rng, columns = np.random.default_rng(seed), simulate(Engine(network), {}, count, seed, unwatched)
+    rng = np.random.default_rng([seed, 1])  # Not the cases' own stream, or blanks would follow the states.
+    columns = simulate(Engine(network), {}, count, seed, unwatched)
     return Cases(
         {
             key: np.where(rng.random(count) < blank, -1, each).astype(each.dtype)

@@ -170,7 +170,8 @@ class RandomUser:
         if len(user.network.nodes) > 25:
             self._move_house()
         elif (others or pages or not user.window.isActiveWindow()) and not QApplication.activePopupWidget():
-            user.turn_to(user.window)
+            user.window.activateWindow()
+            user.settle()
 
     def _close(self, window):
         while not window.close():

@@ -28,7 +28,8 @@ _plans_lock = Lock()
 class TooLarge(BayesError):
     def __init__(self) -> None:
         super().__init__(
-            "This question is too large to answer exactly: it would need more than 2 GB of memory."
+            "This question is too large to answer exactly: "
+            "the nodes are so densely linked that it would need more than 2 GB."
         )
 
 

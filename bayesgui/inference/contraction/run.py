@@ -80,29 +80,20 @@ class Contraction:
     def likeliest(self) -> dict[int, int]:
         """After going forwards in MAXIMAL: the states that gave the maximum."""
         return {
-            v: int(states[0])
-            for v, states in self._traced(1, {}, lambda scores: scores.argmax(axis=1)).items()
+            v: int(states[0]) for v, states in self._traced(1, lambda scores: scores.argmax(axis=1)).items()
         }
 
-    def draw(
-        self, count: int, rng: np.random.Generator, kept: int | None = None
-    ) -> dict[int, NDArray[np.intp]]:
-        """After going forwards: cases in proportion to the product, one for each state of `kept` if there
-        is one.
-        """
-        return self._traced(
-            count,
-            {} if kept is None else {kept: np.arange(count)},
-            lambda logs: drawn(np.exp(logs - logs.max(axis=1, keepdims=True)), rng),
-        )
+    def draw(self, count: int, rng: np.random.Generator) -> dict[int, NDArray[np.intp]]:
+        """After going forwards: cases drawn in proportion to the product."""
+        return self._traced(count, lambda logs: drawn(np.exp(logs - logs.max(axis=1, keepdims=True)), rng))
 
     def _traced(
-        self, count: int, states: dict[int, NDArray[np.intp]], choose: Callable[[Floats], NDArray[np.intp]]
+        self, count: int, choose: Callable[[Floats], NDArray[np.intp]]
     ) -> dict[int, NDArray[np.intp]]:
         """Step by step from the last, `choose` settles what was summed out, from the logarithms of its
         terms.
         """
-        plan = self.plan
+        plan, states = self.plan, dict[int, NDArray[np.intp]]()
         with np.errstate(divide="ignore", under="ignore"):
             for turn, (a, b, shape) in reversed(list(enumerate(plan.steps))):
                 scope, (batch, left, _), right = plan.scopes[plan.inputs + turn], a.matrices, b.matrices[2]

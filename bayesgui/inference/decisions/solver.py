@@ -48,11 +48,13 @@ class Solver:
 
     def policies(self, progress: Progress, settled: Mapping[Id, Policy] | None = None) -> Policies:
         """`settled` has those of the last decisions, if they are known already."""
-        found, parents = dict(settled or {}), dict(self._parents)
+        # Arcs into earlier decisions do not matter, since both their ends are remembered.
+        found, parents = dict(settled or {}), self._parents | dict.fromkeys(self._open, ())
         known = {key for key, finding in self._evidence.items() if finding.state is not None}
         for turn, key in enumerate(reversed(self._open)):
             if key not in found:
-                dag, seen = Dag(parents), parents[key]
+                parents[key] = seen = self._parents[key]
+                dag = Dag(parents)
                 below = dag.descendants([key])
                 at_stake = {each: weight for each, weight in self._weights.items() if each in below}
                 # Of all that is remembered, only what still tells something about those utilities matters.

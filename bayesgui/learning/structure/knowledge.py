@@ -42,7 +42,8 @@ class Knowledge:
                 )
             if not allowed[place[arc[0]], place[arc[1]]]:
                 raise BayesError(
-                    f"The arc {nodes.path_text(arc)} is required, but also forbidden or against the tiers."
+                    f"The arc {nodes.path_text(arc)} is required, "
+                    f"but also {'forbidden' if arc in self.forbidden else 'against the tiers'}."
                 )
             required[place[arc[0]], place[arc[1]]] = True
         try:

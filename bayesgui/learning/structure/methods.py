@@ -13,8 +13,8 @@ from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Arc
 from bayesgui.graph.patterns import Pattern
 from bayesgui.inference import Progress, held_at, part_of
-from bayesgui.inference.batch import Batch
-from bayesgui.inference.variables import Variables
+from bayesgui.learning.em import cost_of_em
+from bayesgui.learning.structure.filling import Filling
 from bayesgui.learning.structure.knowledge import Knowledge
 from bayesgui.learning.structure.pc import pc_stable
 from bayesgui.learning.structure.scores import Scores, x_log_x
@@ -25,7 +25,9 @@ from bayesgui.model import Id, Kind, Node, Nodes, Table
 
 MAX_COLUMNS = 500
 # Blank cells are filled by drawing from the last round's network, and the search is repeated.
-_FILLING_ROUNDS, _FILLING_EM = 3, 3
+_FILLING_ROUNDS = 6
+# Past this many cells in a round of EM, the tables are counted from the filled cases.
+_MOST_EM_CELLS = 10**8
 
 
 class Method(Enum):
@@ -56,6 +58,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Structure:
     fit: Fit
+    arc_count: int
     undirected: frozenset[Arc]  # the arcs that would fit the cases as well the other way round
     bic: float
 
@@ -64,10 +67,23 @@ def learn_structure(
     nodes: Nodes, cases: Cases, recipe: Recipe, progress: Progress, prior: Prior = Prior()
 ) -> Structure:
     """The chance nodes that have a column get new parents and tables. The others keep theirs."""
-    arcs, undirected = learn_arcs(nodes, cases, recipe, part_of(progress, 0, 2))
-    fit = fit_tables(with_arcs(nodes, _learnable(nodes, cases), arcs), cases, prior, part_of(progress, 1, 2))
+    arcs, undirected = learn_arcs(nodes, cases, recipe, lambda share: progress(0.6 * share))
+    keys, report = _learnable(nodes, cases), lambda share: progress(0.6 + 0.4 * share)
+    nodes, cases, remarks = with_arcs(nodes, keys, arcs), cases.of(keys), []
+    if not all(map(cases.is_complete, keys)) and cost_of_em(nodes, cases) > _MOST_EM_CELLS:
+        filling = Filling(nodes, cases)
+        for turn in range(_FILLING_ROUNDS):
+            filling.redraw(nodes, part_of(report, turn, _FILLING_ROUNDS))
+        cases, remarks = (
+            filling.cases,
+            ["Exact EM would take too long here, so the blanks were filled by drawing."],
+        )
+    fit = fit_tables(nodes, cases, prior, held_at(progress, 1.0) if remarks else report)
+    fit = replace(fit, remarks=remarks + fit.remarks)
     parameters = sum(node.table.parameter_count for node in fit.nodes.values() if node.id in cases.columns)
-    return Structure(fit, undirected, fit.log_likelihood - parameters * math.log(max(cases.total, 2)) / 2)
+    return Structure(
+        fit, len(arcs), undirected, fit.log_likelihood - parameters * math.log(max(cases.total, 2)) / 2
+    )
 
 
 def learn_arcs(
@@ -101,11 +117,13 @@ def learn_arcs(
         either = set(pattern.open_arcs())
         found = pattern.settled()
     else:
-        found, gappy = [], recipe.method is not Method.NAIVE and not all(map(cases.is_complete, keys))
-        for turn in range(rounds := _FILLING_ROUNDS if gappy else 1):
+        found, filling = [], Filling(nodes, cases)
+        rounds = _FILLING_ROUNDS if filling.is_needed and recipe.method is not Method.NAIVE else 1
+        for turn in range(rounds):
             report = part_of(progress, turn, rounds)
-            full = _filled(with_arcs(nodes, keys, named(found)), cases, report) if gappy else cases
-            tally = Tally([np.maximum(full.columns[key], 0) for key in keys], sizes, full.weights)
+            if turn:
+                filling.redraw(with_arcs(nodes, keys, named(found)), held_at(report, 0.0))
+            tally = Tally([filling.cases.columns[key] for key in keys], sizes, cases.weights)
             found = _arcs_by(recipe, tally, keys, allowed, required, report)
         if recipe.target in keys and recipe.method in (Method.NAIVE, Method.TAN):
             required = required | (np.array(keys) == recipe.target)[:, None]
@@ -177,16 +195,3 @@ def _undirected(arcs: list[Arc], allowed: Matrix, required: Matrix) -> set[Arc]:
                 pattern.direct((a, child))
                 pattern.direct((b, child))
     return set(pattern.completed().open_arcs())
-
-
-def _filled(nodes: Nodes, cases: Cases, progress: Progress) -> Cases:
-    fit = fit_tables(nodes, cases, Prior(), held_at(progress, 0.0), most_rounds=_FILLING_EM)
-    variables = Variables(fit.nodes)
-    batch = Batch(
-        variables, {variables.numbers[key]: states for key, states in cases.columns.items()}, len(cases)
-    )
-    drawn = batch.completions(np.random.default_rng(0), held_at(progress, 0.0))
-    return replace(
-        cases,
-        columns={key: drawn.get(variables.numbers[key], states) for key, states in cases.columns.items()},
-    )

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from bayesgui.errors import BayesError
-from bayesgui.model import Decision, Finding, FindingKind, Id, Kind, Network, Node, Table
+from bayesgui.model import AnyTable, Decision, Finding, FindingKind, Id, Kind, Network, Node, Table, Utility
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.numeric import Spans, span_name
 
@@ -22,11 +24,24 @@ def christen(network: Network, key: Id, text: str) -> Network:
     names = tuple(each.strip() for each in re.split("[,;]", rest) if each.strip())
     if len(names) < 2 or node.kind is Kind.UTILITY or network.nodes.dag.children[key]:
         return network.with_nodes(replace(node, name=text))
-    shape = (*node.table.shape[:-1], len(names))
-    table = Decision(shape) if node.kind is Kind.DECISION else Table.uniform(shape)
-    return carried_over(
-        network.with_nodes(replace(node, name=name.strip(), states=names, table=table)), [key], lambda _: None
-    )
+    return restate(network.with_nodes(replace(node, name=name.strip())), key, names, review=False)
+
+
+def restate(
+    network: Network, key: Id, names: tuple[str, ...], spans: Spans = (), review: bool = True
+) -> Network:
+    """Other states altogether. Its table and its children's start afresh, and its findings go."""
+
+    def afresh(node: Node, axis: int) -> AnyTable:
+        shape = list(node.table.shape)
+        shape[axis] = len(names)
+        if node.kind is Kind.CHANCE:
+            return Table.uniform(shape, review)
+        return Decision(shape) if node.kind is Kind.DECISION else Utility(np.zeros(shape), review)
+
+    own = replace(network.nodes[key], states=names, spans=spans, table=afresh(network.nodes[key], -1))
+    children = [replace(child, table=afresh(child, axis)) for child, axis in _children(network, key)]
+    return carried_over(network.with_nodes(own, *children), [key], lambda _: None)
 
 
 def set_spans(network: Network, key: Id, spans: Spans) -> Network:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bayesgui.cases import uses
-from bayesgui.cases.intervals import even_cuts
+from bayesgui.cases.intervals import even_cuts, measurements
 from bayesgui.cases.matching import new_use
 from bayesgui.cases.uses import MISSING, UNMATCHED, Role, Use
 from bayesgui.errors import BayesError
@@ -98,9 +98,13 @@ class ColumnEditor(QWidget):
         self.kind.set_index(cuts is None)
         show_text(self._reason, use.reason and f"{use.reason}.")
         self.refusal.hide()
-        self._cutting.setVisible(cuts is not None)
-        if cuts is not None:
-            self.histogram.show_values(values.numbers, values.counts.astype(float), cuts)
+        self._cutting.setVisible(
+            cuts is not None and bool(np.isfinite(values.numbers[use.states != MISSING]).any())
+        )
+        if cuts is not None and self._cutting.isVisibleTo(self):
+            self.histogram.show_values(
+                np.where(use.states == MISSING, np.nan, values.numbers), values.counts.astype(float), cuts
+            )
             self.cuts.setText("  ".join(f"{each:.12g}" for each in cuts))
         self._blank_all.setVisible(bool(use.unmatched))
         self._list_values()
@@ -176,18 +180,20 @@ class ColumnEditor(QWidget):
         return (
             uses.as_categories(values, self._use.node.name)
             if index
-            else self._cut_at(even_cuts(values.numbers, values.counts, 3))
+            else self._cut_at(even_cuts(measurements(values.numbers), values.counts, 3))
         )
 
     def _cut_at(self, cuts: list[float]) -> Use:
-        assert self._use.node and self._use.states is not None
-        use = uses.cut_at(self._use.column, self._use.node.name, cuts)
-        return use.assigned(np.flatnonzero(self._use.states == MISSING).tolist(), MISSING)
+        return uses.recut(self._use, cuts)
 
     def _take_cuts(self) -> None:
         if self.cuts.isModified() and self._use.cuts is not None:
             self.cuts.setModified(False)
-            self._try(lambda: self._cut_at(list(parse_reals(self.cuts.text()))))
+            typed = self.cuts.text()
+            parted = typed if self._use.column.decimal == "," else typed.replace(",", " ")
+            self._try(lambda: self._cut_at(list(parse_reals(parted))))
+            if self.refusal.isVisible():
+                self.cuts.setText(typed)
 
     def _try(self, make: Callable[[], Use]) -> None:
         try:

@@ -15,6 +15,7 @@ from bayesgui.cases.records import Options, read_records
 from bayesgui.cases.uses import MISSING, Role, Use
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
+from bayesgui.inference import Progress
 from bayesgui.panels.data.column import ColumnEditor
 from bayesgui.widgets.basics import STRETCH, button, column, holding, label, link, row, show_text, styled
 from bayesgui.widgets.choice import Choice
@@ -24,10 +25,10 @@ from bayesgui.wording import counted
 
 _LANE, _SHOWN_ROWS, _SHOWN_COLUMNS = "cases", 50, 100
 _FORMS: dict[str, dict[Any, str]] = {
-    "header": {None: "Header: as found", True: "With a header", False: "No header"},
-    "decimal": {None: "Decimals: as found", ".": "Decimal point", ",": "Decimal comma"},
+    "header": {0: "No header", **{line: f"Header on line {line}" for line in range(1, 31)}},
+    "decimal": {None: "Decimal mark: found", ".": "Decimal point", ",": "Decimal comma"},
     "encoding": {
-        None: "Unicode or Western",
+        None: "Western or Unicode text",
         "cp1250": "Central European",
         "cp1251": "Cyrillic",
         "cp1253": "Greek",
@@ -44,7 +45,7 @@ _FORMS: dict[str, dict[Any, str]] = {
 
 class Outcome(Enum):
     CANCELLED = "Cancel"
-    KEPT = "Use the cases"
+    KEPT = "Use these cases"
     LEARN = "Learn"
     ELSEWHERE = "Make a new network from this file instead"
 
@@ -61,9 +62,10 @@ class Preview(QWidget):
             label(kind="muted"),
             label(kind="refusal"),
         )
+        self.failure, self.main = label(kind="refusal"), Outcome.LEARN
         self.forms = {name: Choice[Any](name.title()) for name in ("sheet", *_FORMS)}
         for name, choice in self.forms.items():
-            choice.setMinimumContentsLength(13)
+            choice.setMinimumContentsLength(16)
             choice.activated.connect(
                 lambda _, name=name, choice=choice: self.read(
                     self.path, replace(self._options, **{name: choice.key})
@@ -78,7 +80,7 @@ class Preview(QWidget):
         both = row(holding(column(self.columns, self.remarks, STRETCH)), self.editor, spacing=24)
         both.setStretch(0, 1)
         both.setStretch(1, 1)
-        self._body = holding(column(both, label("THE FIRST ROWS", "heading"), self.rows, STRETCH))
+        self._body = holding(column(both, self.rows, STRETCH, spacing=12))
         self._go = {each: button(each.value, partial(self.closed.emit, each)) for each in list(Outcome)[:3]}
         self._elsewhere = link(Outcome.ELSEWHERE.value, partial(self.closed.emit, Outcome.ELSEWHERE))
         scroller = QScrollArea(widgetResizable=True)
@@ -90,10 +92,7 @@ class Preview(QWidget):
         )
         for line in (top, foot):
             line.setStretch(0, 1)
-        self.setLayout(column(top, scroller, foot, spacing=12, margins=(20, 14)))
-        styled(self._go[Outcome.LEARN], "primary")
-        for each in self._go.values():
-            each.setAutoDefault(True)
+        self.setLayout(column(top, self.failure, scroller, foot, spacing=12, margins=(20, 14)))
         self.columns.selectionModel().currentRowChanged.connect(self._choose)
         self.editor.mended.connect(self._mend)
 
@@ -101,9 +100,15 @@ class Preview(QWidget):
         nodes = self._document.network.nodes
         self.path, self._options = path, options
         self._show(None, "Reading…")
+        earlier = self._document.data.matching
+
+        def work(progress: Progress) -> Matching:
+            found = match(read_records(path, options, nodes, progress), nodes)
+            return found.mended_like(earlier) if earlier else found
+
         self._document.jobs.submit(
             _LANE,
-            lambda progress: match(read_records(path, options, nodes, progress), nodes),
+            work,
             self.show_matching,
             lambda error: self._show(None, "", error),
             f"Reading {path.name}",
@@ -120,7 +125,7 @@ class Preview(QWidget):
         )
         self._fill_rows(matching)
         self.columns.setCurrentIndex(self.columns.grid.index(self._chosen, 0))
-        (self._go[Outcome.LEARN] if self._go[Outcome.LEARN].isEnabled() else self.columns).setFocus()
+        (self._go[self.main] if self._go[self.main].isEnabled() else self.columns).setFocus()
 
     def forget(self) -> None:
         self._document.jobs.forget(_LANE)
@@ -138,7 +143,14 @@ class Preview(QWidget):
         self.summary.setText(summary)
         sheets = {name: name for name in matching.records.sheets} if matching else {}
         for name, options in _FORMS.items():
-            self.forms[name].offer(options, getattr(self._options, name))
+            found = (
+                (matching.records.header_line or 0)
+                if matching and name == "header"
+                else getattr(self._options, name)
+            )
+            self.forms[name].offer(
+                options if found in options else {found: "Header: found", **options}, found
+            )
         self.forms["sheet"].setVisible(len(sheets) > 1)
         self.forms["encoding"].setVisible(not sheets)
         self._body.setVisible(matching is not None)
@@ -152,13 +164,15 @@ class Preview(QWidget):
             self.editor.show_use(matching.uses[self._chosen], nodes)
             self.remarks.setText("\n".join(matching.remarks[:12]))
             error = matching.problem()
-        show_text(self.problem, str(error or "")[:400])
+        show_text(self.problem if matching else self.failure, str(error or "")[:400])
+        (self.failure if matching else self.problem).hide()
         drawn = any(node.parents for node in nodes.values())
         self._go[Outcome.LEARN].setText("Learn the tables…" if drawn else "Learn a network")
         self._go[Outcome.KEPT].setText(
-            "Only add the nodes" if matching and matching.new_nodes else "Only load the cases"
+            "Only add the nodes" if matching and matching.new_nodes else "Use these cases"
         )
         for each in (Outcome.KEPT, Outcome.LEARN):
+            styled(self._go[each], "primary" * (each is self.main))
             self._go[each].setEnabled(matching is not None and error is None)
         self._elsewhere.setVisible(bool(nodes))
 
@@ -194,7 +208,11 @@ def _line(use: Use, chosen: bool) -> list[Cell]:
         return [name, Cell(use.role.value, tone="muted", left=True), Cell(""), Cell("")]
     used = Cell(f"the node {use.node.label}" if use.role is Role.NODE else use.role.value, left=True)
     if use.unmatched:
-        used = Cell(f"! {counted(len(use.unmatched), 'value')} with no state", tone="danger", left=True)
+        used = Cell(
+            f"! no state in {counted(int(use.column.counts[use.unmatched].sum()), 'row')}",
+            tone="danger",
+            left=True,
+        )
     blank = int(use.column.counts[use.states == MISSING].sum())
     count = f"{len(use.node.states):,}{' intervals' * bool(use.node.spans)}"
     return [name, used, Cell(count), Cell(f"{blank:,}" if blank else "", tone="muted")]

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Signal
 
 from bayesgui.cases.matching import Matching
+from bayesgui.cases.uses import Role
 from bayesgui.document import Document
 from bayesgui.model import Id, Kind
 from bayesgui.panels.section import Section
@@ -45,10 +46,17 @@ class SourceSection(Section):
                 "You can also drop one on the window."
             )
         else:
-            used = sum(use.is_node for use in matching.uses)
-            self.summary.setText(
-                f"{matching.records.path.name}: {counted(len(matching.records), 'row')}, "
+            used = sum(use.role is Role.NODE for use in matching.uses)
+            about = (
                 f"with columns for {counted(used, 'node')}."
+                if used
+                else "but no column is a node yet: learn the structure first."
+            )
+            weighted = " Each row counts for as many cases as its weight." * any(
+                use.role is Role.WEIGHT for use in matching.uses
+            )
+            self.summary.setText(
+                f"{matching.records.path.name}: {counted(len(matching.records), 'row')}, {about}{weighted}"
             )
 
 

@@ -35,7 +35,7 @@ _METHODS = {
 # By field of the recipe: its name, and the methods that it bears on.
 _SETTINGS = {
     "most_parents": ("Most parents of a node", _SEARCHES),
-    "restarts": ("Restarts", _SEARCHES),
+    "restarts": ("Fresh tries from the best so far", _SEARCHES),
     "sample_size": ("Weight of the prior, in cases", (Method.BDEU,)),
     "alpha": ("Significance level", (Method.PC,)),
 }
@@ -60,7 +60,7 @@ class StructureSection(DataSection):
         self._next = holding(
             row(
                 link("Test it", partial(self.page_wanted.emit, "Test")),
-                link("Predict with it", partial(self.page_wanted.emit, "Use the cases")),
+                link("Predict with it", partial(self.page_wanted.emit, "Predict")),
                 STRETCH,
             )
         )
@@ -110,11 +110,11 @@ class StructureSection(DataSection):
             teaching.learn_arcs(self.document, recipe, self._report, self.refuse)
 
     def _report(self, found: Structure) -> None:
-        arcs, unsure = sum(1 for _ in found.fit.nodes.dag.arcs()), len(found.undirected)
+        arcs, unsure = found.arc_count, len(found.undirected)
         doubt = f" The cases cannot tell the direction of {unsure:,} of them, marked ⇄." if unsure else ""
         summary = (
             f"Found {counted(arcs, 'arc')}, "
-            f"with a BIC of {found.bic:,.1f}.{doubt} An arc need not be a cause."
+            f"with a score (BIC) of {found.bic:,.1f}; higher is better.{doubt} An arc need not be a cause."
         )
         self.result.setText("\n\n".join([summary, *found.fit.remarks]))
         self._learned = self.document.network.nodes

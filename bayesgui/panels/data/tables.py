@@ -38,9 +38,8 @@ class TablesSection(DataSection):
         self.weight.setAccessibleName("Weight of the prior")
         self._weighing = holding(
             row(
-                label("In each row, the prior weighs", "muted", False),
+                label("Cases that the prior is worth, in each row", "muted", False),
                 self.weight,
-                label("cases", "muted", False),
             )
         )
         self._meaning, self.result, self.remarks = label(kind="muted"), label(), label(kind="warning")
@@ -88,7 +87,11 @@ class TablesSection(DataSection):
         teaching.learn_tables(self.document, prior, self._rounds.append, self._report, self.refuse)
 
     def _report(self, fit: Fit) -> None:
-        how = f"{counted(len(fit.history), 'round')} of EM" if fit.history else "counting"
+        how = (
+            f"{counted(len(fit.history), 'round')} of EM, which estimates what is blank or hidden"
+            if fit.history
+            else "counting"
+        )
         show_text(
             self.result,
             f"Learned by {how}. The log-likelihood is {fit.log_likelihood:,.1f}. "
@@ -112,7 +115,7 @@ class TablesSection(DataSection):
             low, high = rounds.min(), rounds.max()
             digits = 0 if high - low > 20 else 2
             self.plot.begin(
-                (0.5, len(rounds) + 0.5),
+                (1 - len(rounds) * 0.04, len(rounds) * 1.06),
                 [(1, "1"), (len(rounds), str(len(rounds)))],
                 [(0, f"{low:,.{digits}f}"), (1, f"{high:,.{digits}f}")],
             )

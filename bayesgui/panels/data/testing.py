@@ -182,7 +182,7 @@ class TestingSection(DataSection):
         )
         false, true = verdict.roc(state)
         self._about_roc.setText(
-            f"ROC for {target} = {state}: true positives against false ones. "
+            f"ROC for {target} = {state}: cases caught against false alarms. "
             f"The area beneath is {verdict.auc(state):.3f}."
             if len(true)
             else f"An ROC curve needs cases both with and without {target} = {state}."

@@ -101,6 +101,8 @@ class TableSection(Section):
         self.apply(name, lambda network: numbers.set_rows(network, self.node.id, rows, values), gesture)
 
     def _type(self, table_row: int, state: int, number: float) -> None:
+        if self.document.node is not self.model.node:
+            return  # the field outlived its table
         if self._typed_table is not self.node.table:
             self._touched = {}
         touched = self._touched.setdefault(table_row, set())

@@ -1,3 +1,3 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 # How desktops know the program.
 APPLICATION_ID = "org.bayesgui.bayesgui"

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from contents import LIBRARIES
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -25,18 +26,7 @@ OTHER_EXTENSIONS = {
 }
 # Later releases need a Windows library that Wine lacks, so a build could not be tried there.
 _QT_VERSION = "6.9.3"
-_LIBRARIES = [
-    "charset-normalizer",
-    "graphlay",
-    "msgspec",
-    "networkx",
-    "numpy",
-    "pyqtgraph",
-    "python-calamine",
-    "tqdm",
-    "XlsxWriter",
-    "pyinstaller==6.22.3",
-]
+_PYINSTALLER = "pyinstaller==6.22.3"
 
 
 def run(*command: object, env: dict[str, str] | None = None, cwd: Path | None = None) -> None:
@@ -71,7 +61,8 @@ def pip_arguments() -> list[object]:
         "--constraint",
         constraints,
         f"PySide6-Essentials=={_QT_VERSION}",
-        *_LIBRARIES,
+        _PYINSTALLER,
+        *LIBRARIES,
     ]
 
 

@@ -9,18 +9,8 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
-LIBRARIES = (
-    "charset-normalizer",
-    "colorama",
-    "graphlay",
-    "msgspec",
-    "networkx",
-    "numpy",
-    "pyqtgraph",
-    "python-calamine",
-    "tqdm",
-    "XlsxWriter",
-)
+from contents import LIBRARIES
+
 _TEXTS = Path(__file__).with_name("licences")
 _QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3, which
 follows with the General Public License that it builds on. They are separate, unmodified files in
@@ -45,7 +35,7 @@ def _notices(binaries: list[str]) -> Iterator[tuple[str, str]]:
         f"Python {sys.version.split()[0]}",
         _read(next(path for home in homes for path in home.glob("LICENSE*.txt"))),
     )
-    for name in LIBRARIES:
+    for name in (*LIBRARIES, "colorama"):  # pyqtgraph brings that one.
         found = distribution(name)
         files = [
             each

@@ -1,6 +1,4 @@
-"""Each stated limit, from both sides, within 4 GB and two minutes: python -m pytest -s
-tests/stress/limits.py
-"""
+"""Each stated limit, within 4 GB and two minutes: python -m pytest -s tests/stress/limits.py"""
 
 import json
 import os

@@ -1,26 +1,42 @@
 import doctest
 import re
+import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QKeySequence, QTextDocument
+from PySide6.QtWidgets import QListWidget
 
 from bayesgui.app import manual
 from bayesgui.app.actions import MENU_BAR
 from bayesgui.app.menus import walk
+from bayesgui.cli import main
 from bayesgui.resources import resource
 
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
     shutil.copy(resource("examples", "01-computer-failure.bayesgui"), tmp_path / "computer.bayesgui")
     shutil.copy(resource("examples", "10-outdoor-concert.bayesgui"), tmp_path / "concert.bayesgui")
     monkeypatch.chdir(tmp_path)
-    page = DOCS / "scripts.md"
-    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    return DOCS / "scripts.md"
+
+
+def test_the_python_examples_run(examples):
+    failed, tried = doctest.testfile(str(examples), module_relative=False, encoding="utf-8")
     assert failed == 0 and tried > 10
+
+
+def test_the_commands_print_what_the_page_shows(examples, capsys):
+    shown = re.findall(r"^\$ bayesgui (.*)\n([^$`]*)", examples.read_text("utf-8"), re.MULTILINE)
+    assert len(shown) >= 5
+    for command, output in shown:
+        assert main(shlex.split(command)) == 0
+        assert capsys.readouterr() == (output, "")
 
 
 def test_every_shortcut_is_listed(application):
@@ -43,4 +59,7 @@ def test_the_manual_opens_with_its_pictures_and_links(computer):
     assert reader.loadResource(QTextDocument.ImageResource.value, QUrl("images/editor.png")).width() == 660
     for name in manual.CHAPTERS:
         reader.anchorClicked.emit(QUrl(name))
-        assert reader.toPlainText().startswith((DOCS / name).read_text("utf-8").split("\n")[0][2:])
+        text = (DOCS / name).read_text("utf-8")
+        assert reader.toPlainText().startswith(text.split("\n")[0][2:])
+        assert reader.parent().findChild(QListWidget).currentItem().text() == manual.CHAPTERS[name]
+        assert set(re.findall(r"\]\(([^)]+\.md)", text)) <= manual.CHAPTERS.keys()

@@ -15,6 +15,7 @@ from bayesgui.formats import FORMATS, Format
 from bayesgui.model import Kind
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.panels import pages
+from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.evidence import EvidenceSection, Way
 from bayesgui.panels.numbers import ValueSection
 from bayesgui.panels.problems import ProblemsSection
@@ -312,7 +313,20 @@ MENU_BAR = (
             PROBLEMS,
         ),
     ),
-    Menu("Ev&idence", (*FINDINGS, None, Menu("Switch to scenario", listing="scenarios"), CLEAR_EVIDENCE)),
+    Menu(
+        "Ev&idence",
+        (
+            *FINDINGS,
+            CLEAR_EVIDENCE,
+            None,
+            Action(
+                "Save as scenario…",
+                lambda w: w.panel.reveal(ScenariosSection).name.setFocus(),
+                enabled=any_node,
+            ),
+            Menu("Switch to scenario", listing="scenarios"),
+        ),
+    ),
     EXPLAIN,
     ANALYSE,
     DATA,

@@ -43,6 +43,7 @@ class Finder(QLineEdit):
 
     def begin(self) -> None:
         self.setFocus()
+        self.selectAll()
         self._search()
 
     def pick_child(self) -> None:

@@ -24,8 +24,8 @@ class NodePicker(QWidget):
         line = row(
             label(name, "muted", wrap=False), self.nodes, equals := label("=", wrap=False), self.states
         )
-        line.setStretch(1, 3)
-        line.setStretch(3, 2)
+        line.setStretch(1, 1)
+        line.setStretch(3, 1)
         self.setLayout(line)
         for each in (equals, self.states):
             each.setVisible(with_state)

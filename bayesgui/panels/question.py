@@ -25,6 +25,7 @@ class Question(Section, Generic[Value]):
     """An answer is shown with the network that it was for, which may be a moment behind the document's."""
 
     caption = ""  # of its exports, where the title would not do
+    rests_on_evidence = True
     activity = ""  # beside the progress bar
 
     def __init__(self, document: Document) -> None:
@@ -130,4 +131,11 @@ class Question(Section, Generic[Value]):
     def _offer_export(self) -> None:
         if found := self._found.value:
             name = self.caption or self.title
-            offer_export(self._sheet, below(self.export), self.document, name, lambda: self.rows(*found))
+            offer_export(
+                self._sheet,
+                below(self.export),
+                self.document,
+                name,
+                lambda: self.rows(*found),
+                self.rests_on_evidence,
+            )

@@ -52,7 +52,7 @@ class _Delegate(EnterDelegate):
             painter.fillRect(box, mix(colours.accent, colours.surface, 0.1))
         if cell.bar:
             bar = box.adjusted(3, 4, -3, -4)
-            bar.setWidth(max(bar.width() * min(cell.bar, 1), 1))
+            bar.setWidth(max(min(bar.width(), self._view.bar_room - 6) * min(cell.bar, 1), 1))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.wash))
             painter.drawRoundedRect(bar, 3, 3)
@@ -74,6 +74,7 @@ class GridView(QTableView):
     fitted = Signal()
     chosen = Signal(QModelIndex)  # by a click, or by Enter or Space on a cell that cannot be edited
     shortfall = unfolded_shortfall = 0  # the pixels that it lacks to show every column in full
+    bar_room = 60  # the narrowest column with bars, so that equal bars are equally long
     _widest = 220
 
     def __init__(self, grid: GridModel, name: str, most_rows: int = 10) -> None:
@@ -154,10 +155,10 @@ class GridView(QTableView):
             share = min(max(sum(widths) - room, 0) / (sum(widths) - sum(tight) or 1), 1.0)
             widths = [int(wide - share * (wide - narrow)) for wide, narrow in zip(widths, tight, strict=True)]
         self.grid.widths, spare = widths, room - sum(widths)
-        # Spare room goes to the narrowest first, so that equal bars are equally long.
         stretching = stretching or [i for i, cells in enumerate(columns_sampled) if cells and cells[0].left]
         for _ in range(max(spare, 0) // 4 if widths else 0):
             widths[min(stretching or [0], key=widths.__getitem__)] += 4
+        self.bar_room = min((widths[i] for i in stretching), default=60)
         self.horizontalHeader().setDefaultSectionSize(max(widths, default=60))
         for column, each in enumerate(widths):
             self.setColumnWidth(column, each)

@@ -27,10 +27,11 @@ def picture_of(sheet: QWidget, title: str, subtitle: str) -> QImage:
             parts.append(label(each.text()))
     page = holding(layout := column(*parts, spacing=8, margins=(16, 14)))
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    page.resize(_NARROWEST, 100)
+    narrowest = _NARROWEST if any(isinstance(each, ResultView) for each in parts) else sheet.width() + 32
+    page.resize(narrowest, 100)
     page.show()
     width = min(
-        _NARROWEST
+        narrowest
         + max((each.unfolded_shortfall for each in parts if isinstance(each, ResultView)), default=0),
         _WIDEST,
     )

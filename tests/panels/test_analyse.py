@@ -38,9 +38,10 @@ def test_scenarios_are_kept_switched_compared_and_saved(computer, tmp_path):
     user = computer
     section = page(user, "Scenarios", ScenariosSection)
     user.observe("Computer", "fails")
-    user.retype(section.name, "<b>Dead\n")
+    user.command("save scenario")
+    user.type("<b>Dead\n")
     user.observe("Light", "fails")
-    user.push("Keep findings")
+    user.push("Save as scenario")
     comparison = user.window.panel.section(ComparisonSection)
     assert ["Malfunction = yes", "57.9%", "32.2%"] in texts(comparison.view)
     assert (

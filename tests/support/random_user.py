@@ -7,7 +7,15 @@ from unittest.mock import patch
 import numpy as np
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QScrollBar,
+    QWidget,
+)
 
 import bayesgui
 from bayesgui import BayesError, Engine
@@ -186,3 +194,7 @@ class RandomUser:
             self.rng.choice(dialog.buttons()).click()
         elif dialog:
             dialog.reject()
+        elif (menu := QApplication.activePopupWidget()) and (
+            isinstance(menu.parent(), QScrollBar) or isinstance(menu.parent().parent(), QAbstractSpinBox)
+        ):
+            menu.close()  # Qt's own menus hold up the click that opened them.

@@ -24,6 +24,7 @@ Compared = list[tuple[str, Beliefs]]
 class ComparisonSection(Question[Compared]):
     title = "Side by side"
     caption = "Scenarios side by side"
+    rests_on_evidence = False
     activity = "Comparing scenarios"
 
     def __init__(self, document: Document) -> None:

@@ -11,7 +11,7 @@ from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import button, label, row, transient_menu
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
-from bayesgui.wording import listed, unused_name
+from bayesgui.wording import counted, listed, unused_name
 
 
 class ScenariosSection(Section):
@@ -20,7 +20,7 @@ class ScenariosSection(Section):
         self.name, self.view = QLineEdit(), ResultView("Scenarios", most_rows=6)
         self.name.setAccessibleName("Name of the scenario")
         self._hint = label(kind="muted")
-        self.add(row(self.name, button("Keep findings", self._keep, "primary")), self.view, self._hint)
+        self.add(row(self.name, button("Save as scenario", self._keep, "primary")), self.view, self._hint)
         self.name.returnPressed.connect(self._keep)
         self.view.chosen.connect(self._clicked)
         self.view.grid.edited.connect(self._rename)
@@ -38,7 +38,7 @@ class ScenariosSection(Section):
         self._hint.setText(
             f"Click a scenario to switch to it. Up to {len(COMPARED_TONES)} can be compared."
             if network.scenarios
-            else "Enter some findings, name them here, and keep them. They are saved with the network."
+            else "A scenario is the present findings, under a name. It is saved with the network."
         )
 
         def line(name: str, evidence: Evidence) -> list[Cell]:
@@ -52,12 +52,7 @@ class ScenariosSection(Section):
                     "■" if name in compared else "□", tone=tone, left=True, tip="Compare it, or leave it out"
                 ),
                 Cell(name, left=True, bold=evidence == network.evidence, editable=name, tip=findings),
-                Cell(
-                    findings if len(findings) < 22 else f"{findings[:20]}…",
-                    tone="muted",
-                    left=True,
-                    tip=findings,
-                ),
+                Cell(counted(len(evidence), "finding"), tone="muted", tip=findings),
                 Cell("⋯", tone="accent", tip="Rename, update or remove"),
             ]
 

@@ -144,7 +144,7 @@ class Window(QMainWindow):
             path = dialogs.file_to_save(self, document.suggested_path(formats.EXTENSION), "bayesgui networks")
         if path is None:
             return
-        question = f"{path.name} may have changed since it was opened here. Overwrite it? Save As keeps both."
+        question = f"{path.name} may have changed since it was opened here. Overwrite it? Save as keeps both."
         if not choose and document.changed_on_disk and not dialogs.confirm(self, question):
             return
         network, path = document.network, path.resolve()
@@ -155,7 +155,7 @@ class Window(QMainWindow):
             document.tell(f"Saved {path.name}.")
 
         def failed(error: BayesError) -> None:
-            dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try Save As."))
+            dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try “Save as”."))
 
         document.jobs.submit("save", lambda _: formats.save(network, path), done, failed, interrupt=False)
         document.jobs.await_briefly("save", 0.05)

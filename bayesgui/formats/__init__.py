@@ -45,8 +45,8 @@ FORMATS = (
     Format("DAGitty", (".dag", ".txt"), dagitty.SIGNATURE, dagitty.read),
 )
 _BINARY = {
-    ".neta": "It is in Netica's binary format. In Netica, choose File → Save As, and the type .dne.",
-    ".hkb": "It is in Hugin's binary format. In Hugin, choose File → Save As, and the type .net.",
+    ".neta": "It is in Netica's binary format. In Netica, choose File → Save as, and the type .dne.",
+    ".hkb": "It is in Hugin's binary format. In Hugin, choose File → Save as, and the type .net.",
 }
 
 

@@ -117,11 +117,15 @@ def _missing_edges(graph: _Graph, v: int) -> list[tuple[int, int]]:
 
 
 def _weight(graph: _Graph, sizes: Sequence[int], v: int) -> int:
-    return sizes[v] * math.prod([sizes[a] for a in graph[v]])
+    return sizes[v] * math.prod(map(sizes.__getitem__, graph[v]))
 
 
 def _weighted_fill(graph: _Graph, sizes: Sequence[int], v: int) -> tuple[float, float]:
-    return sum(sizes[a] * sizes[b] for a, b in _missing_edges(graph, v)), _weight(graph, sizes, v)
+    fill = 0
+    for a, b in combinations(graph[v], 2):
+        if b not in graph[a]:
+            fill += sizes[a] * sizes[b]
+    return fill, _weight(graph, sizes, v)
 
 
 def _fill(graph: _Graph, sizes: Sequence[int], v: int) -> tuple[float, float]:

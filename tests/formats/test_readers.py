@@ -261,7 +261,7 @@ def test_a_refusal_names_the_line_the_node_and_the_cause(text, message):
 )
 def test_binary_files_get_advice(tmp_path, name, data, advice):
     (tmp_path / name).write_bytes(data)
-    with pytest.raises(BayesError, match=f"Save As, and the type {advice}"):
+    with pytest.raises(BayesError, match=f"Save as, and the type {advice}"):
         formats.read(tmp_path / name)
 
 

@@ -41,7 +41,7 @@ class Plan:
     def __init__(
         self, families: Sequence[Scope], sizes: Sequence[int], order: Iterable[int], kept: Iterable[int] = ()
     ) -> None:
-        self._sizes = sizes
+        self._size_of = sizes.__getitem__
         self._holders = defaultdict[int, set[int]](set)
         for variable in kept:
             self._holders[variable] = {-1, -2}  # holders that never let go
@@ -71,7 +71,7 @@ class Plan:
         return self.leading_to(self.readings)
 
     def _size(self, scope: Iterable[int]) -> int:
-        return math.prod([self._sizes[variable] for variable in scope])
+        return math.prod(map(self._size_of, scope))
 
     def _add(self, scope: Scope) -> int:
         for variable in scope:
@@ -100,22 +100,29 @@ class Plan:
 
     def _multiply(self, i: int, j: int) -> int:
         a, b, holders = self.scopes[i], self.scopes[j], self._holders
-        for variable in (*a, *b):
-            holders[variable] -= {i, j}
+        batch: list[int] = []
+        summed: list[int] = []
+        for variable in a:
+            holders[variable].remove(i)
+        for variable in b:
+            holders[variable].remove(j)
         # Shared axes keep the order that they have in the larger tensor, which is dearer to transpose.
-        shared = [v for v in (a if self.cells[i] > self.cells[j] else b) if v in a and v in b]
-        batch, summed = [v for v in shared if holders[v]], [v for v in shared if not holders[v]]
+        for variable in a if self.cells[i] > self.cells[j] else b:
+            if variable in a and variable in b:
+                (batch if holders[variable] else summed).append(variable)
         left, right = [v for v in a if v not in b], [v for v in b if v not in a]
+        stack, inner = self._size(batch), self._size(summed)
+        rows, columns = self.cells[i] // (stack * inner), self.cells[j] // (stack * inner)
         scope = (*batch, *left, *right)
-        operands = self._operand(i, batch, left, summed), self._operand(j, batch, summed, right)
-        self.steps.append(Step(*operands, tuple([self._sizes[v] for v in scope])))
+        first = self._operand(i, (*batch, *left, *summed), (stack, rows, inner))
+        second = self._operand(j, (*batch, *summed, *right), (stack, inner, columns))
+        self.steps.append(Step(first, second, tuple(map(self._size_of, scope))))
         return self._add(scope)
 
-    def _operand(self, tensor: int, *groups: list[int]) -> Operand:
-        scope, order = self.scopes[tensor], (*groups[0], *groups[1], *groups[2])
+    def _operand(self, tensor: int, order: Scope, matrices: Shape) -> Operand:
+        scope = self.scopes[tensor]
         axes = None if order == scope else tuple(map(scope.index, order))
-        grouped = tuple([self._sizes[v] for v in order])
-        return Operand(tensor, axes, tuple(map(self._size, groups)), grouped, tuple(map(order.index, scope)))
+        return Operand(tensor, axes, matrices, tuple(map(self._size_of, order)), tuple(map(order.index, scope)))
 
     @cached_property
     def readings(self) -> dict[int, list[tuple[int, Shape]]]:

@@ -1,13 +1,15 @@
 """Finding the header and the cases among titles, gaps and footnotes."""
 
+import math
 import re
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui.cases.sheet import ABSENT, Sheet
-from bayesgui.cases.values import is_number, is_unknown, name_key
+from bayesgui.cases.values import is_number, is_unknown, name_key, number_in
 from bayesgui.errors import BayesError
 from bayesgui.model import Nodes
 from bayesgui.wording import counted, listed
@@ -47,11 +49,9 @@ def find_layout(sheet: Sheet, texts: list[str], header: int | None, nodes: Nodes
     if has_header and len(rows) > 2 and top.gives_units(start + 1):
         remarks.append(f"{_lines(rows[:1])} taken as units.")
         rows = rows[1:]
-    labels = [i for i, text in enumerate(texts[:_MOST_WORDS]) if _SUBTOTAL.match(text)]
-    subtotals = np.isin(sheet.cells[rows, :2], labels).sum(axis=1) > 0
-    if subtotals.any():
-        remarks.append(f"{_lines(rows[subtotals])} taken as a subtotal.")
-        rows = rows[~subtotals]
+    if len(subtotals := _subtotals(sheet, texts, rows)):
+        remarks.append(f"{_lines(subtotals)} taken as a subtotal.")
+        rows = np.setdiff1d(rows, subtotals)
     end = len(rows) - _appendix(sheet, filled, rows)
     while 1 < end > len(rows) - 5 and (
         _is_footnote(sheet, filled, rows, end - 1) or _is_total(sheet, texts, rows[end - 1])
@@ -199,6 +199,22 @@ def _copies(sheet: Sheet, texts: list[str], rows: NDArray[np.intp], names: list[
             same = [i for i in np.unique(sheet.cells[:, place][rows]).tolist() if texts[i] == name]
             rows = rows[np.isin(sheet.cells[:, place][rows], same)]
     return rows
+
+
+def _subtotals(sheet: Sheet, texts: list[str], rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Only if each adds up the rows above it, since an operation can be subtotal too."""
+    labels = [i for i, text in enumerate(texts[:_MOST_WORDS]) if _SUBTOTAL.match(text)]
+    places = np.flatnonzero(np.isin(sheet.cells[rows, :2], labels).sum(axis=1))
+
+    def adds_up(block: NDArray[np.intp]) -> bool:
+        for cells, mark in product(sheet.cells[block].T.tolist(), ".,"):
+            if abs(total := number_in(texts[cells[-1]], mark)) > 0:
+                parts = [number_in(texts[each], mark) for each in cells[:-1]]
+                if math.isclose(np.nansum(parts), total, rel_tol=1e-3):
+                    return True
+        return False
+
+    return rows[places if all(map(adds_up, np.split(rows, places + 1)[:-1])) else places[:0]]
 
 
 def _is_footnote(sheet: Sheet, filled: NDArray[np.bool_], rows: NDArray[np.intp], i: int) -> bool:

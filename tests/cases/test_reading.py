@@ -88,7 +88,14 @@ FORMS = {
     "units": joined(rows=[HEADER, ["", "", "mg"], *ROWS]),
     "a full stop and wide letters": joined().replace("grey", "grey.", 1).replace("clear", "\uff43lear", 1),
     "units that fill their row": joined(rows=[HEADER, ["c/g", "(word)", "mg"], *ROWS]),
-    "a subtotal": joined(rows=[HEADER, *ROWS[:20], ["Subtotal", "", "80"], *ROWS[20:]]),
+    "a subtotal": joined(
+        rows=[
+            HEADER,
+            *ROWS[:20],
+            ["Subtotal", "", f"{sum(float(row[2]) for row in ROWS[:20]):.1f}"],
+            *ROWS[20:],
+        ]
+    ),
     "a summary below": joined() + "\nSummary\nSky,Größe,Dose\nCases,40,\n",
     "stray notes": joined(end=",\n").replace(ROWS[3][2] + ",", ROWS[3][2] + ",check this"),
     "row numbers": joined(rows=[["", *HEADER], *([str(i), *row] for i, row in enumerate(ROWS))]),
@@ -294,3 +301,9 @@ def test_real_files(name, nodes, cases):
     assert (len(matching.new_nodes), matching.cases().total) == (nodes, cases)
     with warnings.catch_warnings(action="ignore"):
         assert len(bayesgui.learn(CORPUS / name).names) == nodes
+
+
+def test_a_subtotal_resection_is_a_case(read):
+    operations = [["total", "subtotal", "Subtotal gastrectomy"][i % 3] for i in range(30)]
+    rows = [[each, str(40 + i)] for i, each in enumerate(operations)]
+    assert meaning(read(joined(rows=[["Resection", "Dose"], *rows])))["Resection"] == operations

@@ -122,7 +122,9 @@ class Plan:
     def _operand(self, tensor: int, order: Scope, matrices: Shape) -> Operand:
         scope = self.scopes[tensor]
         axes = None if order == scope else tuple(map(scope.index, order))
-        return Operand(tensor, axes, matrices, tuple(map(self._size_of, order)), tuple(map(order.index, scope)))
+        return Operand(
+            tensor, axes, matrices, tuple(map(self._size_of, order)), tuple(map(order.index, scope))
+        )
 
     @cached_property
     def readings(self) -> dict[int, list[tuple[int, Shape]]]:

@@ -19,7 +19,8 @@ def percentages(distribution: Sequence[float], approximate: bool = False) -> lis
             return "100%"
         if approximate:
             return "<1%" if p < 0.005 else ">99%" if p > 0.995 else f"≈{p:.0%}"
-        return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{p:.1%}"
+        # A tie goes to the even figure, whatever its last bits, so that two states add up to 100.
+        return "<0.1%" if p < 0.001 else ">99.9%" if p > 0.999 else f"{round(round(p * 1000, 9)) / 10:.1f}%"
 
     return [percent(p) for p in distribution]
 

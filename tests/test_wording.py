@@ -27,3 +27,7 @@ def test_numbers_beyond_a_float():
 def test_lists_and_names():
     assert [listed("a"), listed("ab"), listed("abcde", most=3)] == ["a", "a and b", "a, b and 3 more"]
     assert unused_name("Test 2", {"Test 2", "Test 3"}) == "Test 4"
+
+
+def test_a_tie_rounds_so_that_two_states_add_up():
+    assert percentages([0.3625, 0.6374999999999998]) == ["36.2%", "63.8%"]

@@ -44,7 +44,7 @@ def path_text(nodes: Nodes, path: Path) -> str:
     steps += [f"{_arrow(nodes, a, b)} {nodes[b].label}" for a, b in pairwise(path)]
     if len(steps) > _LONGEST_SHOWN:
         steps[4:-4] = [f"… {len(steps) - 8} more …"]
-    return " ".join(steps) + " (the dotted arc is remembered, not drawn)" * any(
+    return " ".join(steps) + " (a dotted arrow: the decision remembers that node)" * any(
         each[0] in "⇢⇠" for each in steps[1:]
     )
 

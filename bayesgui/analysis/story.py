@@ -78,7 +78,7 @@ def explain(ask: WhatIf, evidence: Evidence, selected: Set[Id]) -> Explanation:
     skipped = max(len(order) - MOST_STEPS, 0)
     counts = sorted({0, *range(skipped, len(order) + 1)})
     beliefs = {count: ask({key: evidence[key] for key in order[:count]}) for count in counts}
-    stages = ["no evidence", *(f"+ {evidence[key].describe(nodes[key])}" for key in order[skipped:])]
+    stages = ["prior", *(f"+ {evidence[key].describe(nodes[key])}" for key in order[skipped:])]
     remarks = [] if all_links else ["Not every linked pair is shown. Select a cause to see its own links."]
     if skipped:
         stages.insert(1, f"+ {skipped:,} earlier")

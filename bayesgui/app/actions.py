@@ -15,7 +15,6 @@ from bayesgui.formats import FORMATS, Format
 from bayesgui.model import Kind
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.panels import pages
-from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.evidence import EvidenceSection, Way
 from bayesgui.panels.numbers import ValueSection
 from bayesgui.panels.problems import ProblemsSection
@@ -85,7 +84,7 @@ def _export_view(extension: str) -> Action:
 
 
 def _page(name: str) -> Action:
-    return Action(name, lambda w: w.panel.show_page(name))
+    return Action(name, lambda w: w.panel.take_focus(name))
 
 
 def _kind(kind: Kind) -> Action:
@@ -321,7 +320,7 @@ MENU_BAR = (
             None,
             Action(
                 "Save as scenario…",
-                lambda w: w.panel.reveal(ScenariosSection).name.setFocus(),
+                lambda w: w.panel.take_focus("Scenarios"),
                 enabled=any_node,
             ),
             Menu("Switch to scenario", listing="scenarios"),

@@ -33,6 +33,7 @@ class Menus(QObject):
             menu.aboutToShow.connect(self.refresh)
             self._fill(menu, each.entries)
         window.document.changed.connect(self.refresh)
+        window.lesson.another_wanted.connect(self._offer_lessons)
         window.canvas.menu_requested.connect(self._show_context_menu)
         self.refresh()
 
@@ -102,6 +103,10 @@ class Menus(QObject):
         for entry in LISTINGS[listing](self._window):
             menu.addAction(literal(entry.text), entry.run)
         menu.setEnabled(not menu.isEmpty() and self._window.covered is None)
+
+    def _offer_lessons(self, at: QPoint) -> None:
+        self._list(menu := transient_menu(self._window), "lessons")
+        menu.popup(at)
 
     def _show_context_menu(self, at: QPoint) -> None:
         document = self._window.document

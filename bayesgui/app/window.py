@@ -3,7 +3,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QStackedWidget,
+    QWidget,
+)
 
 from bayesgui import formats
 from bayesgui.analysis.highlights import Mode
@@ -18,7 +25,7 @@ from bayesgui.document import UNTITLED, Document, Origin
 from bayesgui.document.recovery import DraftKeeper
 from bayesgui.errors import BayesError
 from bayesgui.lessons.lesson import Script
-from bayesgui.model import Network
+from bayesgui.model import Id, Network
 from bayesgui.panels.lesson_bar import LessonBar
 from bayesgui.panels.outline import Outline
 from bayesgui.panels.side_panel import SidePanel
@@ -72,7 +79,7 @@ class Window(QMainWindow):
         self.toolbar, self.status = Toolbar(self), StatusBar(self)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.panel.node_wanted.connect(lambda key: self.canvas.go_to([key]))
+        self.panel.node_wanted.connect(self._show_node)
         self.canvas.overlays.chips.page_wanted.connect(self.panel.show_page)
         self.panel.cases_wanted.connect(self.case_files.choose)
         self.panel.preview_wanted.connect(self.case_files.review)
@@ -195,6 +202,13 @@ class Window(QMainWindow):
         if (field := QApplication.focusWidget()) and self.panel.isAncestorOf(field):
             field.clearFocus()
             (field if field.isVisible() else self.canvas).setFocus()
+
+    def _show_node(self, key: Id) -> None:
+        """The keys stay with the list that named it, unless that list has gone."""
+        asking = self.focusWidget()
+        self.canvas.go_to([key])
+        if isinstance(asking, QAbstractItemView) and self.panel.page and asking.isVisible():
+            asking.setFocus()
 
     def _close_outdated_menu(self) -> None:
         """Learning may end while a menu is open that speaks of the old network."""

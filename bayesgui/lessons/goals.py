@@ -16,8 +16,21 @@ from bayesgui.wording import listed
 FACTS = (
     *("page", "arcs", "equivalent", "parameters", "joint_parameters", "case", "case_probability"),
     *("positives", "negatives", "belief", "alpha", "beta", "successes", "trials", "mean", "interval"),
-    *("expected_utility", "gain"),
+    *("cell", "expected_utility", "gain"),
 )
+# How to ask for those that the student sets. The others follow from them.
+_ASKS = {
+    "page": "open {}",
+    "arcs": "choose “{}”",
+    "case": "set the case to {}",
+    "cell": "estimate {} from counts",
+    "positives": "have {} positive results",
+    "negatives": "have {} negative results",
+    "alpha": "bring α to {}",
+    "beta": "bring β to {}",
+    "trials": "have {} trials",
+    "successes": "have {} successes",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,7 @@ class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     nodes: list[str] = []
     arcs: list[str] = []
+    no_arcs: list[str] = []
     tables: dict[str, list[list[float]]] = {}
     evidence: dict[str, str] | None = None
     selected: list[str] | None = None
@@ -66,6 +80,10 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
         parent, child = ids([tail, head])
         if (parent, child) not in network:
             yield f"make the arc {tail} → {head}"
+    for tail, head in map(arc_ends, goal.no_arcs):
+        parent, child = ids([tail, head])
+        if (parent, child) in network:
+            yield f"delete the arc {tail} → {head}"
     for name, rows in goal.tables.items():
         node, wanted = situation.node(name), np.array([number for row in rows for number in row])
         if (
@@ -93,5 +111,18 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
                 or network.evidence.get(key) != Finding.of_state(node, node.states.index(state))
             ):
                 yield f"{'choose' if node and node.kind is Kind.DECISION else 'observe'} {name} = {state}"
-    if unmet := [fact for fact, value in goal.panel.items() if situation.facts.get(fact) != value]:
-        yield f"open {goal.panel['page']}" if "page" in unmet else "the part in the side panel"
+    unmet = {fact: value for fact, value in goal.panel.items() if situation.facts.get(fact) != value}
+    asked = (
+        ["cell"]
+        if "cell" in unmet
+        else ["page"]
+        if "page" in unmet
+        else [each for each in unmet if each in _ASKS]
+    )
+    yield from (_ASKS[fact].format(fact_text(unmet[fact])) for fact in asked)
+    if unmet and not asked:
+        yield "finish the step above"
+
+
+def fact_text(fact: str | float) -> str:
+    return fact if isinstance(fact, str) else f"{fact:.9g}"

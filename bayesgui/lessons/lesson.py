@@ -9,7 +9,7 @@ import msgspec
 from bayesgui import formats
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats import disk
-from bayesgui.lessons.goals import FACTS, Goal, Situation, arc_ends
+from bayesgui.lessons.goals import FACTS, Goal, Situation, arc_ends, fact_text
 from bayesgui.model import Network
 from bayesgui.resources import resource
 from bayesgui.wording import percent_of
@@ -66,8 +66,7 @@ def with_figures(text: str, situation: Situation) -> str:
 
     def figure(found: re.Match[str]) -> str:
         if found[2] is None:
-            fact = situation.facts.get(found[1], "?")
-            return fact if isinstance(fact, str) else f"{fact:.9g}"
+            return fact_text(situation.facts.get(found[1], "?"))
         node = situation.node(found[1])
         if situation.beliefs is None or node is None or found[2] not in node.states:
             return "?"
@@ -100,5 +99,5 @@ def _check_names(lesson: Lesson) -> None:
 
 def _mentions(goal: Goal) -> Iterator[tuple[str, str]]:
     yield from (goal.evidence or {}).items()
-    ends = (name for arc in goal.arcs for name in arc_ends(arc))
+    ends = (name for arc in (*goal.arcs, *goal.no_arcs) for name in arc_ends(arc))
     yield from ((name, "") for name in (*ends, *goal.tables, *(goal.selected or ()), *(goal.given or ())))

@@ -1,10 +1,10 @@
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame
 
 from bayesgui.document import Document
 from bayesgui.lessons.goals import Situation, remaining
 from bayesgui.lessons.lesson import Script, with_figures
-from bayesgui.widgets.basics import STRETCH, ElidedLabel, button, column, label, link, row, styled
+from bayesgui.widgets.basics import STRETCH, ElidedLabel, below, button, column, label, link, row, styled
 from bayesgui.wording import amount, listed
 
 
@@ -13,6 +13,7 @@ class LessonBar(QFrame):
 
     part_wanted = Signal(str)  # of the side panel, by name
     moved_on = Signal()
+    another_wanted = Signal(QPoint)  # where to offer the lessons
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -34,7 +35,8 @@ class LessonBar(QFrame):
             link("Skip", lambda: self._go(self.turn + 1)),
             link("End lesson", self.end),
         )
-        bottom = row(self.to_do, self._next)
+        self._more = link("Another lesson ▾", lambda: self.another_wanted.emit(below(self._more)))
+        bottom = row(self.to_do, self._more, self._next)
         bottom.setStretch(0, 1)
         self.setLayout(column(top, self.text, STRETCH, bottom, spacing=4, margins=(16, 8)))
         self.setMinimumHeight(148)  # so that the canvas stays put from step to step
@@ -67,7 +69,7 @@ class LessonBar(QFrame):
 
     def _follow(self) -> None:
         """Once a step is done its words stand, so that their figures are those of that moment."""
-        if self.script is None or self.done:
+        if self.script is None:
             return
         document, step = self._document, self.script.steps[self.turn]
         beliefs = None if document.stale else document.answer.posteriors
@@ -76,11 +78,15 @@ class LessonBar(QFrame):
             facts["expected_utility"] = amount(beliefs.expected_utility)
         situation = Situation(document.network, beliefs, document.selected_nodes, document.mode, facts)
         left = list(remaining(step.until, situation))
+        if self.done:
+            self.to_do.setText(f"✓ Done. To see this again: {listed(left, 4)}" if left else "✓ Done")
+            return
         self.done = not left and not document.stale
         self.text.setText(with_figures(step.then if self.done else step.ask, situation).strip())
         self.to_do.setText("✓ Done" if self.done else f"To do: {listed(left, 4) or 'wait for the bars'}")
         last = self.turn == len(self.script.steps) - 1
         self._next.setText("Finish" if last else "Next")
+        self._more.setVisible(last and self.done)
         self._next.setEnabled(self.done)
         if self.done:
             self.part_wanted.emit(step.show)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -32,10 +32,18 @@ class NodePicker(QWidget):
         self.nodes.activated.connect(lambda: self._pick(self.nodes.key, 0))
         self.states.activated.connect(lambda: self._pick(self.nodes.key, self.states.key))
 
-    def pick_among(self, keys: Sequence[Id]) -> Node:
-        """Brings the lists up to date. At first it takes the first node that has no finding."""
+    def pick_among(self, keys: Sequence[Id], dull: Container[Id] = ()) -> Node:
+        """Brings the lists up to date. At first it takes the first node that has no finding.
+
+        Selecting a `dull` node does not pick it.
+        """
         network, selected = self._document.network, self._document.node
-        if selected and selected.id not in (self._seen, self._key) and selected.id in keys:
+        if (
+            selected
+            and selected.id not in (self._seen, self._key)
+            and selected.id in keys
+            and selected.id not in dull
+        ):
             self._key, self.state = selected.id, 0
         self._seen = selected.id if selected else None
         if self._key is None or self._key not in keys:

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from bayesgui.document import Document
 from bayesgui.model import Id
@@ -96,9 +96,12 @@ class SidePanel(QScrollArea):
         self.ensureWidgetVisible(section, 0, 10)
         return section
 
-    def take_focus(self) -> None:
-        self.show_page(self.page)
-        if stops := self._tab_stops():
+    def take_focus(self, page: str | None = None) -> None:
+        """On a page that was asked for, typing goes to its first control and never edits the canvas."""
+        self.show_page(self.page if page is None else page)
+        self._layout.activate()
+        stops = self._tab_stops()
+        if stops := [each for each in stops if page and not isinstance(each, QToolButton)] or stops:
             stops[0].setFocus(Qt.FocusReason.TabFocusReason)
             self.ensureWidgetVisible(stops[0])
 

@@ -211,7 +211,9 @@ def test_a_huge_rare_loss_does_not_drown_a_small_gain():
 def test_an_ambiguous_order_is_said():
     network = example("outdoor-concert")
     assert not list(problems(network.nodes))
-    loose = structure.remove(network, {ids(network, "Forecast", "Venue")}, None)
+    loose = structure.remove(
+        network, {ids(network, name, "Venue") for name in ("Forecast", "Buy forecast")}, None
+    )
     assert [each.text for each in problems(loose.nodes)] == [
         "No arc says whether Buy forecast or Venue is decided first, so Buy forecast is"
     ]

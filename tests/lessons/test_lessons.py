@@ -113,6 +113,45 @@ def test_a_stray_finding_is_pointed_out(user):
     assert user.window.lesson.to_do.text() == "To do: select Malfunction and retract Light"
 
 
+def test_a_step_that_no_longer_holds_says_so(user):
+    user.click(user.cell(user.window.start_page.lessons, 6))
+    for _ in range(2):
+        user.observe("Test 1", "positive")
+        user.hover(user.at(5, 5))
+    assert user.window.lesson.to_do.text() == "✓ Done. To see this again: observe Test 1 = positive"
+
+
+def test_a_reversal_is_not_taken_for_a_v_structure(user):
+    user.click(user.cell(user.window.start_page.lessons, 4))
+    for _ in range(3):
+        user.push("Skip")
+    user.click(user.arc("B", "C"), button=RIGHT)
+    user.choose("Reverse arc")
+    assert user.window.lesson.to_do.text().startswith("To do: delete the arc A → C")
+
+
+def test_an_estimate_needs_its_cell_and_a_click_replaces_a_count(user):
+    user.click(user.cell(user.window.start_page.lessons, 7))
+    user.select("Malfunction")
+    user.command("estimate a number")
+    assert user.window.lesson.to_do.text() == "To do: estimate P(Malfunction = yes) from counts"
+    user.push("Skip")
+    field = user.window.panel.section(EstimateSection).proportion.trials.field
+    user.click(user.within(field, field.rect().center()))
+    user.type("8")
+    assert user.window.lesson.to_do.text() == "To do: have 2 successes"
+
+
+def test_one_lesson_leads_to_another(user):
+    user.click(user.cell(user.window.start_page.lessons, 2))
+    for _ in range(3):
+        user.push("Skip")
+    explore(user, user.window.lesson.script.steps[-1].until)
+    user.push("Another lesson ▾")
+    user.choose("Deciding")
+    assert user.window.lesson.script.title == "Deciding"
+
+
 @pytest.mark.parametrize(
     ("step", "message"),
     [

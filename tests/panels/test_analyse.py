@@ -224,3 +224,15 @@ def test_a_slow_question_can_be_stopped_and_asked_again(computer, monkeypatch, q
     go_on.set()
     user.push("Compute", section)
     assert section.sentence.text().startswith("Check ")
+
+
+def test_the_keys_go_to_a_page_that_was_asked_for_and_stay_in_its_list(computer):
+    computer.command("scenarios")
+    computer.type("Monday\n")
+    assert list(computer.network.scenarios) == ["Monday"] and len(computer.network.nodes) == 4
+    computer.select("Computer")
+    computer.press("1")
+    section = page(computer, "What to check next", ChecksSection)
+    assert section.picker.nodes.currentText() == "Electricity"
+    computer.press("Tab", "Down", "Return")
+    assert section.view.hasFocus() and computer.selected == {"Malfunction"}

@@ -218,4 +218,4 @@ def test_an_estimate_goes_back_into_its_cell_as_one_step(computer):
     assert (
         rows(computer.network, "Light") == [[1, 0], [0.25, 0.75]] and len(computer.document.history.done) == 1
     )
-    assert computer.window.panel.section(TableSection).view.hasFocus()
+    assert computer.window.panel.page == "Estimate a number"

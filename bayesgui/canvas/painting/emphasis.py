@@ -105,8 +105,12 @@ def _with_paths(emphasis: Emphasis, report: PathReport, sides: tuple[Set[Id], Se
     for key, kind in blockers.items():
         role = f"{emphasis.tags[key][0]} · " if key in emphasis.tags else ""
         tags[key] = f"{role}blocks {'another path ' * (key in passable)}({kind.value})", danger
+    blocked = {arc for route in report.routes if route.blocker for arc in route.arcs}
     return replace(
-        emphasis, tags={**emphasis.tags, **tags}, rims={**emphasis.rims, **dict.fromkeys(blockers, danger)}
+        emphasis,
+        arcs={*emphasis.arcs, *blocked},
+        tags={**emphasis.tags, **tags},
+        rims={**emphasis.rims, **dict.fromkeys(blockers, danger)},
     )
 
 

@@ -41,7 +41,7 @@ class ChecksSection(Question[Checks]):
         network = self.document.network
         if not (keys := [node.id for node in network.nodes.values() if node.kind is Kind.CHANCE]):
             return None, "This needs a chance node."
-        target = self.picker.pick_among(keys).id
+        target = self.picker.pick_among(keys, self.document.network.evidence).id
         return target, partial(rank_checks, evidence=network.evidence, target=target)
 
     def present(self, network: Network, value: Checks) -> Marks:

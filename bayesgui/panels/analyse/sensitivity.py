@@ -61,7 +61,7 @@ class SensitivitySection(Question[Sensitivity]):
         network = self.document.network
         if not (keys := [node.id for node in network.nodes.values() if node.kind is Kind.CHANCE]):
             return None, "This needs a chance node."
-        target = self.picker.pick_among(keys).id, self.picker.state
+        target = self.picker.pick_among(keys, self.document.network.evidence).id, self.picker.state
         if target != self._target:
             self._target, self.opened = target, None
         return target, partial(sensitivity, evidence=network.evidence, target=target[0], state=target[1])

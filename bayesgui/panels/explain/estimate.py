@@ -123,6 +123,7 @@ class EstimateSection(Section):
         self._view.setVisible(bool(figures))
         self._view.fit()
         facts: dict[str, str | float] = {
+            "cell": self._cell[0].formula if self._cell else "",
             "mean": figures.get("Posterior mean", ""),
             "interval": figures.get("95% credible interval", ""),
         }
@@ -134,7 +135,7 @@ class EstimateSection(Section):
                 "successes": estimate.successes,
                 "trials": estimate.trials,
             }
-            facts["interval"] = " to ".join(f"{end:.1%}" for end in credible_interval(estimate.posterior))
+            facts["interval"] = " to ".join(f"{end:.3g}" for end in credible_interval(estimate.posterior))
             self._write.setText(f"Write the mean, {estimate.posterior.mean:.4g}, into the table")
         self.document.insights.publish(**facts)
 
@@ -169,7 +170,7 @@ class EstimateSection(Section):
             "Write estimate",
             lambda n: numbers.set_rows(n, cell.node, cell.row, numbers.with_remainder(values, {cell.state})),
         ):
-            self.go_to.emit(cell.node, cell.row)
+            self.document.tell(f"{cell.formula} is now {values[cell.state]:.4g}.")
 
 
 def _same_cell(cell: TableCell, then: Nodes, now: Nodes) -> bool:

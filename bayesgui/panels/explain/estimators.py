@@ -67,8 +67,8 @@ class ProportionEstimator(Estimator):
         self.successes.cover(0, estimate.trials, whole=True)
         self.successes.slider.setEnabled(estimate.trials > 0)
         figures = {
-            "Posterior": f"Beta({after.alpha:.9g}, {after.beta:.9g})",
             **_summary(mle, after.mode, after),
+            "Posterior": f"Beta({after.alpha:.9g}, {after.beta:.9g})",
         }
         if mle is not None:
             figures["Likelihood at the MLE"] = from_logarithm(estimate.log_likelihood(mle), 6)
@@ -129,8 +129,8 @@ class MeanEstimator(Estimator):
         figures = {}
         if after:
             figures = {
-                "Posterior": f"Normal({after.mean:.8g}, sd {after.stdev:.7g})",
                 **_summary(middle if data else None, after.mean, after),
+                "Posterior": f"Normal({after.mean:.8g}, sd {after.stdev:.7g})",
             }
         if len(data) > 1:
             figures["Sample sd"] = f"{statistics.stdev(data):.7g}"
@@ -153,8 +153,8 @@ def _summary(mle: float | None, mode: float | None, after: Beta | NormalDist) ->
     digits = 6 if isinstance(after, Beta) else 8
     low, high = credible_interval(after)
     return {
-        "Maximum likelihood (MLE)": "no data" if mle is None else f"{mle:.{digits}g}",
-        "Posterior mode (MAP)": "no single peak" if mode is None else f"{mode:.{digits}g}",
         "Posterior mean": f"{after.mean:.{digits}g}",
         "95% credible interval": f"{low:.6g} to {high:.6g}",
+        "Maximum likelihood (MLE)": "no data" if mle is None else f"{mle:.{digits}g}",
+        "Posterior mode (MAP)": "no single peak" if mode is None else f"{mode:.{digits}g}",
     }

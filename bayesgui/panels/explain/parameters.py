@@ -4,12 +4,29 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from bayesgui.formats.typed import parse_real
 from bayesgui.widgets.basics import Slider, label
 
 _STEPS = 400
+
+
+class _Field(QLineEdit):
+    """A first click selects the number, so that typing replaces it."""
+
+    _entered = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._entered = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if (self._entered or self.text() == "0") and not self.hasSelectedText():
+            self.selectAll()
+        self._entered = False
 
 
 class Parameter(QObject):
@@ -19,7 +36,7 @@ class Parameter(QObject):
 
     def __init__(self, grid: QGridLayout, name: str, text: str, blank: str = "") -> None:
         super().__init__(grid)
-        self.field, self.slider = QLineEdit(text, placeholderText=blank), Slider(name, _STEPS)
+        self.field, self.slider = _Field(text, placeholderText=blank), Slider(name, _STEPS)
         self.field.setAccessibleName(name)
         self.slider.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from field to field
         self.field.setFixedWidth(92)

@@ -70,7 +70,7 @@ class WhySection(Section):
         names = [
             self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room) for text in story.stages
         ]
-        ticks = [(i, (str(i) if i else "prior") if numbered else names[i]) for i in stages]
+        ticks = [(i, str(i) if numbered and i else names[i]) for i in stages]
         self.plot.begin((-0.5, len(stages) - 0.5), ticks, PERCENT_TICKS)
         for series in story.series:
             self.plot.add(series.name, stages, series.values)

@@ -54,7 +54,7 @@ class Plot(QWidget):
         view.setFrameShape(QFrame.Shape.NoFrame)
         view.setMouseEnabled(False, False)
         view.hideButtons()
-        view.setYRange(-0.1, 1.12, padding=0)
+        view.setYRange(-0.1, 1.17, padding=0)
         self._font = QFont()
         self._font.setPixelSize(11)
         self._legend = QGridLayout()

@@ -12,9 +12,6 @@ from bayesgui.widgets.cards import TextCards
 if TYPE_CHECKING:
     from bayesgui.widgets.plot import Plot
 
-# With more stages than this, their names do not fit under the plot, so it uses the cards' numbers.
-_NAMED_STAGES = 3
-
 
 class WhySection(Section):
     title = "Why it changed"
@@ -41,7 +38,9 @@ class WhySection(Section):
     def refresh(self) -> None:
         story, nodes = self.document.insights.explanation.value, self.document.network.nodes
         assert story
-        numbered = len(story.stages) > _NAMED_STAGES
+        # Where their names do not fit under the plot, the stages go by the numbers of their cards.
+        room = (self.width() - 40) / max(len(story.stages), 1) * 1.15
+        numbered = any(self.fontMetrics().horizontalAdvance(text) > room for text in story.stages[1:])
         first = len(story.stages) - len(story.steps)
         texts = [(f"{i}. " * numbered + step.text, step.detail) for i, step in enumerate(story.steps, first)]
         self._paths = [step.arcs for step in story.steps]
@@ -66,11 +65,7 @@ class WhySection(Section):
             self.plot = Plot("Beliefs as the findings arrived")
             self._plot_place.addWidget(self.plot)
         stages = range(len(story.stages))
-        room = int((self.width() - 40) / len(stages) * 1.15)
-        names = [
-            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room) for text in story.stages
-        ]
-        ticks = [(i, str(i) if numbered and i else names[i]) for i in stages]
+        ticks = [(i, str(i) if numbered and i else story.stages[i]) for i in stages]
         self.plot.begin((-0.5, len(stages) - 0.5), ticks, PERCENT_TICKS)
         for series in story.series:
             self.plot.add(series.name, stages, series.values)

@@ -41,7 +41,7 @@ class Note:
 
 def card_size(node: Node, look: Look) -> Size:
     """Sized by counting letters, not by the font, so that a layout holds on every computer."""
-    title_width = sum(10 if letter.isupper() else 8 if letter.isascii() else 11 for letter in node.label[:60])
+    title_width = sum(map(_letter_width, node.label[:60]))
     if look.compact:
         return float(min(max(title_width + 32, 96), 320)), 38.0
     if node.kind is Kind.UTILITY:
@@ -49,6 +49,11 @@ def card_size(node: Node, look: Look) -> Size:
     footed = has_mean(node.spans) or node.kind is Kind.DECISION
     width = max(title_width + 40, state_column_width(node.states) + 160, 220)
     return float(min(width, 340)), CARD_HEADER + CARD_ROW * (len(node.states) + footed) + CARD_FOOT
+
+
+@lru_cache(maxsize=1000)
+def _letter_width(letter: str) -> int:
+    return 10 if letter.isupper() else 8 if letter.isascii() else 11
 
 
 @lru_cache(maxsize=1000)

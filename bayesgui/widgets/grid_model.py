@@ -93,17 +93,14 @@ class GridModel(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
 
     def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return _role(self.cell(index.row(), index.column()), role)
+        return _ROLES[role](self.cell(index.row(), index.column())) if role in _ROLES else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
         horizontal = orientation == Qt.Orientation.Horizontal
-        return (
-            _role(self.shown_heading(section, horizontal), role)
-            if 0 <= section < self.shape[horizontal]
-            else None
-        )
+        wanted = role in _ROLES and 0 <= section < self.shape[horizontal]
+        return _ROLES[role](self.shown_heading(section, horizontal)) if wanted else None
 
     def setData(self, index: AnyIndex, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         if accepted := self.accepts(value):
@@ -161,7 +158,3 @@ _ROLES: dict[int, Callable[[Cell], object]] = {
     Qt.ItemDataRole.ForegroundRole: lambda cell: QColor(getattr(theme(), cell.tone)),
     Qt.ItemDataRole.FontRole: font_of,
 }
-
-
-def _role(cell: Cell, role: int) -> object:
-    return _ROLES[role](cell) if role in _ROLES else None

@@ -115,3 +115,12 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
         time.sleep(0.35)
         progress(0.5)
     assert "Learning:  50%" in capsys.readouterr().err
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, bayesgui; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "bayesgui.learning" in loaded.split()
+    assert {"PySide6", "networkx", "numpy.random", "python_calamine", "tqdm", "xlsxwriter"}.isdisjoint(
+        loaded.split()
+    )

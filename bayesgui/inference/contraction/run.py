@@ -83,7 +83,7 @@ class Contraction:
             v: int(states[0]) for v, states in self._traced(1, lambda scores: scores.argmax(axis=1)).items()
         }
 
-    def draw(self, count: int, rng: np.random.Generator) -> dict[int, NDArray[np.intp]]:
+    def draw(self, count: int, rng: "np.random.Generator") -> dict[int, NDArray[np.intp]]:
         """After going forwards: cases drawn in proportion to the product."""
         return self._traced(count, lambda logs: drawn(np.exp(logs - logs.max(axis=1, keepdims=True)), rng))
 
@@ -155,7 +155,7 @@ class Contraction:
                     slopes[tensor] = slope if axes is None else slope.reshape(grouped).transpose(back)
 
 
-def drawn(weights: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
+def drawn(weights: Floats, rng: "np.random.Generator") -> NDArray[np.intp]:
     """A column for each row, in proportion to its weight."""
     limits = weights.cumsum(axis=1)
     return np.asarray((limits <= rng.random((len(limits), 1)) * limits[:, -1:] * (1 - 1e-15)).sum(axis=1))

@@ -103,7 +103,7 @@ def _climb(graph: _Graph, progress: Progress) -> tuple[Matrix, float]:
 
 
 def _shaken(
-    arcs: Matrix, allowed: Matrix, required: Matrix, most_parents: int, rng: np.random.Generator
+    arcs: Matrix, allowed: Matrix, required: Matrix, most_parents: int, rng: "np.random.Generator"
 ) -> Matrix:
     """The climb builds triangles to mend a wrong direction, so their arcs go, and some come back turned
     round.

@@ -47,6 +47,8 @@ def needed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list
         return not (unused_plugin or _UNUSED.search(place) or place.startswith(_FROM_THE_SYSTEM))
 
     binaries = list(filter(wanted, binaries))
+    if not any("qoffscreen" in place for place, _, _ in binaries):
+        raise SystemExit("PyInstaller found none of Qt's plugins, so no window would open. Build again.")
     if sys.platform == "linux":
         binaries = _still_linked(binaries)
     kept = {Path(place).name for place, _, _ in binaries}

@@ -55,11 +55,9 @@ def _freeze_under_wine() -> Path:
     bundle.need_packages("wine", "wine64", "nsis")
     if not shutil.which("micromamba"):
         sys.exit("Building for Windows on Linux needs micromamba, to fetch a Windows Python.")
-    python, prefix, licences = (
-        BUILD / "windows-python",
-        BUILD / "wine",
-        bundle.fresh(BUILD / "windows-licences"),
-    )
+    python = BUILD / "windows-python"
+    prefix = BUILD / "wine"
+    licences = bundle.fresh(BUILD / "windows-licences")
     if not (python / "python.exe").exists():
         run(
             "micromamba",

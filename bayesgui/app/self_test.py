@@ -59,10 +59,8 @@ def _explore(window: Window) -> None:
     computer, malfunction, light = (
         document.network.nodes.named(name).id for name in ("Computer", "Malfunction", "Light")
     )
-    spot, left = (
-        canvas.camera.transform.map(canvas.scene.row_rect(computer, 0).center()),
-        Qt.MouseButton.LeftButton,
-    )
+    spot = canvas.camera.transform.map(canvas.scene.row_rect(computer, 0).center())
+    left = Qt.MouseButton.LeftButton
     for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
         QApplication.sendEvent(
             canvas.viewport(), QMouseEvent(kind, spot, spot, left, left, Qt.KeyboardModifier.NoModifier)

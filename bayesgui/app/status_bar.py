@@ -60,10 +60,8 @@ class StatusBar(QStatusBar):
         found = sum(1 for _ in problems(nodes))
         self.problems.setText(counted(found, "problem"))
         self.problems.setVisible(found > 0)
-        arcs, joint = (
-            sum(len(node.parents) for node in nodes.values()),
-            large_number(joint_parameter_count(nodes)),
-        )
+        arcs = sum(len(node.parents) for node in nodes.values())
+        joint = large_number(joint_parameter_count(nodes))
         counts = (
             counted(len(nodes), "node"),
             counted(arcs, "arc"),

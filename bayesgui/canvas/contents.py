@@ -37,11 +37,9 @@ class CardContents:
         return card
 
     def _make(self, key: Id) -> Card:
-        network, answer, preview = (
-            self._document.network,
-            self._document.answer,
-            self._document.insights.preview.value,
-        )
+        network = self._document.network
+        answer = self._document.answer
+        preview = self._document.insights.preview.value
         node, look = network.nodes[key], network.look(key)
         beliefs, margins = _numbers(answer.posterior(node)), _numbers(answer.margins(answer.posteriors, node))
         marks = self._document.insights.marks

@@ -22,11 +22,9 @@ class Frames(QObject):
         super().__init__(viewport)
         self._document, self._viewport = document, viewport
         self._motion, self._pictures = BarMotion(self), CardCache()
-        self._emphasis, self._styles, self._contents = (
-            Memo[Emphasis](),
-            Memo[ArcStyles](),
-            Memo[CardContents](),
-        )
+        self._emphasis = Memo[Emphasis]()
+        self._styles = Memo[ArcStyles]()
+        self._contents = Memo[CardContents]()
         self._scale = 1.0
         self._zoom_timer = QTimer(self, singleShot=True, interval=120)
         self._zoom_timer.timeout.connect(self._repaint)

@@ -184,9 +184,8 @@ class _Top:
         """How many of its cells come again below. Copies of the whole row may be a repeated header."""
         row = self._sample[i]
         others = [line for line in self._sample[i + 1 :] if line != row or self._width == 1]
-        others = (
-            others[:-_TOP] if len(others) > 2 * _TOP else others[: max(len(others) * 3 // 4, 8)]
-        )  # a summary may name the columns
+        # A summary may name the columns.
+        others = others[:-_TOP] if len(others) > 2 * _TOP else others[: max(len(others) * 3 // 4, 8)]
         return sum(
             bool(cell) and any(line[place].casefold() == cell.casefold() for line in others)
             for place, cell in enumerate(row)

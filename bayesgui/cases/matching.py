@@ -66,10 +66,8 @@ class Matching:
                     Use(use.column, Role.WEIGHT, reason="Taken as the weight of each row, as before")
                 )
             elif before and before.role is Role.NODE and before.node and before.states is not None:
-                fresh, known = (
-                    for_node(use.column, before.node),
-                    dict(zip(before.column.values, before.states.tolist(), strict=True)),
-                )
+                fresh = for_node(use.column, before.node)
+                known = dict(zip(before.column.values, before.states.tolist(), strict=True))
                 assert fresh.states is not None
                 states = [
                     known.get(value, state)

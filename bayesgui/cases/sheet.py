@@ -159,9 +159,8 @@ def _read_workbook(data: bytes, name: str | None, progress: Progress) -> Sheet:
     assert sheet.start
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         if 0 <= (place := column - sheet.start[1]) < cells.shape[1] and top < len(cells):
-            cells[top : bottom + 1, place] = cells[
-                top, place
-            ]  # a cell merged downwards stands for each of its rows
+            # A cell merged downwards stands for each of its rows.
+            cells[top : bottom + 1, place] = cells[top, place]
     return Sheet(texts, cells, "", sheet.name, book.sheet_names)
 
 

@@ -149,9 +149,8 @@ def as_categories(column: Column, name: str) -> Use:
     for i, (value, number) in enumerate(zip(column.values, column.numbers.tolist(), strict=True)):
         if not is_unknown(value):
             groups[spelling_key(value) if math.isnan(number) else number].append(i)
-    if len(groups) == 1 and isinstance(
-        next(iter(groups)), str
-    ):  # case is all that it has to tell, as in AA, Aa and aa
+    # Case may be all that a column has to tell, as in AA, Aa and aa.
+    if len(groups) == 1 and isinstance(next(iter(groups)), str):
         groups = defaultdict(list, {column.values[i]: [i] for members in groups.values() for i in members})
     if (
         "" in column.values

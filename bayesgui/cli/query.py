@@ -22,10 +22,8 @@ def query(words: list[str]) -> None:
     options = parser.parse_args(words)
     network = load(options.file)
     scenario = {} if options.scenario is None else network.scenario(options.scenario)
-    engine, evidence = (
-        Engine(network),
-        {**scenario, **evidence_from(network.nodes, findings(network, options.evidence), {})},
-    )
+    engine = Engine(network)
+    evidence = {**scenario, **evidence_from(network.nodes, findings(network, options.evidence), {})}
     beliefs = engine.settled(evidence)
     answer = {"posteriors": dict(beliefs), "log_evidence": beliefs.log_evidence, "exact": beliefs.exact}
     lines = _table(beliefs)

@@ -38,9 +38,8 @@ class Insights:
         self.explanation = Derived[Explanation](document.jobs, "explanation", announce)
         self.paths = Derived[PathReport](document.jobs, "paths", announce)
         self.preview = Derived[Beliefs](document.jobs, "preview", announce)
-        self.conflict = Derived[list[Id]](
-            document.jobs, "conflict", announce
-        )  # the findings that clearly misfit
+        # The findings that clearly misfit.
+        self.conflict = Derived[list[Id]](document.jobs, "conflict", announce)
         self.marks = NO_MARKS
         self.uncompared: Set[str] = frozenset()  # scenarios
         self.aids = set(Aid)

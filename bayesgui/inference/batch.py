@@ -68,9 +68,7 @@ class Batch:
     def slopes(
         self, tables: Sequence[Floats], weights: Floats, progress: Progress
     ) -> tuple[Floats, list[Floats]]:
-        """Each case's ln P, and the derivatives in the tables of their weighted sum over the possible
-        cases.
-        """
+        """Each case's ln P, and the tables' slopes in their weighted sum over the possible cases."""
         logarithms, slopes = np.empty(self._count), [np.zeros(table.shape) for table in tables]
         wanted = range(len(self._families))
         for part, rows, logs, found in self._chunks(tables, weights, wanted, progress):
@@ -87,10 +85,8 @@ class Batch:
 
     def posteriors(self, progress: Progress) -> Floats:
         """Of the asked variable, which has no column. A case that is impossible has NaN."""
-        tensor, beliefs = (
-            len(self._families),
-            np.empty((self._count, self._variables.sizes[self._flagged[0]])),
-        )
+        tensor = len(self._families)
+        beliefs = np.empty((self._count, self._variables.sizes[self._flagged[0]]))
         for part, _, logs, found in self._chunks(
             self._variables.tables, np.ones(self._count), [tensor], progress
         ):
@@ -116,10 +112,11 @@ class Batch:
         for start in range(0, self._count, self._size):
             progress(start / self._count)
             cases = np.arange(start, start + self._size)
+            # The last is repeated to fill up.
             real, cases = (
                 cases < self._count,
                 np.minimum(cases, self._count - 1),
-            )  # the last is repeated to fill up
+            )
             rows, inputs = {}, dict[int, Factor]()
             for tensor, (v, known, _) in enumerate(self._families):
                 if seen := [families[v][axis] for axis in known]:

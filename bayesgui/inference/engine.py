@@ -81,9 +81,8 @@ class Engine:
         solver = Solver(self.nodes, self.variables, evidence)
         policies = solver.policies(progress)
         if not any(each.chances.any() for each in policies.values()):
-            self._following(policies)._believed(
-                evidence, progress
-            )  # names the findings that clash, if any do
+            # Names the findings that clash, if any do.
+            self._following(policies)._believed(evidence, progress)
         return solver.strategy(policies, progress)
 
     def decided(self, evidence: Evidence, progress: Progress) -> "Engine":

@@ -122,9 +122,7 @@ def sample(
 def evaluate(
     network: Network, data: Source, target: str, *, folds: int | None = None, progress: Progress = unwatched
 ) -> Verdict:
-    """The network as it is, on cases that are new to it; or, given `folds`, its arcs with the tables
-    learned anew.
-    """
+    """The network as it is; or, given `folds`, its arcs with the tables learned anew."""
     node, cases = network.nodes.named(target), _matched(data, network).cases()
     if folds is None:
         return validation.judge_as_is(network.nodes, cases, node, progress)

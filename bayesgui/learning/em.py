@@ -124,10 +124,8 @@ class Em:
                 ),
             )
 
-        variables, weights = (
-            Variables(self._nodes.updated(*(renewed(self._nodes[key]) for key in rows))),
-            self._cases.weights,
-        )
+        variables = Variables(self._nodes.updated(*(renewed(self._nodes[key]) for key in rows)))
+        weights = self._cases.weights
         logarithms, slopes = self._batch.slopes(variables.tables, weights, progress)
         possible = logarithms > -math.inf
         self._impossible = float(weights[~possible].sum())

@@ -24,9 +24,7 @@ _PLANNING_CELLS = 200_000
 
 
 def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) -> Floats:
-    """From all the columns but the target's own: a row for each case, of NaN if the network
-    cannot give it.
-    """
+    """From all columns but the target's: a row for each case, of NaN if it is impossible."""
     if target.kind is not Kind.CHANCE:
         raise BayesError(
             f"“{target.label}” is a {target.kind.value}, and only a chance node can be predicted."
@@ -35,10 +33,8 @@ def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) ->
         if not cases.is_complete(key):
             raise BayesError(f"Every case must say how “{nodes[key].label}” was decided.")
     variables, (distinct, places) = Variables(nodes), cases.of(cases.columns.keys() - {target.id}).distinct()
-    columns, asked = (
-        {variables.numbers[key]: each for key, each in distinct.columns.items()},
-        variables.numbers[target.id],
-    )
+    columns = {variables.numbers[key]: each for key, each in distinct.columns.items()}
+    asked = variables.numbers[target.id]
     beliefs = np.empty((len(distinct), len(target.states)))
     groups = _groups(variables, columns, len(distinct), asked)
     for turn, rows in enumerate(groups):
@@ -52,9 +48,7 @@ def predictions(nodes: Nodes, cases: Cases, target: Node, progress: Progress) ->
 def _groups(
     variables: Variables, columns: Mapping[int, States], count: int, asked: int
 ) -> list[NDArray[np.intp]]:
-    """All the rows together; or in a dense network, those with the same blanks, since what they know cuts
-    its loops.
-    """
+    """In a dense network, rows with the same blanks go together, since what they know cuts its loops."""
     with suppress(TooLarge):
         if Batch(variables, columns, count, asked).cost < count * _PLANNING_CELLS:
             return [np.arange(count)]
@@ -66,9 +60,7 @@ def _groups(
 
 
 def predicted_rows(nodes: Nodes, matching: Matching, target: Node, progress: Progress) -> tuple[Rows, int]:
-    """The file's own columns, then the target's posterior and likeliest state; and how many rows are
-    impossible.
-    """
+    """The file's columns, the target's posterior and likeliest state; and how many rows are impossible."""
     cases = matching.cases(ignoring=target).of(nodes)
     beliefs = predictions(nodes, cases, target, progress)
     impossible = np.isnan(beliefs[:, 0])

@@ -1,6 +1,4 @@
-"""Learning the numbers of a drawn network: by counting, and by EM where cells are blank or nodes are
-hidden.
-"""
+"""A drawn network's numbers: by counting, or by EM where cells are blank or nodes hidden."""
 
 import math
 from collections.abc import Callable

@@ -73,9 +73,7 @@ class Verdict:
         return float(np.trapezoid(true, false)) if len(true) else math.nan
 
     def calibration(self, state: str) -> tuple[Floats, Floats, Floats]:
-        """For each tenth of the range that has cases: their mean probability, their share in this state,
-        and their weight.
-        """
+        """For each tenth with cases: their mean probability, their share in this state, and their weight."""
         chances, hits = self._about(state)
         bins = np.minimum(chances * _BINS, _BINS - 1).astype(np.intp)
         said, seen, weight = (
@@ -121,9 +119,8 @@ def _dealt(cases: Cases, target: Node, folds: int) -> Iterator[Floats]:
     A row that stands for many cases is spread over the folds, as those cases would be.
     """
     rng = np.random.default_rng(0)
-    order = np.lexsort(
-        (rng.random(len(cases)), cases.columns[target.id])
-    )  # each fold gets its share of every state
+    # Each fold gets its share of every state.
+    order = np.lexsort((rng.random(len(cases)), cases.columns[target.id]))
     whole = bool((cases.weights == cases.weights.round()).all())
     units = (cases.weights if whole else np.ones(len(cases)))[order]
     ends = units.cumsum()

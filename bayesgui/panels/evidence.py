@@ -63,10 +63,8 @@ class _States(GridModel):
         self._texts = ["–"] * len(node.states) if belief is None else percentages(self._beliefs, rough)
         if new_draft or not self._touched:
             weights = self._finding.weights if self._finding else [1.0] * len(node.states)
-            self.draft, self._touched = (
-                np.array(self._beliefs if self._section.way is Way.BELIEF else weights),
-                set(),
-            )
+            self.draft = np.array(self._beliefs if self._section.way is Way.BELIEF else weights)
+            self._touched = set()
         self.announce((len(node.states), 3))
 
     def heading(self, section: int, horizontal: bool) -> Cell:

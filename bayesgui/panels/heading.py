@@ -51,10 +51,8 @@ class HeadingSection(Section):
             if node.kind is not Kind.CHANCE:
                 summary = _SUM if isinstance(node.table, WeightedSum) else _MEANINGS[node.kind]
         elif document.arc:
-            fixed, summary = (
-                network.nodes.path_text(document.arc),
-                "Drag either end of the arc to another node.",
-            )
+            fixed = network.nodes.path_text(document.arc)
+            summary = "Drag either end of the arc to another node."
         elif document.selected_nodes:
             fixed = counted(len(document.selected_nodes), "node")
             summary = "Right-click to align or distribute them."

@@ -21,11 +21,9 @@ class LessonBar(QFrame):
         self._document = document
         self.script: Script | None = None
         self.turn, self.done = 0, False
-        self._heading, self.text, self.to_do = (
-            label(kind="heading", wrap=False),
-            label(kind="large"),
-            ElidedLabel(),
-        )
+        self._heading = label(kind="heading", wrap=False)
+        self.text = label(kind="large")
+        self.to_do = ElidedLabel()
         self._back = link("Back", lambda: self._go(self.turn - 1))
         self._next = button("", lambda: self._go(self.turn + 1), "primary")
         top = row(

@@ -115,10 +115,8 @@ class GridView(QTableView):
     def fit(self) -> None:
         """Size the columns by a sample of the cells."""
         (rows, columns), self._fitted_width = self.grid.shape, self.width()
-        across, scroll_bar = (
-            not self.horizontalHeader().isHidden(),
-            self.verticalScrollBar().sizeHint().width(),
-        )
+        across = not self.horizontalHeader().isHidden()
+        scroll_bar = self.verticalScrollBar().sizeHint().width()
         sample = sorted({*range(min(rows, max(self.most_rows, 12))), *range(0, rows, rows // 4 + 1)})
         down = (
             0

@@ -50,10 +50,8 @@ class GridModel(QAbstractTableModel):
         cell = self.heading(section, horizontal)
         if not (horizontal and self.folded):
             return cell
-        room, metrics = (
-            self.widths[section] - 16 if section < len(self.widths) else 999,
-            QFontMetrics(font_of(cell)),
-        )
+        room = self.widths[section] - 16 if section < len(self.widths) else 999
+        metrics = QFontMetrics(font_of(cell))
         lines = (
             [cell.text]
             if self.widths and text_width(cell.text, cell.bold) <= room

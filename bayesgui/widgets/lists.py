@@ -94,11 +94,9 @@ class _DetailDelegate(QStyledItemDelegate):
         option.widget.style().drawPrimitive(
             QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, option.widget
         )
-        box, metrics, detail = (
-            option.rect.adjusted(8, 0, -8, 0),
-            option.fontMetrics,
-            index.data(_DETAIL) or "",
-        )
+        box = option.rect.adjusted(8, 0, -8, 0)
+        metrics = option.fontMetrics
+        detail = index.data(_DETAIL) or ""
         kept = min(metrics.horizontalAdvance(detail) + 16, box.width() // 2) if detail else 0
         for text, colour, room in ((index.data(), theme().text, kept), (detail, theme().muted, 0)):
             elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - room)

@@ -84,10 +84,8 @@ def test_every_entry_moves_the_target_as_predicted(case):
         for row in () if isinstance(node.table, Deterministic) else {0, len(rows) // 2, len(rows) - 1}:
             for column in range(1 if len(node.states) == 2 else len(node.states)):
                 still = Entry(node.id, row, column, rows[row, column], found.probability, 0, 0)
-                entry, step = (
-                    found.find((node.id, row, column)) or still,
-                    1e-6 if still.value < 0.5 else -1e-6,
-                )
+                entry = found.find((node.id, row, column)) or still
+                step = 1e-6 if still.value < 0.5 else -1e-6
                 near, far = (
                     posterior(entry.set_to(network, x), evidence, target)[state]
                     for x in (entry.value + step, 0.37)

@@ -102,10 +102,8 @@ def million(folder):
         ("Loading and fitting", ["learn", file, "--network", alarm, "-o", folder / "n.bayesgui"]),
         ("Loading, searching and fitting", ["learn", file, "-o", folder / "n.bayesgui"]),
     ):
-        start, process = (
-            time.perf_counter(),
-            subprocess.Popen([sys.executable, "-m", "bayesgui", *words], stderr=subprocess.DEVNULL),
-        )
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-m", "bayesgui", *words], stderr=subprocess.DEVNULL)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         assert process.returncode == 0
         print(f"| {name} | {time.perf_counter() - start:.1f} | {usage.ru_maxrss / 1000:.0f} |")

@@ -49,10 +49,8 @@ def compare(name, target, folder):
     for each, file in ((network, "n.bifxml"), (diagram, "d.bifxml")):
         bayesgui.save(replace(each, title="N"), folder / file)
     ours, deciding = bayesgui.Analyst(network), bayesgui.Analyst(diagram)
-    theirs, their_diagram = (
-        pyagrum.loadBN(str(folder / "n.bifxml")),
-        diagrams.loadID(str(folder / "d.bifxml")),
-    )
+    theirs = pyagrum.loadBN(str(folder / "n.bifxml"))
+    their_diagram = diagrams.loadID(str(folder / "d.bifxml"))
     joint = pyagrum.LazyPropagation(theirs)
     joint.addJointTarget(set(trio))
     state, some = network.states(target)[0], name == "munin"

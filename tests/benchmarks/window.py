@@ -32,11 +32,9 @@ class Bench:
         self.folder = folder
         self.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
         self.window = self.workspace.start()
-        self.canvas, self.document, self.handle = (
-            self.window.canvas,
-            self.window.document,
-            self.window.windowHandle(),
-        )
+        self.canvas = self.window.canvas
+        self.document = self.window.document
+        self.handle = self.window.windowHandle()
 
     def open(self, path):
         self.window.edit(bayesgui.Network())

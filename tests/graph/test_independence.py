@@ -14,10 +14,8 @@ def test_d_separation_agrees_with_networkx(seed):
     graph = nx.DiGraph((parent, name) for name in network.names for parent in network.parents(name))
     graph.add_nodes_from(network.names)
     for _ in range(30):
-        order, (a, b, c) = (
-            rng.permutation(network.names).tolist(),
-            rng.integers([1, 1, 0], [3, 3, 5]).cumsum(),
-        )
+        order = rng.permutation(network.names).tolist()
+        a, b, c = rng.integers([1, 1, 0], [3, 3, 5]).cumsum()
         question = set(order[:a]), set(order[a:b]), set(order[b:c])
         assert network.d_separated(*question) == nx.is_d_separator(graph, *question)
 

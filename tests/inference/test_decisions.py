@@ -66,10 +66,8 @@ def best_by_trying_all(network, evidence, peek=None):
     blind = [replace(nodes[key], parents=(), table=Table(np.ones(len(nodes[key].states)))) for key in sees]
     plain = Network(Nodes([*(each for each in nodes.values() if each.kind is Kind.CHANCE), *blind]))
     axes, weights = list(plain.nodes), joint(plain, evidence)
-    gains, pending = (
-        weights * payoff(network, plain),
-        [k for k in sees if k not in evidence or evidence[k].state is None],
-    )
+    gains = weights * payoff(network, plain)
+    pending = [k for k in sees if k not in evidence or evidence[k].state is None]
     if not pending:
         return gains.sum() / weights.sum()
     earlier = pending[:-1]

@@ -47,10 +47,8 @@ def test_batches_give_the_same_as_all_at_once():
         == Proportion(Beta(2, 3), 5, 15).posterior
     )
     prior = NormalDist(14.2, 0.5)
-    stepwise, whole = (
-        Mean(Mean(prior, DOG[:1], 2).posterior, DOG[1:], 2).posterior,
-        Mean(prior, DOG, 2).posterior,
-    )
+    stepwise = Mean(Mean(prior, DOG[:1], 2).posterior, DOG[1:], 2).posterior
+    whole = Mean(prior, DOG, 2).posterior
     assert (stepwise.mean, stepwise.stdev) == pytest.approx((whole.mean, whole.stdev))
 
 

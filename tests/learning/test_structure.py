@@ -80,11 +80,9 @@ def test_scores_and_gains_are_the_formula(seed, sample_size):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_search_finds_the_best_of_all_graphs_on_four_nodes(seed):
     network = random_network(np.random.default_rng(seed), 4, density=0.8, zeros=0.3)
-    cases, keys, sizes = (
-        sampled(network, 2000),
-        list(network.nodes),
-        [len(node.states) for node in network.nodes.values()],
-    )
+    cases = sampled(network, 2000)
+    keys = list(network.nodes)
+    sizes = [len(node.states) for node in network.nodes.values()]
 
     def best_given(child, earlier):
         subsets = (each for size in range(len(earlier) + 1) for each in combinations(earlier, size))

@@ -82,10 +82,8 @@ def test_predictions_survive_cases_too_unlikely_for_floats():
 def test_counting_with_each_prior():
     a = Node("A", table=Table([0.9, 0.1]))
     b = Node("B", ("x", "y", "z"), (a.id,), Table([[0.2, 0.3, 0.5], [0.1, 0.1, 0.8]]))
-    nodes, cases = (
-        Nodes([a, b]),
-        Cases({a.id: np.int8([0, 0, 0]), b.id: np.int8([0, 1, 0])}, np.array([2, 1, 3.0])),
-    )
+    nodes = Nodes([a, b])
+    cases = Cases({a.id: np.int8([0, 0, 0]), b.id: np.int8([0, 1, 0])}, np.array([2, 1, 3.0]))
     exact = fit_tables(nodes, cases, NONE, unwatched)
     np.testing.assert_allclose(exact.nodes[b.id].table.rows, [[5 / 6, 1 / 6, 0], [1 / 3] * 3])
     assert exact.nodes[b.id].table.cases.tolist() == [6, 0] and exact.nodes[

@@ -23,10 +23,8 @@ def test_every_edit_does_to_each_kind_what_it_does_to_the_full_table(seed):
         )
         full = kinds.convert(full, node.id, Table)
     for node in network.nodes.values():
-        order, parents = (
-            rng.permutation(len(node.states)).tolist(),
-            rng.permutation(len(node.parents)).tolist(),
-        )
+        order = rng.permutation(len(node.states)).tolist()
+        parents = rng.permutation(len(node.parents)).tolist()
         for edit in (
             lambda n, key=node.id, order=order: states.reorder_states(n, key, order),
             lambda n, key=node.id, order=parents: structure.reorder_parents(n, key, order),

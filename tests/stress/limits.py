@@ -161,11 +161,9 @@ def test_a_limit(name, past, tmp_path):
         (drawn := tmp_path / "n.bayesgui").write_text(network([{"name": "c0", **COIN}]))
         words = ["learn", path, "-o", out, *["--network", drawn] * (name == "columns")]
     with (tmp_path / "errors").open("w+") as errors:
-        start, process = (
-            time.perf_counter(),
-            subprocess.Popen(
-                [sys.executable, "-m", "bayesgui", *words], stdout=subprocess.DEVNULL, stderr=errors
-            ),
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "bayesgui", *words], stdout=subprocess.DEVNULL, stderr=errors
         )
         resource.prlimit(process.pid, resource.RLIMIT_AS, (4 * 2**30,) * 2)
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (120, 120))

@@ -189,10 +189,8 @@ class _Reader:
             colour = next((each.get("color", "").lower() for each in element.all("interior")), "")
             for time, sketch in enumerate(copies := self._copies.get(element.get("id", ""), [])):
                 title = element.plain("name")
-                sketch.title, sketch.notes = (
-                    f"{title} (t={time})" if len(copies) > 1 else title,
-                    _comment(element),
-                )
+                sketch.title = f"{title} (t={time})" if len(copies) > 1 else title
+                sketch.notes = _comment(element)
                 sketch.colour = (
                     f"#{colour}" if re.fullmatch("[0-9a-f]{6}", colour) and colour != USUAL_COLOUR else None
                 )

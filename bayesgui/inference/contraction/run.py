@@ -90,9 +90,7 @@ class Contraction:
     def _traced(
         self, count: int, choose: Callable[[Floats], NDArray[np.intp]]
     ) -> dict[int, NDArray[np.intp]]:
-        """Step by step from the last, `choose` settles what was summed out, from the logarithms of its
-        terms.
-        """
+        """From the last step back, `choose` settles what was summed out, by its terms' logarithms."""
         plan, states = self.plan, dict[int, NDArray[np.intp]]()
         with np.errstate(divide="ignore", under="ignore"):
             for turn, (a, b, shape) in reversed(list(enumerate(plan.steps))):
@@ -127,12 +125,10 @@ class Contraction:
         self, slopes: dict[int, Floats], wanted: list[bool], ends: Container[int], progress: Progress
     ) -> Iterator[tuple[Operand, Floats, Floats]]:
         """From the slopes of the totals to each of `ends`, with its value and its slope as matrices."""
-        plan, operands, multiply, matmul = (
-            self.plan,
-            self._operands,
-            self._numbers.multiply,
-            self._numbers.matmul,
-        )
+        plan = self.plan
+        operands = self._operands
+        multiply = self._numbers.multiply
+        matmul = self._numbers.matmul
         for count, (a, b, _) in enumerate(reversed(plan.steps), 1):
             if not count % _STEPS_BETWEEN_REPORTS:
                 progress(0.5 + count / len(plan.steps) / 2)

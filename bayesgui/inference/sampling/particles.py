@@ -34,10 +34,8 @@ class Sampler:
         for v in reversed(order):
             if v in informed:
                 informed.update(families[v])
-        self.informed, self.barren = (
-            [v for v in order if v in informed],
-            [v for v in order if v not in informed],
-        )
+        self.informed = [v for v in order if v in informed]
+        self.barren = [v for v in order if v not in informed]
         self.children: dict[int, list[int]] = {v: [] for v in self.informed}
         for v in self.informed:
             for parent in families[v][:-1]:

@@ -74,10 +74,8 @@ def learn_structure(
         filling = Filling(nodes, cases)
         for turn in range(_FILLING_ROUNDS):
             filling.redraw(nodes, part_of(report, turn, _FILLING_ROUNDS))
-        cases, remarks = (
-            filling.cases,
-            ["Exact EM would take too long here, so the blanks were filled by drawing."],
-        )
+        cases = filling.cases
+        remarks = ["Exact EM would take too long here, so the blanks were filled by drawing."]
     fit = fit_tables(nodes, cases, prior, held_at(progress, 1.0) if remarks else report)
     fit = replace(fit, remarks=remarks + fit.remarks)
     parameters = sum(node.table.parameter_count for node in fit.nodes.values() if node.id in cases.columns)

@@ -105,9 +105,7 @@ def _climb(graph: _Graph, progress: Progress) -> tuple[Matrix, float]:
 def _shaken(
     arcs: Matrix, allowed: Matrix, required: Matrix, most_parents: int, rng: "np.random.Generator"
 ) -> Matrix:
-    """The climb builds triangles to mend a wrong direction, so their arcs go, and some come back turned
-    round.
-    """
+    """A climb mends a wrong direction with a triangle, so those arcs go, and some come back reversed."""
     near = (arcs | arcs.T).astype(np.float32)
     suspects = arcs & ~required & (near @ near > 0)
     if not suspects.any():

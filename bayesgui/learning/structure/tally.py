@@ -24,11 +24,9 @@ class Tally:
     """For complete cases. Each column's states are renumbered, the commonest first."""
 
     def __init__(self, columns: Sequence[States], sizes: Sequence[int], weights: Floats) -> None:
-        self.sizes, self.total, self.starts = (
-            np.array(sizes),
-            float(weights.sum()),
-            np.cumsum([0, *sizes[:-1]]),
-        )
+        self.sizes = np.array(sizes)
+        self.total = float(weights.sum())
+        self.starts = np.cumsum([0, *sizes[:-1]])
         ranks = [
             np.argsort(-np.bincount(states[:_SAMPLE], minlength=size), kind="stable")
             for states, size in zip(columns, sizes, strict=True)
@@ -45,9 +43,7 @@ class Tally:
         self._rare_counts = lru_cache(_REMEMBERED_STATES // len(self._counted) + 100)(self._count)
 
     def beside_every_state(self, columns: Sequence[int]) -> Floats:
-        """With an axis for each of these columns, and a last one for the states of all
-        columns, end to end.
-        """
+        """An axis for each of these columns, and a last for the states of all columns, end to end."""
         ordered = sorted(columns)
         counts = np.empty([*self.sizes[ordered].tolist(), len(self._rare_places) + len(self.sizes)])
         for rare in product((False, True), repeat=len(ordered)):
@@ -66,11 +62,9 @@ class Tally:
             cells = (cells[:, None] & self._rare[column]).reshape(-1, words)
         found, occurring = np.zeros((len(cells), len(self._counted))), np.flatnonzero(cells.any(axis=1))
         live = np.flatnonzero(cells.any(axis=0))
-        cells, counted, weights = (
-            cells.take(live, axis=1),
-            self._counted.take(live, axis=1),
-            self._weights[live],
-        )
+        cells = cells.take(live, axis=1)
+        counted = self._counted.take(live, axis=1)
+        weights = self._weights[live]
         step = _CHUNK_WORDS // (counted.size + 1) + 1
         for start in range(0, len(occurring), step):
             part = occurring[start : start + step]
@@ -83,9 +77,7 @@ class Tally:
 
 
 def _likeness(columns: Sequence[States], commonest: Sequence[int]) -> Bits:
-    """Sorted by this, cases with the same rare states lie together, and most words of a rare combination
-    are empty.
-    """
+    """Sorted by this, cases with the same rare states lie together, and leave most words empty."""
     key = np.zeros(len(columns[0]), np.uint64)
     for states, state in islice(zip(columns, commonest, strict=True), 64):
         key += key
@@ -94,9 +86,7 @@ def _likeness(columns: Sequence[States], commonest: Sequence[int]) -> Bits:
 
 
 def _in_words(weights: Floats, likeness: Bits) -> tuple[NDArray[np.intp], NDArray[np.floating]]:
-    """The case that each bit stands for, or -1, and each word's weight: only cases of one weight share a
-    word.
-    """
+    """The case of each bit, or -1, and each word's weight: only cases of one weight share a word."""
     levels, members = np.unique(weights, return_counts=True)
     words, order = -(-members // 64), np.argsort(likeness)
     gaps = 64 * (words.cumsum() - words) - (members.cumsum() - members)

@@ -137,10 +137,8 @@ class NoisyMax(AnyTable):
 
     def without_parent(self, axis: int, prior: Floats) -> "NoisyMax":
         """Its average effect joins the leak."""
-        effect, rest = (
-            prior @ self._effects[self.block(axis)],
-            self.with_parents_in([a for a in range(len(self.starts) - 1) if a != axis]),
-        )
+        effect = prior @ self._effects[self.block(axis)]
+        rest = self.with_parents_in([a for a in range(len(self.starts) - 1) if a != axis])
         if np.count_nonzero(effect) == 1 and effect[self.strengths[-1]]:
             return rest
         leak = self._effects[-1] @ np.tensordot(effect, self._stronger, 1)
@@ -181,8 +179,6 @@ class NoisyMax(AnyTable):
 
     def _inserted(self, at: int, count: int, sizes: Sequence[int], review: bool) -> "NoisyMax":
         nothing = np.eye(self.shape[-1])[self.strengths[-1]]
-        values, marks = (
-            np.insert(self.values, [at] * count, nothing, axis=0),
-            np.insert(self.review, [at] * count, review),
-        )
+        values = np.insert(self.values, [at] * count, nothing, axis=0)
+        marks = np.insert(self.review, [at] * count, review)
         return NoisyMax(sizes, values, self.strengths, marks)

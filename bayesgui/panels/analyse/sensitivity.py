@@ -79,11 +79,9 @@ class SensitivitySection(Question[Sensitivity]):
         opening = f"{target} is now {share(value.probability)}."
         entry = value.find(self.opened) if self.opened else None
         if self.opened:
-            bars, words, note = (
-                [],
-                _about_one(network, entry),
-                "Edit or slide the cell below, and the dot follows.",
-            )
+            bars = []
+            words = _about_one(network, entry)
+            note = "Edit or slide the cell below, and the dot follows."
         elif self.mode.index == _MOVES:
             swings = value.tornado(_SPREADS[self.spread.index], _MOST_BARS)
             bars = [self._swing_bar(network, each) for each in swings]

@@ -42,17 +42,13 @@ class ColumnEditor(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._nodes, self._listed = Nodes(), list[int]()
-        self.role, self.kind = (
-            Choice[Role | Id]("Use the column as"),
-            Segmented(["Intervals", "A state for each value"]),
-        )
+        self.role = Choice[Role | Id]("Use the column as")
+        self.kind = Segmented(["Intervals", "A state for each value"])
         self.histogram, self.cuts, self.values = Histogram(), QLineEdit(), ResultView("Values", most_rows=7)
         self.cuts.setAccessibleName("Cuts")
-        self._name, self._reason, self.refusal = (
-            label(kind="title"),
-            label(kind="muted"),
-            label(kind="refusal"),
-        )
+        self._name = label(kind="title")
+        self._reason = label(kind="muted")
+        self.refusal = label(kind="refusal")
         self._blank_all = link(
             "Take all that match no state as blank",
             lambda: self._try(lambda: self._use.assigned(self._use.unmatched, MISSING)),
@@ -111,11 +107,9 @@ class ColumnEditor(QWidget):
 
     def _list_values(self) -> None:
         """Values in intervals are counted by interval, and only the others are listed."""
-        use, counts, states = (
-            self._use,
-            self._use.column.counts,
-            self._use.states if self._use.is_node else None,
-        )
+        use = self._use
+        counts = self._use.column.counts
+        states = self._use.states if self._use.is_node else None
         by_interval = (
             states is not None
             and bool(use.node and use.node.spans)

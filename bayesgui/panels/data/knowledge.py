@@ -116,11 +116,9 @@ class TiersSection(_KnowledgeSection):
         )
 
     def _offer(self, index: QModelIndex) -> None:
-        key, selected, menu = (
-            self.with_columns()[index.row()],
-            self.document.selected_nodes,
-            transient_menu(self),
-        )
+        key = self.with_columns()[index.row()]
+        selected = self.document.selected_nodes
+        menu = transient_menu(self)
         for tier in (None, *range(1, max([2, *self.knowledge.tiers.values()]) + 2)):
             menu.addAction(
                 f"Tier {tier}" if tier else "Any time",

@@ -57,11 +57,9 @@ class Preview(QWidget):
         super().__init__()
         self._document, self.path, self._options, self._chosen = document, Path(), Options(), 0
         self.matching: Matching | None = None
-        self._title, self.summary, self.problem = (
-            label(kind="title"),
-            label(kind="muted"),
-            label(kind="refusal"),
-        )
+        self._title = label(kind="title")
+        self.summary = label(kind="muted")
+        self.problem = label(kind="refusal")
         self.failure, self.main = label(kind="refusal"), Outcome.LEARN
         self.forms = {name: Choice[Any](name.title()) for name in ("sheet", *_FORMS)}
         for name, choice in self.forms.items():
@@ -71,11 +69,9 @@ class Preview(QWidget):
                     self.path, replace(self._options, **{name: choice.key})
                 )
             )
-        self.columns, self.editor, self.rows = (
-            ResultView("Columns", most_rows=11),
-            ColumnEditor(),
-            ResultView("First rows", most_rows=5),
-        )
+        self.columns = ResultView("Columns", most_rows=11)
+        self.editor = ColumnEditor()
+        self.rows = ResultView("First rows", most_rows=5)
         self.remarks = label(kind="warning")
         both = row(holding(column(self.columns, self.remarks, STRETCH)), self.editor, spacing=24)
         both.setStretch(0, 1)
@@ -86,10 +82,8 @@ class Preview(QWidget):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(holding(column(self._body, STRETCH)))
-        top, foot = (
-            row(column(self._title, self.summary, spacing=0), *self.forms.values()),
-            row(holding(column(self.problem)), self._elsewhere, *self._go.values(), spacing=10),
-        )
+        top = row(column(self._title, self.summary, spacing=0), *self.forms.values())
+        foot = row(holding(column(self.problem)), self._elsewhere, *self._go.values(), spacing=10)
         for line in (top, foot):
             line.setStretch(0, 1)
         self.setLayout(column(top, self.failure, scroller, foot, spacing=12, margins=(20, 14)))
@@ -177,10 +171,8 @@ class Preview(QWidget):
         self._elsewhere.setVisible(bool(nodes))
 
     def _fill_rows(self, matching: Matching) -> None:
-        columns, lines = (
-            matching.records.columns[:_SHOWN_COLUMNS],
-            matching.records.lines[:_SHOWN_ROWS].tolist(),
-        )
+        columns = matching.records.columns[:_SHOWN_COLUMNS]
+        lines = matching.records.lines[:_SHOWN_ROWS].tolist()
         self.rows.fill(
             [Cell("Line"), *(Cell(each.name, left=True) for each in columns)],
             [

@@ -1,7 +1,6 @@
 import math
 from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING
 
 from bayesgui.cases.cases import Cases
 from bayesgui.document import Document
@@ -19,9 +18,6 @@ from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
 from bayesgui.widgets.saving import offer_export
 from bayesgui.wording import share
-
-if TYPE_CHECKING:
-    pass
 
 _MOST_STATES_SHOWN = 30
 
@@ -46,11 +42,9 @@ class TestingSection(DataSection):
         self.target, self.way = NodePicker(document, "Target", with_state=True), Choice[Way]("Way of testing")
         self.way.offer({way: way.value[0] for way in Way}, Way.FIVE)
         self._meaning, self.result, self.left_out = label(kind="muted"), label(), label(kind="warning")
-        self.confusion, self._about_roc, self._about_calibration = (
-            ResultView("Confusion matrix", most_rows=6),
-            label(),
-            label(),
-        )
+        self.confusion = ResultView("Confusion matrix", most_rows=6)
+        self._about_roc = label()
+        self._about_calibration = label()
         self.roc: Plot = Plot("ROC curve", 150)
         self.calibration: Plot = Plot("Calibration", 150)
         self._sheet = holding(
@@ -116,11 +110,9 @@ class TestingSection(DataSection):
 
     def _test(self) -> None:
         nodes, matching, subject = self.document.network.nodes, self.matching, self._subject
-        search, target, (_, folds, tested) = (
-            self.document.data.search if self._searches else None,
-            nodes[self._target],
-            self.way.key.value,
-        )
+        search = self.document.data.search if self._searches else None
+        target = nodes[self._target]
+        _, folds, tested = self.way.key.value
 
         def learn(cases: Cases, progress: Progress) -> Nodes:
             return (

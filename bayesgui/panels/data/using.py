@@ -23,11 +23,9 @@ class UsingSection(DataSection):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.target, self.number, self.sentence = (
-            NodePicker(document, "Target"),
-            QSpinBox(),
-            label(),
-        )
+        self.target = NodePicker(document, "Target")
+        self.number = QSpinBox()
+        self.sentence = label()
         self.number.setKeyboardTracking(False)
         self.number.setAccessibleName("Case")
         self.number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)

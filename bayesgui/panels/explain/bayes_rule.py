@@ -92,10 +92,8 @@ class BayesRuleSection(Section):
             "",
             colour,
         )
-        top, result = (
-            f"{_figure(step.likelihood[state])} × {_figure(step.prior[state])}",
-            _figure(step.posterior[state]),
-        )
+        top = f"{_figure(step.likelihood[state])} × {_figure(step.prior[state])}"
+        result = _figure(step.posterior[state])
         self.formula.setText(rule + fraction("=", top, _figure(step.total), f"= <b>{result}</b>", colour))
 
         hypothesis, counts = node.statement(state), bayes_rule.frequencies(step, state)

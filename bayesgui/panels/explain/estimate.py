@@ -41,11 +41,9 @@ class EstimateSection(Section):
         super().__init__(document)
         self._kinds = Segmented(["A probability", "A mean"])
         self.proportion, self.mean = ProportionEstimator(), MeanEstimator()
-        self._about, self.plot, self.figures = (
-            label(kind="muted"),
-            Plot("Prior, likelihood and posterior", 150),
-            StaticGrid(),
-        )
+        self._about = label(kind="muted")
+        self.plot = Plot("Prior, likelihood and posterior", 150)
+        self.figures = StaticGrid()
         self._view = GridView(self.figures, "Estimates")
         self._view.horizontalHeader().hide()
         self._cell: tuple[TableCell, Nodes] | None = None

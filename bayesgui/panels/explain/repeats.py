@@ -24,11 +24,9 @@ class Repeats(QWidget):
         self.results = QLineEdit(placeholderText="+ + -   or   10+ 90-")
         self.results.setAccessibleName("Results")
         self.results.textChanged.connect(self._draw)
-        self._meaning, self.outcome, self.plot = (
-            label(kind="muted"),
-            label(),
-            Plot("Belief after each result", 150),
-        )
+        self._meaning = label(kind="muted")
+        self.outcome = label()
+        self.plot = Plot("Belief after each result", 150)
         more = (button(sign, partial(self._append, sign)) for sign in "+−")
         self.setLayout(
             column(
@@ -62,10 +60,8 @@ class Repeats(QWidget):
             show_text(self.outcome, str(error))
             self.plot.hide()
             return
-        positives, rest = (
-            sum(results),
-            float(np.logaddexp.reduce(np.delete(logs[-1], state), initial=-np.inf)),
-        )
+        positives = sum(results)
+        rest = float(np.logaddexp.reduce(np.delete(logs[-1], state), initial=-np.inf))
         nearly_certain = -math.inf < rest < math.log(1e-3)
         belief = (
             f"1 − {from_logarithm(rest, 3)}"

@@ -30,11 +30,9 @@ class Experience(QWidget):
         self.setVisible(isinstance(table, Learned))
         if not isinstance(table, Learned):
             return
-        cases, prior, p = (
-            float(table.cases[table_row]),
-            float(table.priors[table_row]),
-            float(table.rows[table_row, state]),
-        )
+        cases = float(table.cases[table_row])
+        prior = float(table.priors[table_row])
+        p = float(table.rows[table_row, state])
         self._posterior, weight = None, min(cases + prior, _MOST_CASES)
         if cases < 1e-9 or table.shape[-1] == 1:
             self.sentence.setText("No case stands behind this row.")

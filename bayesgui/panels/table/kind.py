@@ -34,10 +34,8 @@ class KindPicker(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._kind, self._strongest = (
-            link("", self._offer_kinds, "The kind of table"),
-            link("", self._offer_strengths),
-        )
+        self._kind = link("", self._offer_kinds, "The kind of table")
+        self._strongest = link("", self._offer_strengths)
         self._meaning = label(kind="muted")
         self.setLayout(column(row(self._kind, self._strongest, STRETCH), self._meaning, spacing=2))
 

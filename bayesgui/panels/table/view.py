@@ -27,10 +27,8 @@ class TableView(GridView):
         first = last = self.current()
         if not selection.isEmpty():
             span = selection.first()
-            first, last = (
-                self.table.locate(span.top(), span.left()),
-                self.table.locate(span.bottom(), span.right()),
-            )
+            first = self.table.locate(span.top(), span.left())
+            last = self.table.locate(span.bottom(), span.right())
         return range(first[0], last[0] + 1), range(first[1], last[1] + 1)
 
     def copy(self) -> None:

@@ -52,10 +52,7 @@ def test_a_long_day(application, qtbot, tmp_path):
     actions = [
         prefix + each.text for prefix, each in walk(MENU_BAR) if not each.text.startswith(ENDS_THE_RUN)
     ]
-    print(
-        "Never run from the finder:",
-        [each for each in actions if not any(text.startswith(each) for text in tried)],
-    )
+    assert [each for each in actions if not any(text.startswith(each) for text in tried)] == []
     assert tried.keys() >= PAGES.keys()
     middle, last = marks[len(marks) // 2], marks[-1]
     assert last[1] <= marks[0][1] and last[0] < middle[0] * 1.1

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 import bayesgui
 from bayesgui import BayesError, Engine
+from bayesgui.model import Node, Table
 from bayesgui.panels.pages import PAGES
 from tests.support.networks import example
 from tests.support.user import CTRL, LEFT, NONE, RIGHT, SHIFT
@@ -34,7 +35,8 @@ class RandomUser:
     def __init__(self, user, seed):
         self.user, self.rng = user, random.Random(seed)
         self.longest_history, self.tried = 0, Counter()
-        user.open(network := example(EXAMPLES[seed % len(EXAMPLES)]))
+        dose = Node("Dose", ("low", "high"), table=Table([0.3, 0.7]), spans=((0, 5), (5, 20)))
+        user.open(network := example(EXAMPLES[seed % len(EXAMPLES)]).with_nodes(dose))
         drawn = bayesgui.sample(network, 80, seed=seed)
         lines = [[*drawn.columns, "Age"], *([*row.values(), self.rng.uniform(0, 90)] for row in drawn)]
         self._cases = user.folder / "cases.csv"
@@ -127,10 +129,23 @@ class RandomUser:
         elif roll < 0.9 and user.window.covered is None:
             user.window.panel.show_page(page := rng.choice(list(PAGES)))
             self.tried[page] += 1
-        elif commands := [
-            each for each in user.window.menus.commands() if not each.text.startswith(ENDS_THE_RUN)
-        ]:
-            (command := rng.choice(commands)).run()
+        else:
+            self._run_a_command()
+
+    def _run_a_command(self):
+        """Often one that the last move has just made possible."""
+        user, rng = self.user, self.rng
+        before = {each.text for each in user.window.menus.commands()}
+        if (roll := rng.random()) < 0.4:
+            user.document.select(
+                rng.sample(items := [*user.network.nodes, *user.canvas.scene.arcs], min(len(items), 1))
+            )
+        elif roll < 0.5:
+            user.press("Ctrl+Z")
+        commands = [each for each in user.window.menus.commands() if not each.text.startswith(ENDS_THE_RUN)]
+        if commands:
+            [command] = rng.choices(commands, [1 if each.text in before else 4 for each in commands])
+            command.run()
             self.tried[command.text] += 1
 
     def _somewhere(self):

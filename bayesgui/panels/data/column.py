@@ -13,7 +13,7 @@ from bayesgui.cases.matching import new_use
 from bayesgui.cases.uses import MISSING, UNMATCHED, Role, Use
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_reals
-from bayesgui.model import Id, Kind, Nodes
+from bayesgui.model import Floats, Id, Kind, Nodes
 from bayesgui.widgets.basics import (
     STRETCH,
     Segmented,
@@ -131,11 +131,11 @@ class ColumnEditor(QWidget):
             sums = np.bincount(states[states >= 0], counts[states >= 0], len(use.node.states)).tolist()
             lines += [
                 [
-                    Cell("numbers", tone="muted", left=True),
+                    Cell(_extent(use.column.numbers[states == state]), left=True),
                     Cell(f"{n:,.0f}", n / total),
                     Cell(name, left=True),
                 ]
-                for name, n in zip(use.node.states, sums, strict=True)
+                for state, (name, n) in enumerate(zip(use.node.states, sums, strict=True))
             ]
         self.values.fill(
             [Cell("Value", left=True), Cell("Rows"), Cell("Stands for", left=True)][: 2 + use.is_node], lines
@@ -195,3 +195,8 @@ class ColumnEditor(QWidget):
         except BayesError as error:
             self.show_use(self._use, self._nodes)
             show_text(self.refusal, str(error))
+
+
+def _extent(numbers: Floats) -> str:
+    found = numbers[~np.isnan(numbers)]
+    return f"{found.min():.6g} … {found.max():.6g}" if len(found) else "no numbers"

@@ -1,5 +1,6 @@
 """A histogram with cuts to drag."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,7 +26,7 @@ class Histogram(QWidget):
         self.setFixedHeight(170)
         self.setMouseTracking(True)
         self._heights, self._low, self._high = np.zeros(_BINS), 0.0, 1.0
-        self._ends = 0.0, 1.0
+        self._ends = "", ""
         self.cuts: list[float] = []
         self._held: int | None = None
 
@@ -35,18 +36,30 @@ class Histogram(QWidget):
         numbers, counts = numbers[known], counts[known]
         low, high = np.quantile(numbers, [0.005, 0.995], weights=counts, method="inverted_cdf").tolist()
         low, high = min(low, *cuts), max(high, *cuts)
-        self._ends, pad = (low, high), (high - low) / 30 or abs(high) / 10 or 1.0
-        self._low, self._high, self.cuts = low - pad, high + pad, list(cuts)
-        self._heights = np.histogram(numbers.clip(low, high), _BINS, (self._low, self._high), weights=counts)[
-            0
-        ]
+        self._ends = (
+            f"{'≤ ' * bool(numbers.min() < low)}{low:.6g}",
+            f"{'≥ ' * bool(numbers.max() > high)}{high:.6g}",
+        )
+        # Each bar spans equally many of the steps that the numbers come in, or whole ones would make a comb.
+        rough = (high - low) / _BINS or abs(high) / 10 or 1.0
+        grain = max(float(np.diff(np.unique(numbers)).min(initial=rough * 3)), rough / 100)
+        width = math.ceil(rough / grain) * grain
+        count = math.ceil((high - low) / width) + 5
+        self._low, self.cuts = low - grain / 2 - 2 * width, list(cuts)
+        self._high = self._low + count * width
+        bars = ((numbers.clip(low, high) - low + grain / 2) // width).astype(np.intp) + 2
+        self._heights = np.bincount(bars, counts, count).astype(float)
         self.update()
 
     def x_of(self, value: float) -> float:
         return _MARGIN + (value - self._low) / (self._high - self._low) * (self.width() - 2 * _MARGIN)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, floor, step = theme(), self.height() - _LABEL, (self.width() - 2 * _MARGIN) / _BINS
+        colours, floor, step = (
+            theme(),
+            self.height() - _LABEL,
+            (self.width() - 2 * _MARGIN) / len(self._heights),
+        )
         edges = [self.x_of(each) for each in self.cuts]
         with QPainter(self) as painter:
             for i, share in enumerate((self._heights / (self._heights.max() or 1)).tolist()):
@@ -58,8 +71,8 @@ class Histogram(QWidget):
                 )
             painter.setPen(QColor(colours.muted))
             ends = QRectF(_MARGIN, floor, self.width() - 2 * _MARGIN, _LABEL)
-            painter.drawText(ends, Qt.AlignmentFlag.AlignLeft, f"{self._ends[0]:.6g}")
-            painter.drawText(ends, Qt.AlignmentFlag.AlignRight, f"{self._ends[1]:.6g}")
+            painter.drawText(ends, Qt.AlignmentFlag.AlignLeft, self._ends[0])
+            painter.drawText(ends, Qt.AlignmentFlag.AlignRight, self._ends[1])
             painter.setPen(QPen(QColor(colours.orange), 2))
             free = -99.0
             for x, cut in sorted(zip(edges, self.cuts, strict=True)):

@@ -18,6 +18,7 @@ from bayesgui.panels.data.tables import TablesSection
 from bayesgui.panels.data.testing import TestingSection as Scoring
 from bayesgui.panels.data.using import UsingSection
 from bayesgui.panels.table.section import TableSection
+from bayesgui.widgets.histogram import Histogram
 from tests.support.networks import arcs, example, names, rows
 from tests.support.user import texts
 
@@ -227,3 +228,10 @@ def test_cases_are_simulated_under_the_evidence(computer, saving):
     user.push("Write CSV…")
     assert {each["Computer"] for each in saving()} == {"fails"}
     assert sum(each["Malfunction"] == "yes" for each in saving()) / 4000 == pytest.approx(11 / 19, abs=0.03)
+
+
+@pytest.mark.parametrize("first", [0, 1e15])
+def test_evenly_spread_whole_numbers_make_level_bars(qtbot, first):
+    qtbot.addWidget(histogram := Histogram())
+    histogram.show_values(first + np.arange(80.0), np.ones(80), [first + 40])
+    assert set(histogram._heights) == {0, 2}

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ from bayesgui.app.workspace import Workspace
 from bayesgui.canvas.camera import Camera
 from bayesgui.document import commands
 from bayesgui.model.edits import findings
+from bayesgui.panels.data.preview import Outcome, Preview
+from bayesgui.panels.data.testing import TestingSection
 from bayesgui.panels.table.section import TableSection
 from tests.benchmarks.generated import grid, sparse
 from tests.support.networks import CORPUS, build
@@ -222,6 +225,29 @@ def stalls(bench):
     print(f"| (saving the last) | {seconds:.2f} | {stall:.0f} |")
 
 
+def pages(bench):
+    print("\n| Job | Seconds | Longest stall, ms |\n|---|---|---|")
+
+    def watch(what, act):
+        stall, seconds = bench.longest_stall(act, lambda: not bench.document.jobs.pending)
+        print(f"| {what} | {seconds:.2f} | {stall:.0f} |", flush=True)
+
+    for node in bench.load("munin")[3::7][:5]:
+        state = int(bench.document.answer.posterior(node).argmax())
+        bench.document.apply("", partial(findings.toggle_state, key=node.id, state=state))
+        bench.settle()
+    for page in ("Most probable states", "What to check next", "Sensitivity", "Arc strength", "Conflict"):
+        watch(f"{page}, munin", partial(bench.window.panel.show_page, page))
+    bench.window.panel.show_page("")
+    alarm = bayesgui.load(CORPUS / "bnlearn" / "alarm.bif.gz")
+    bayesgui.sample(alarm, 1_000_000, seed=1).save(file := bench.folder / "million.csv")
+    bench.window.edit(bayesgui.Network())
+    watch("Previewing a million rows", partial(bench.workspace.open, bench.window, file))
+    watch("Learning a network from them", partial(bench.window.findChild(Preview).closed.emit, Outcome.LEARN))
+    assert len(bench.document.network.names) == 37
+    watch("Testing it in five folds", bench.window.panel.reveal(TestingSection)._test)
+
+
 START = """
 import os
 from bayesgui.app import application, start_page
@@ -250,7 +276,7 @@ if __name__ == "__main__":
         bench = Bench(Path(scratch))
         bench.rest(0.5)
         print("| What | Median, ms | 95th percentile, ms |\n|---|---|---|")
-        for part in (start_up, clicks, edits, frames, panels, stalls):
+        for part in (start_up, clicks, edits, frames, panels, stalls, pages):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part(bench)
         bench.window.edit(bayesgui.Network())

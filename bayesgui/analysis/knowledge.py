@@ -7,6 +7,7 @@ from bayesgui.graph.independence import reachable
 from bayesgui.graph.paths import Connection, Gates, Path
 from bayesgui.inference.decisions.order import acting_dag, open_decisions
 from bayesgui.model import Evidence, Id, Network, Nodes
+from bayesgui.model.evidence import known_states
 from bayesgui.wording import listed
 
 _LONGEST_SHOWN = 9
@@ -16,9 +17,7 @@ def gates_of(
     nodes: Nodes, evidence: Evidence, given: Set[Id] = frozenset(), aside: Set[Id] = frozenset()
 ) -> Gates:
     """Nodes set `aside` count as unknown: the question is about them."""
-    known = {*given, *(key for key, finding in evidence.items() if finding.state is not None)}.difference(
-        aside
-    )
+    known = {*given, *known_states(evidence)}.difference(aside)
     return Gates(acting_dag(nodes, evidence), known, evidence.keys() - known - aside)
 
 

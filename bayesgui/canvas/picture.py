@@ -1,6 +1,6 @@
 """The whole canvas as it looks now, for a file, the clipboard or a printer."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -14,7 +14,7 @@ from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import Target
 from bayesgui.document import Document
-from bayesgui.widgets.picture import png
+from bayesgui.widgets.picture import open_buffer, png
 from bayesgui.widgets.theme import theme
 
 _MARGIN = 36
@@ -70,14 +70,14 @@ class Picture:
 
     def svg(self) -> bytes:
         generator = QSvgGenerator()
-        generator.setOutputDevice(buffer := _buffer())
+        generator.setOutputDevice(buffer := open_buffer())
         generator.setSize(self.size)
         generator.setViewBox(QRect(0, 0, self.size.width(), self.size.height()))
         self.paint(generator)
         return bytes(buffer.data().data())
 
     def pdf(self) -> bytes:
-        writer = QPdfWriter(buffer := _buffer())
+        writer = QPdfWriter(buffer := open_buffer())
         scale = min(0.75, _LARGEST_PAGE / max(self.size.width(), self.size.height()))
         writer.setPageSize(
             QPageSize(
@@ -87,9 +87,3 @@ class Picture:
         writer.setPageMargins(QMarginsF())
         self.paint(writer)
         return bytes(buffer.data().data())
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer

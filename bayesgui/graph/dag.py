@@ -32,7 +32,7 @@ class Dag:
 
     def ancestors(self, vertices: Iterable[int]) -> set[int]:
         """The vertices and all that lies above them."""
-        return set(_search(vertices, self.parents))
+        return set(search(vertices, self.parents))
 
     def descendants(self, vertices: Iterable[int]) -> set[int]:
         """The vertices and all that lies below them."""
@@ -40,12 +40,12 @@ class Dag:
 
     def below(self, vertices: Iterable[int]) -> list[int]:
         """The same, nearest first."""
-        return list(_search(vertices, self.children))
+        return list(search(vertices, self.children))
 
     def cycle_closed_by(self, arc: Arc) -> list[int]:
         """The shortest cycle that a new arc would close, from its head back to its head; else empty."""
         tail, head = arc
-        came_from = _search([tail], self.parents)
+        came_from = search([tail], self.parents)
         if head not in came_from:
             return []
         path = [head]
@@ -61,7 +61,9 @@ class Dag:
         )
 
 
-def _search(starts: Iterable[int], steps: Mapping[int, Sequence[int]]) -> dict[int, int]:
+def search(
+    starts: Iterable[int], steps: Mapping[int, Iterable[int]] | Sequence[Iterable[int]]
+) -> dict[int, int]:
     """Breadth first: each vertex reached, with the one that it was reached from."""
     came_from = {start: start for start in starts}
     queue = deque(came_from)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import Any
 
-from bayesgui.graph.dag import Arc
+from bayesgui.graph.dag import Arc, search
 
 
 class Pattern:
@@ -19,11 +19,9 @@ class Pattern:
     def may_direct(self, arc: Arc) -> bool:
         """Whether it points that way already, or can without closing a cycle."""
         tail, head = arc
-        above, pending = {tail}, [tail]
-        while pending:
-            pending += (fresh := self.parents[pending.pop()] - above)
-            above |= fresh
-        return tail in self.parents[head] or (head in self.open[tail] and head not in above)
+        return tail in self.parents[head] or (
+            head in self.open[tail] and head not in search([tail], self.parents)
+        )
 
     def direct(self, arc: Arc) -> None:
         tail, head = arc

@@ -112,11 +112,8 @@ class Batch:
         for start in range(0, self._count, self._size):
             progress(start / self._count)
             cases = np.arange(start, start + self._size)
-            # The last is repeated to fill up.
-            real, cases = (
-                cases < self._count,
-                np.minimum(cases, self._count - 1),
-            )
+            real = cases < self._count
+            cases = np.minimum(cases, self._count - 1)  # The last is repeated to fill up.
             rows, inputs = {}, dict[int, Factor]()
             for tensor, (v, known, _) in enumerate(self._families):
                 if seen := [families[v][axis] for axis in known]:

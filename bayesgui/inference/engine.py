@@ -10,7 +10,7 @@ import numpy as np
 from bayesgui.inference.beliefs import Approximation, Beliefs
 from bayesgui.inference.clash import ImpossibleEvidence, impossibility
 from bayesgui.inference.contraction.contractor import Contractor
-from bayesgui.inference.contraction.factors import Findings, factors, known_states
+from bayesgui.inference.contraction.factors import Findings, factors
 from bayesgui.inference.decisions.solver import Policies, Solver
 from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.named import NamedFinding, evidence_from
@@ -20,6 +20,7 @@ from bayesgui.inference.sweep.propagation import Sweep
 from bayesgui.inference.triangulation import Progress, unwatched
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, FindingKind, Floats, Network, Table
+from bayesgui.model.evidence import known_states
 
 # A script's approximate answer is refined until its error is this small, or for this many rounds.
 _SCRIPT_ERROR, _SCRIPT_ROUNDS = 0.015, 8

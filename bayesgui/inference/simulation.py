@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from bayesgui.inference.batch import States
-from bayesgui.inference.contraction.factors import factors, known_states
+from bayesgui.inference.contraction.factors import factors
 from bayesgui.inference.contraction.pieces import ancestors, plan_for, safely
 from bayesgui.inference.contraction.run import Contraction, drawn
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.triangulation import Progress
 from bayesgui.model import Evidence, FindingKind, Id
+from bayesgui.model.evidence import known_states
 
 _CHUNK_CELLS = 2_000_000
 

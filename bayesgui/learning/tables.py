@@ -11,7 +11,7 @@ from bayesgui.cases.cases import Cases
 from bayesgui.errors import BayesError
 from bayesgui.inference import Progress
 from bayesgui.learning.em import Em, counts_of, log_likelihood_of, silent_rows
-from bayesgui.model import AnyTable, Deterministic, Floats, Kind, Learned, Node, Nodes, NoisyMax
+from bayesgui.model import AnyTable, Deterministic, Floats, Learned, Node, Nodes, NoisyMax
 from bayesgui.model.tables import rescaled
 from bayesgui.wording import listed
 
@@ -64,7 +64,7 @@ def fit_tables(
     """`watch` is told the log-likelihood of each round of EM. Deterministic tables are laws, and stay."""
     cases = cases.of(key for key in nodes if key in cases.columns and cases.columns[key].max(initial=-1) >= 0)
     informed = nodes.dag.ancestors(cases.columns)
-    chances = [node for node in nodes.values() if node.kind is Kind.CHANCE]
+    chances = [nodes[key] for key in nodes.chances]
     learners = [node for node in chances if node.id in informed and not isinstance(node.table, Deterministic)]
     complete = set(filter(cases.is_complete, cases.columns))
     plain = [

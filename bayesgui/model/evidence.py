@@ -90,3 +90,8 @@ Evidence = Mapping[Id, Finding]
 
 def intervened(evidence: Evidence) -> frozenset[Id]:
     return frozenset(key for key, finding in evidence.items() if finding.kind is FindingKind.INTERVENTION)
+
+
+def known_states(evidence: Evidence) -> dict[Id, int]:
+    """Of the findings that leave only one state possible."""
+    return {key: state for key, finding in evidence.items() if (state := finding.state) is not None}

@@ -58,6 +58,10 @@ class Nodes(Mapping[Id, Node]):
         return bool(self.decisions or self.utilities)
 
     @cached_property
+    def chances(self) -> list[Id]:
+        return [node.id for node in self.values() if node.kind is Kind.CHANCE]
+
+    @cached_property
     def decision_order(self) -> list[Id]:
         """Where no path says which is first, as they are listed."""
         return (

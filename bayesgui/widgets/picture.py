@@ -45,10 +45,14 @@ def picture_of(sheet: QWidget, title: str, subtitle: str) -> QImage:
     return image
 
 
-def png(image: QImage) -> bytes:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return buffer
+
+
+def png(image: QImage) -> bytes:
+    image.save(buffer := open_buffer(), "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
 

@@ -6,13 +6,12 @@ from itertools import product
 from typing import NamedTuple
 
 from bayesgui.analysis.questions import checks, conflict, information, sensitivity, strength
-from bayesgui.analysis.questions.sensitivity import Entry, Sensitivity
+from bayesgui.analysis.questions.sensitivity import Sensitivity
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs, Engine, joint, unwatched
 from bayesgui.inference.named import NamedFinding, evidence_from
 from bayesgui.model import Evidence, Id, Kind, Network
-from bayesgui.model.cells import cell_formula
 
 # Findings by node name, or the name of a scenario.
 Given = Mapping[str, NamedFinding] | str | None
@@ -81,7 +80,7 @@ class Analyst:
     ) -> list[Bar]:
         return [
             Bar(
-                self._formula(each.entry),
+                each.entry.formula(self._nodes),
                 each.entry.value,
                 each.entry.derivative,
                 (each.low, each.high),
@@ -94,7 +93,7 @@ class Analyst:
         self, target: str, state: str, wanted: float, evidence: Given = None
     ) -> Change | None:
         for entry, new in self._sensitivity(target, state, evidence).changes(wanted, most=1):
-            return Change(self._formula(entry), entry.value, new, entry.set_to(self._network, new))
+            return Change(entry.formula(self._nodes), entry.value, new, entry.set_to(self._network, new))
         return None
 
     def arc_strengths(self, evidence: Given = None) -> dict[tuple[str, str], float]:
@@ -168,6 +167,3 @@ class Analyst:
         return sensitivity.sensitivity(
             self._ask(), self._evidence(evidence), node.id, node.state_index(state)
         )
-
-    def _formula(self, entry: Entry) -> str:
-        return cell_formula(self._nodes, self._nodes[entry.node], entry.row, entry.state)

@@ -8,6 +8,7 @@ from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference.decisions.order import check_settled, settled_chances
 from bayesgui.model import Evidence, Finding, Floats, Id
+from bayesgui.model.evidence import known_states
 
 # Less information than this, in bits, is rounding.
 _NONE = 1e-14
@@ -24,11 +25,8 @@ def rank_checks(ask: WhatIf, evidence: Evidence, target: Id) -> Checks:
     """One propagation for each state of the target serves every node."""
     nodes, now = ask.nodes, ask(evidence)
     check_unknown(ask, evidence, target)
-    keys = [
-        key
-        for key in settled_chances(nodes, evidence)
-        if key != target and (key not in evidence or evidence[key].state is None)
-    ]
+    barred = {target, *known_states(evidence)}
+    keys = [key for key in settled_chances(nodes, evidence) if key not in barred]
     belief = now.of(target)
     if not keys:
         return Checks(target, _entropy(belief), {})
@@ -47,7 +45,7 @@ def rank_checks(ask: WhatIf, evidence: Evidence, target: Id) -> Checks:
 
 
 def check_unknown(ask: WhatIf, evidence: Evidence, target: Id) -> None:
-    if target in evidence and evidence[target].state is not None:
+    if target in known_states(evidence):
         raise BayesError(f"{ask.nodes[target].label} is already known. Retract it, or choose another target.")
     check_settled(ask.nodes, evidence, [target])
 

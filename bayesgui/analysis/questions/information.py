@@ -8,13 +8,14 @@ from bayesgui.inference import Engine, Progress, part_of
 from bayesgui.inference.decisions.order import acting_dag, open_decisions
 from bayesgui.inference.decisions.solver import Solver
 from bayesgui.model import Evidence, Id, Kind, Nodes
+from bayesgui.model.evidence import known_states
 
 
 def observable_before(nodes: Nodes, evidence: Evidence, decision: Id) -> list[Id]:
     """The chance nodes that are neither known to the decision nor affected by it."""
     dag = acting_dag(nodes, evidence)
-    barred = {*dag.descendants([decision]), *dag.parents[decision], *_known(evidence)}
-    return [node.id for node in nodes.values() if node.kind is Kind.CHANCE and node.id not in barred]
+    barred = {*dag.descendants([decision]), *dag.parents[decision], *known_states(evidence)}
+    return [key for key in nodes.chances if key not in barred]
 
 
 def values_of_observing(
@@ -24,7 +25,7 @@ def values_of_observing(
     nodes, keys = engine.nodes, list(keys)
     if decision not in open_decisions(nodes, evidence):
         raise BayesError(f"“{nodes[decision].label}” is not a decision that is still open.")
-    dag, known = acting_dag(nodes, evidence), _known(evidence)
+    dag, known = acting_dag(nodes, evidence), set(known_states(evidence))
     later = dag.descendants([decision])
     telling = reachable(
         dag, later.intersection(nodes.utilities), known | {*dag.parents[decision]}, evidence.keys() - known
@@ -43,7 +44,3 @@ def values_of_observing(
         gain = worth(key, part_of(progress, turn, len(keys))) - base if key in telling else 0.0
         values[key] = float(f"{gain:.12g}") if gain > 1e-11 * abs(base) else 0.0
     return dict(sorted(values.items(), key=lambda item: -item[1]))
-
-
-def _known(evidence: Evidence) -> set[Id]:
-    return {key for key, finding in evidence.items() if finding.state is not None}

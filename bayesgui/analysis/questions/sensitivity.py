@@ -15,7 +15,8 @@ from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import part_of
 from bayesgui.inference.slopes import table_slopes
-from bayesgui.model import Deterministic, Evidence, Finding, Floats, Id, Network
+from bayesgui.model import Deterministic, Evidence, Finding, Floats, Id, Network, Nodes
+from bayesgui.model.cells import cell_formula
 from bayesgui.model.edits.numbers import set_rows, with_remainder
 from bayesgui.model.tables import rescaled
 
@@ -40,6 +41,9 @@ class Entry:
     @property
     def derivative(self) -> float:
         return self.n - self.target * self.m
+
+    def formula(self, nodes: Nodes) -> str:
+        return cell_formula(nodes, nodes[self.node], self.row, self.state)
 
     def set_to(self, network: Network, value: float) -> Network:
         row = rescaled(network.nodes[self.node].table.rows[self.row])

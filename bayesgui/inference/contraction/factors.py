@@ -12,10 +12,6 @@ Findings = Mapping[int, Finding]  # by variable
 Factor = tuple[Floats, Floats | None]
 
 
-def known_states(findings: Findings) -> dict[int, int]:
-    return {variable: state for variable, each in findings.items() if (state := each.state) is not None}
-
-
 def factors(
     variables: Variables, wanted: Iterable[int], findings: Findings, sliced: Mapping[int, int]
 ) -> dict[int, Factor]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from bayesgui.errors import BayesError
+from bayesgui.graph.dag import search
 from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN
 from bayesgui.inference.contraction.factors import Factor
 from bayesgui.inference.contraction.plan import Plan
@@ -93,10 +94,4 @@ def log_table(totals: Iterable[tuple[Scope, Floats]], sizes: Sequence[int], kept
 
 def ancestors(families: Sequence[Scope] | Mapping[int, Scope], variables: Iterable[int]) -> list[int]:
     """The variables that bear on a question about these. All others sum to 1."""
-    found = set(variables)
-    pending = list(found)
-    while pending:
-        fresh = [v for v in families[pending.pop()] if v not in found]
-        found.update(fresh)
-        pending += fresh
-    return sorted(found)
+    return sorted(search(variables, families))

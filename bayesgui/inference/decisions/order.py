@@ -30,7 +30,7 @@ def steered(nodes: Nodes, evidence: Evidence) -> dict[Id, Id]:
 def settled_chances(nodes: Nodes, evidence: Evidence) -> list[Id]:
     """The chance nodes that no open decision affects, which are the ones that can be observed."""
     waiting = steered(nodes, evidence)
-    return [node.id for node in nodes.values() if node.kind is Kind.CHANCE and node.id not in waiting]
+    return [key for key in nodes.chances if key not in waiting]
 
 
 def check_settled(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> None:

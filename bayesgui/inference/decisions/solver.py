@@ -8,13 +8,14 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Dag
 from bayesgui.graph.independence import reachable
-from bayesgui.inference.contraction.factors import factors, known_states
+from bayesgui.inference.contraction.factors import factors
 from bayesgui.inference.contraction.pieces import Piece, ancestors, log_table, summed
 from bayesgui.inference.decisions.order import acting_dag, check_settled, open_decisions
 from bayesgui.inference.decisions.strategy import Policy, Strategy
 from bayesgui.inference.triangulation import Progress, part_of
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Finding, FindingKind, Floats, Id, Kind, Nodes
+from bayesgui.model.evidence import known_states
 from bayesgui.model.tables import rescaled
 from bayesgui.wording import large_number
 
@@ -50,7 +51,7 @@ class Solver:
         """`settled` has those of the last decisions, if they are known already."""
         # Arcs into earlier decisions do not matter, since both their ends are remembered.
         found, parents = dict(settled or {}), self._parents | dict.fromkeys(self._open, ())
-        known = {key for key, finding in self._evidence.items() if finding.state is not None}
+        known = known_states(self._evidence)
         for turn, key in enumerate(reversed(self._open)):
             if key not in found:
                 parents[key] = seen = self._parents[key]

@@ -39,9 +39,9 @@ class ChecksSection(Question[Checks]):
 
     def pose(self) -> tuple[Hashable, Callable[[WhatIf], Checks] | str]:
         network = self.document.network
-        if not (keys := [node.id for node in network.nodes.values() if node.kind is Kind.CHANCE]):
+        if not network.nodes.chances:
             return None, "This needs a chance node."
-        target = self.picker.pick_among(keys, self.document.network.evidence).id
+        target = self.picker.pick_among(network.nodes.chances, network.evidence).id
         return target, partial(rank_checks, evidence=network.evidence, target=target)
 
     def present(self, network: Network, value: Checks) -> Marks:

@@ -31,6 +31,7 @@ Gains = tuple[Id, dict[Id, float]]
 class PolicySection(Question[Best]):
     title = "Best policy"
     activity = "Finding the best policy"
+    on_its_own_page = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -52,10 +53,6 @@ class PolicySection(Question[Best]):
             return key, beliefs.strategy
 
         return key, work
-
-    @property
-    def on_its_own_page(self) -> bool:
-        return True
 
     def present(self, network: Network, value: Best) -> Marks:
         (key, strategy), nodes = value, network.nodes
@@ -126,12 +123,10 @@ class PolicySection(Question[Best]):
 class SelectedPolicySection(PolicySection):
     """Where a chance node has its table."""
 
+    on_its_own_page = False
+
     def applies(self) -> bool:
         return self.document.node is not None and self.document.node.kind is Kind.DECISION
-
-    @property
-    def on_its_own_page(self) -> bool:
-        return False
 
 
 def _option(worth: float, best: bool) -> Cell:

@@ -12,11 +12,12 @@ from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.inference import Beliefs
 from bayesgui.inference.joint import joint_table, most_probable
 from bayesgui.model import Floats, Id, Kind, Network
+from bayesgui.model.evidence import known_states
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import Segmented, label
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
-from bayesgui.wording import counted, from_logarithm, percent_of, percentages
+from bayesgui.wording import counted, from_logarithm, percent_of, percentages, share
 
 _ALL, _SELECTED = range(2)
 _MOST_ROWS = 1000
@@ -57,17 +58,12 @@ class LikeliestSection(Question[_Case]):
 
     def present(self, network: Network, value: _Case) -> Marks:
         nodes, evidence, everything = network.nodes, network.evidence, self.scope.index == _ALL
-        free = {
-            key: state
-            for key, state in value.states.items()
-            if key not in evidence or evidence[key].state is None
-        }
+        known = known_states(evidence)
+        free = {key: state for key, state in value.states.items() if key not in known}
         beliefs = {key: value.beliefs.of(key) for key in free}
         odd = {key for key, state in free.items() if beliefs[key][state] < beliefs[key].max() - 1e-12}
         chance = (
-            percent_of([p := math.exp(value.logarithm), 1 - p], 0)
-            if value.logarithm > -6.9
-            else from_logarithm(value.logarithm, 3)
+            share(math.exp(value.logarithm)) if value.logarithm > -6.9 else from_logarithm(value.logarithm, 3)
         )
         what = "all the nodes" if everything else "the selected nodes"
         given = " given the evidence" * bool(evidence)

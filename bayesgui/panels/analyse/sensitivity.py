@@ -12,8 +12,7 @@ from bayesgui.document import Document
 from bayesgui.document.marks import Marks
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_probability
-from bayesgui.model import Id, Kind, Network
-from bayesgui.model.cells import cell_formula
+from bayesgui.model import Id, Network
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Question, Rows
 from bayesgui.widgets.basics import STRETCH, Segmented, column, holding, label, link, row, show_text
@@ -59,9 +58,9 @@ class SensitivitySection(Question[Sensitivity]):
 
     def pose(self) -> tuple[Hashable, Callable[[WhatIf], Sensitivity] | str]:
         network = self.document.network
-        if not (keys := [node.id for node in network.nodes.values() if node.kind is Kind.CHANCE]):
+        if not network.nodes.chances:
             return None, "This needs a chance node."
-        target = self.picker.pick_among(keys, self.document.network.evidence).id, self.picker.state
+        target = self.picker.pick_among(network.nodes.chances, network.evidence).id, self.picker.state
         if target != self._target:
             self._target, self.opened = target, None
         return target, partial(sensitivity, evidence=network.evidence, target=target[0], state=target[1])
@@ -109,13 +108,13 @@ class SensitivitySection(Question[Sensitivity]):
             yield "entry", "value", "new value"
             with suppress(BayesError):
                 for entry, new in value.changes(parse_probability(self.wanted.text()), _MOST_EXPORTED):
-                    yield _formula(network, entry), entry.value, new
+                    yield entry.formula(network.nodes), entry.value, new
             return
         yield "entry", "value", "derivative", "low", "high", "target at low", "target at high"
         for each in value.tornado(_SPREADS[self.spread.index], _MOST_EXPORTED):
             entry, ends = each.entry, (each.low, each.high)
             yield (
-                _formula(network, entry),
+                entry.formula(network.nodes),
                 entry.value,
                 entry.derivative,
                 *ends,
@@ -131,7 +130,7 @@ class SensitivitySection(Question[Sensitivity]):
         ends = [float(entry.target_at(each)) for each in (swing.low, swing.high)]
         low, high = distinct_shares(*ends)
         words = f"At {swing.low:.4g} the target is {low}, and at {swing.high:.4g} it is {high}."
-        return Bar(_formula(network, entry), words, ends[0], ends[1], partial(self._open, entry))
+        return Bar(entry.formula(network.nodes), words, ends[0], ends[1], partial(self._open, entry))
 
     def _change_bars(self, network: Network, value: Sensitivity) -> tuple[list[Bar], str]:
         if not self.wanted.text().strip():
@@ -144,7 +143,7 @@ class SensitivitySection(Question[Sensitivity]):
             return [], "That is what you want."
         bars = [
             Bar(
-                _formula(network, entry),
+                entry.formula(network.nodes),
                 f"Change it from {entry.value:.4g} to {new:.4g}.",
                 None,
                 None,
@@ -160,7 +159,7 @@ class SensitivitySection(Question[Sensitivity]):
         if self.answer and self.apply("Change an entry", partial(entry.set_to, value=new)):
             self.picker.ignore(entry.node)
             self.visit(entry.node)
-            self.document.tell(f"{_formula(self.document.network, entry)} is now {new:.4g}.")
+            self.document.tell(f"{entry.formula(self.document.network.nodes)} is now {new:.4g}.")
 
     def _change_mode(self) -> None:
         self._open(None)
@@ -198,12 +197,8 @@ class SensitivitySection(Question[Sensitivity]):
             self.plot.add("now", [entry.value], [entry.target / top])
 
 
-def _formula(network: Network, entry: Entry) -> str:
-    return cell_formula(network.nodes, network.nodes[entry.node], entry.row, entry.state)
-
-
 def _about_one(network: Network, entry: Entry | None) -> str:
     if entry is None:
         return "This entry no longer moves it."
     ends = distinct_shares(*(float(entry.target_at(each)) for each in (1e-9, 1 - 1e-9)))
-    return f"As {_formula(network, entry)} goes from 0 to 1, it goes from {' to '.join(ends)}."
+    return f"As {entry.formula(network.nodes)} goes from 0 to 1, it goes from {' to '.join(ends)}."

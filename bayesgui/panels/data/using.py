@@ -10,7 +10,7 @@ from bayesgui.cases.writing import Rows
 from bayesgui.document import Document
 from bayesgui.inference import Progress
 from bayesgui.learning.prediction import predicted_rows
-from bayesgui.model import Evidence, Kind
+from bayesgui.model import Evidence
 from bayesgui.panels.data.source import DataSection
 from bayesgui.panels.data.writing import Work, writing_buttons
 from bayesgui.panels.picker import NodePicker
@@ -49,13 +49,16 @@ class UsingSection(DataSection):
         self.target.chosen.connect(self._enter)
 
     def applies(self) -> bool:
-        return super().applies() and bool(self._targets())
+        return super().applies() and bool(self.document.network.nodes.chances)
 
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.document.answer
 
     def refresh(self) -> None:
-        self._target, records = self.target.pick_among(self._targets()), self.matching.records
+        self._target, records = (
+            self.target.pick_among(self.document.network.nodes.chances),
+            self.matching.records,
+        )
         with QSignalBlocker(self.number):
             self.number.setMaximum(len(records))
         self._count.setText(f"of {len(records):,}")
@@ -78,9 +81,6 @@ class UsingSection(DataSection):
                 else f" In truth it was {self._target.states[truth]}, at {percent_of(beliefs, truth)}."
             )
         self.sentence.setText(words)
-
-    def _targets(self) -> list[int]:
-        return [node.id for node in self.document.network.nodes.values() if node.kind is Kind.CHANCE]
 
     def _case(self) -> tuple[Evidence, int | None]:
         evidence = dict(self.matching.evidence(max(self.number.value() - 1, 0), self.document.network.nodes))

@@ -42,7 +42,10 @@ class Rows:
 
     def __getitem__(self, row: int) -> dict[str, Cell]:
         row = range(self.length)[row]
-        return {name: _cells(each, slice(row, row + 1))[0] for name, each in self.columns.items()}
+        return {
+            name: each[0][each[1][row]] if isinstance(each, tuple) else _cells(each, slice(row, row + 1))[0]
+            for name, each in self.columns.items()
+        }
 
     def __repr__(self) -> str:
         return f"<{self.length:,} rows of {', '.join(self.columns)}>"

@@ -11,6 +11,9 @@ class WhatIf:
         self.engine, self.progress = engine, progress
         self._known: dict[object, Beliefs] = {}
 
+    def remember(self, evidence: Evidence, beliefs: Beliefs) -> None:
+        self._known[frozenset(evidence.items())] = beliefs
+
     def __call__(self, evidence: Evidence) -> Beliefs:
         key = frozenset(evidence.items())
         if key not in self._known:

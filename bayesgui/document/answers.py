@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, Progress
 from bayesgui.model import Floats, Network, Node
@@ -38,6 +39,15 @@ class Answer:
     def refined(self, progress: Progress) -> "Answer":
         assert self.posteriors is not None and self.posteriors.approximation
         return replace(self, posteriors=self.posteriors.approximation.refine(progress))
+
+    def what_if(self, progress: Progress) -> WhatIf:
+        """It starts with the beliefs that are here, which nearly every explanation asks for."""
+        assert self.engine
+        ask = WhatIf(self.engine, progress)
+        for evidence, beliefs in (({}, self.priors), (self.network.evidence, self.posteriors)):
+            if beliefs is not None:
+                ask.remember(evidence, beliefs)
+        return ask
 
     def margins(self, beliefs: Beliefs | None, node: Node) -> Floats | None:
         return None if beliefs is None or _belief(beliefs, node) is None else beliefs.margins(node.id)

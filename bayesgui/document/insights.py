@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from bayesgui.analysis.connection import PathReport, path_report
 from bayesgui.analysis.questions.conflict import misfit
 from bayesgui.analysis.story import Explanation, explain
-from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document.derived import Derived
 from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.inference import Beliefs
@@ -101,7 +100,7 @@ class Insights:
             self.explanation.ask(
                 (nodes.dag, selected),
                 (answer, engine),
-                (lambda progress: explain(WhatIf(engine, progress), evidence, selected)) if engine else None,
+                (lambda progress: explain(answer.what_if(progress), evidence, selected)) if engine else None,
                 unhurried=answer is not self._explained,
             )
         else:
@@ -110,7 +109,7 @@ class Insights:
         self._explained = answer
         if engine and len(evidence) > 1:
             self.conflict.ask(
-                id(answer), (answer,), lambda progress: misfit(WhatIf(engine, progress), evidence), True
+                id(answer), (answer,), lambda progress: misfit(answer.what_if(progress), evidence), True
             )
         else:
             self.conflict.clear()

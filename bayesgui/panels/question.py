@@ -87,7 +87,7 @@ class Question(Section, Generic[Value]):
             self._found.ask(
                 (subject, self._attempt),
                 (answer, engine, network.scenarios),
-                (lambda progress: (network, work(WhatIf(engine, progress)))) if engine else None,
+                (lambda progress: (network, work(answer.what_if(progress)))) if engine else None,
             )
         return self._found.value, self._found.error, intern(self._obstacle)
 

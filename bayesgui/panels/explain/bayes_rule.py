@@ -3,10 +3,10 @@ from functools import partial
 
 from bayesgui.analysis import bayes_rule
 from bayesgui.analysis.bayes_rule import Update
-from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
+from bayesgui.document.answers import Answer
 from bayesgui.document.derived import Derived
-from bayesgui.inference import Engine, Progress
+from bayesgui.inference import Progress
 from bayesgui.inference.decisions.order import open_decisions, settled_chances
 from bayesgui.model import Evidence, FindingKind
 from bayesgui.panels.explain.question import Question, QuestionPicker
@@ -57,7 +57,7 @@ class BayesRuleSection(Section):
                     document.network.nodes[asked.hypothesis].states,
                 ),
                 (document.answer, engine),
-                partial(_work_out, engine, evidence, asked) if engine else None,
+                partial(_work_out, document.answer, evidence, asked) if engine else None,
             )
         self._working.setEnabled(self._update.fresh)
         return self._question, self._update.value, self._update.error
@@ -137,9 +137,9 @@ class BayesRuleSection(Section):
         self.table.fit()
 
 
-def _work_out(engine: Engine, evidence: Evidence, asked: Question, progress: Progress) -> Update:
+def _work_out(answer: Answer, evidence: Evidence, asked: Question, progress: Progress) -> Update:
     return bayes_rule.update(
-        WhatIf(engine, progress), evidence, asked.hypothesis, asked.witness, asked.finding
+        answer.what_if(progress), evidence, asked.hypothesis, asked.witness, asked.finding
     )
 
 

@@ -13,6 +13,7 @@ from bayesgui.model.comparison import differences
 from bayesgui.model.compile.flat import Flat, flat_of
 from bayesgui.model.evidence import Evidence, intervened
 from bayesgui.model.groups import Group, Nesting
+from bayesgui.model.handover import Handover
 from bayesgui.model.looks import Look, Note
 from bayesgui.model.node import Id, Node
 from bayesgui.model.nodes import Nodes
@@ -46,6 +47,7 @@ class Network:
     watched: tuple[Watch, ...] = ()
     pushes: Mapping[Id, Point] = field(default_factory=dict)  # how far each item has made way for groups
     bends: Mapping[Arc, Bend] = field(default_factory=dict)  # of the arcs that were bent by hand
+    handover: Handover = field(default_factory=Handover)
 
     def __repr__(self) -> str:
         return f"<Network {self.title!r} of {len(self.nodes)} nodes>"

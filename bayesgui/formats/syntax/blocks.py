@@ -1,14 +1,19 @@
-"""Nested `header { statement; ... }` blocks, as in NET, DNE and DSC files. Values stay raw text."""
+"""Nested `header { statement; ... }` blocks, as in NET, DNE and DSC files. Values stay raw text.
+
+A block also keeps its source, cut into `parts` in the file's order, so that a writer can give any of it back.
+"""
 
 import re
 from dataclasses import dataclass, field
 
 from bayesgui.formats import disk
-from bayesgui.formats.syntax.scanner import LineError, blank_comment
+from bayesgui.formats.syntax.scanner import LineError
 
 MAX_DEPTH = 30
 _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)'
 _PIECE = re.compile(rf'\s*+((?:{_STRING}|[^;{{}}"]++)*+)([;{{}}]|\Z)', re.DOTALL)
+_SEMICOLON = re.compile(r"\s*+;")
+_BLANK_REST_OF_LINE = re.compile(r"[ \t]++(?=\n|\Z)")
 _FIELD = re.compile(r"(\w+)\s*[=:]\s*(.*)", re.DOTALL)
 _ITEM = re.compile(rf'{_STRING}|[^\s,()"]+', re.DOTALL)
 # An escape is bytes in octal, a continued line whose indentation a \| may end, or one character.
@@ -21,6 +26,22 @@ _WITHOUT_EQUALS = _ONCE | {"label", "title", "position", "kind", "discrete", "ch
 # These also match strings, so that a comment's mark inside a string is passed over.
 PERCENT_COMMENTS = re.compile(rf"{_STRING}|%[^\n]*", re.DOTALL)
 SLASH_COMMENTS = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Statement:
+    """A statement as it stands in the file, comments and all."""
+
+    # This is the field that it sets, in lower case, or "" if it sets none.
+    name: str
+    # These are the spaces and comments before it, its words with their ;, and a comment that ends its line.
+    lead: str
+    words: str
+    trail: str
+
+    @property
+    def source(self) -> str:
+        return self.lead + self.words + self.trail
 
 
 @dataclass
@@ -36,6 +57,17 @@ class Block:
     # These are the statements that set no field, each with its line.
     others: list[tuple[str, int]] = field(default_factory=list)
     blocks: list["Block"] = field(default_factory=list)
+    # These make up its source: the spaces and comments before it, its header with the {, all that it holds,
+    # and the rest, which runs from the last part through the } and any ; or comment after that.
+    lead: str = ""
+    opening: str = ""
+    parts: list["Statement | Block"] = field(default_factory=list)
+    closing: str = ""
+
+    @property
+    def source(self) -> str:
+        """The block as it stands in the file. That of a whole file is the file's text."""
+        return self.lead + self.opening + "".join(part.source for part in self.parts) + self.closing
 
     @property
     def kind(self) -> str:
@@ -80,49 +112,86 @@ def _unescaped(escape: re.Match[str]) -> str:
     return escape[0] if character.isalnum() else character
 
 
-def parse(text: str, comments: re.Pattern[str]) -> Block:
+def parse(source: str, comments: re.Pattern[str]) -> Block:
     """Return a block without a header that holds the whole file. Raise LineError if it is ill formed."""
-    text = comments.sub(blank_comment, text)
+    text = without_comments(source, comments)
     open_blocks = [Block("", 1)]
     line = 1
     counted_to = 0
+    # The source up to here is in the blocks.
+    kept_to = 0
     for piece in _PIECE.finditer(text):
         start = piece.start(1)
         line += text.count("\n", counted_to, start)
         counted_to = start
-        words = piece[1].strip()
-        end = piece[2]
-        if end == "{":
+        words = piece[1].rstrip()
+        mark = piece[2]
+        block = open_blocks[-1]
+        if mark == "{":
             if len(open_blocks) > MAX_DEPTH:
                 raise LineError(f"Blocks are nested more than {MAX_DEPTH} deep.", line)
-            inner = Block(words, line)
-            open_blocks[-1].blocks.append(inner)
+            end = _with_trail(source, text, piece.end())
+            inner = Block(words, line, lead=source[kept_to:start], opening=source[start:end])
+            kept_to = end
+            block.blocks.append(inner)
+            block.parts.append(inner)
             open_blocks.append(inner)
             continue
         if words:
-            _add_statement(open_blocks[-1], words, line)
-        if end == "}":
+            name = _add_statement(block, words, line)
+            stop = piece.end() if mark == ";" else start + len(words)
+            end = _with_trail(source, text, stop)
+            block.parts.append(Statement(name, source[kept_to:start], source[start:stop], source[stop:end]))
+            kept_to = end
+        if mark == "}":
             if len(open_blocks) == 1:
                 raise LineError("This } closes nothing.", line)
-            open_blocks.pop()
+            semicolon = _SEMICOLON.match(text, piece.end())
+            end = _with_trail(source, text, semicolon.end() if semicolon else piece.end())
+            open_blocks.pop().closing = source[kept_to:end]
+            kept_to = end
     if len(open_blocks) > 1:
         unclosed = open_blocks[-1]
         raise LineError(f"The file ends before “{unclosed.header[:60]}” is closed.", unclosed.line)
+    open_blocks[0].closing = source[kept_to:]
     return open_blocks[0]
 
 
-def _add_statement(block: Block, words: str, line: int) -> None:
+def without_comments(source: str, comments: re.Pattern[str]) -> str:
+    """Return the text with spaces in the place of its comments, so that all else stays where it is."""
+
+    def blanked(found: re.Match[str]) -> str:
+        text = found[0]
+        if text[0] == '"':
+            return text
+        return "\n".join([" " * len(line) for line in text.split("\n")]) if "\n" in text else " " * len(text)
+
+    return comments.sub(blanked, source)
+
+
+def _with_trail(source: str, text: str, end: int) -> int:
+    """Return `end`, moved past a comment that ends its line. One that may run on to the next is not taken."""
+    rest = _BLANK_REST_OF_LINE.match(text, end)
+    if rest is None:
+        return end
+    trail = source[end : rest.end()]
+    return end if trail.rfind("/*") > trail.rfind("*/") else rest.end()
+
+
+def _add_statement(block: Block, words: str, line: int) -> str:
+    """Add a statement to the block's fields or its others. Return the field's name in lower case, or ""."""
     found = _FIELD.fullmatch(words)
     if not found:
         block.others.append((words, line))
-        return
+        return ""
     spelling, value = found.groups()
     name = spelling.lower()
-    if name in _ONCE and name in block.fields and block.fields[name] != value:
+    if name in _ONCE and name in block.fields and block.fields[name].split() != value.split():
         raise LineError(f"“{spelling}” is given twice in “{block.header[:60]}”.", line)
     block.fields[name] = value
     block.lines[name] = line
     block.spellings[name] = spelling
+    return name
 
 
 def check_complete(block: Block) -> None:

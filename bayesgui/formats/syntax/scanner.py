@@ -20,7 +20,7 @@ class Scanner:
     """A position in a text from which the comments have been removed."""
 
     def __init__(self, text: str) -> None:
-        self.text = _STRING_OR_COMMENT.sub(blank_comment, text)
+        self.text = _STRING_OR_COMMENT.sub(_blank_comment, text)
         self.position = 0
         self._counted_to = 0
         self._counted_line = 1
@@ -67,6 +67,6 @@ class Scanner:
         return LineError(message, self.line(position))
 
 
-def blank_comment(found: re.Match[str]) -> str:
+def _blank_comment(found: re.Match[str]) -> str:
     """Return a matched string as it is, and of a comment only the line ends, so that lines count right."""
     return found[0] if found[0].startswith('"') else " " + "\n" * found[0].count("\n")

@@ -29,7 +29,7 @@ def copy(document: Document) -> None:
     if document.selection.boxes:
         fragment = _selected_fragment(document)
         data = QMimeData()
-        data.setData(_NETWORK, native.write(fragment.network).encode())
+        data.setData(_NETWORK, native.write(fragment.network, is_part=True).encode())
         data.setData(_STAND_INS, json.dumps(sorted(fragment.stand_ins)).encode())
         QGuiApplication.clipboard().setMimeData(data)
 

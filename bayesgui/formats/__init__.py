@@ -26,6 +26,7 @@ from bayesgui.formats import (
     xmlbif,
 )
 from bayesgui.formats.assembly import Assembly
+from bayesgui.formats.carrying.unpacking import Describe, unpacked
 from bayesgui.formats.export import Export, with_formulas_and_tables, with_plain_tables, without_groups
 from bayesgui.formats.features import remark_on_unfinished_formulas
 from bayesgui.formats.remarks import Remarks
@@ -48,6 +49,7 @@ class Format:
     If it `has_tables`, `convert` is called before `write`, to leave only the kinds of node that it knows.
     If it `has_time`, either may raise MustUnroll, and is then given the unrolled network.
     `holds_formulas` says whether it can write these nodes without cutting quantities into intervals.
+    With `describe`, a network carries what it has no place for from `read` to `write`.
     """
 
     name: str
@@ -61,6 +63,7 @@ class Format:
     is_json: bool = False
     convert: Callable[[Network, Remarks], Network] = with_plain_tables
     holds_formulas: Callable[[Network], bool] = lambda _: False
+    describe: Describe | None = None
 
 
 FORMATS = (
@@ -102,6 +105,7 @@ FORMATS = (
         has_tables=False,
     ),
 )
+DESCRIBERS = {file_format.name: file_format.describe for file_format in FORMATS if file_format.describe}
 # An .oobn file holds Hugin's classes, and a .txt file may as well hold cases.
 _NEVER_WRITTEN = (".oobn", ".txt")
 _OUR_MARK = re.compile(r'"format"\s*:\s*"bayesgui"')
@@ -117,7 +121,7 @@ class Opened(NamedTuple):
     network: Network
     remarks: list[str]  # These tell all that was converted or left out.
     native: bool
-    losses: Sequence[str] = ()  # These tell what an export, even to the same format, will lack of the file.
+    losses: Sequence[str] = ()  # These tell what any export will lack of the file, unless the network does.
 
 
 def read(path: Path, by_title: bool = False) -> Opened:
@@ -146,6 +150,8 @@ def read_text(text: str, folder: Path | None = None, by_title: bool = False) -> 
     titles = {node.name: node.label for node in shown.nodes.values()} if by_title else {}
     _remark_on_problems(shown, is_native, into.remarks)
     remarks = into.remarks.sentences(titles) + into.losses.sentences(titles)
+    if network.carried:
+        return Opened(network, remarks, is_native)
     # Formats with bare positions lose nothing else of a drawing, so that is said only before an export.
     if not into.is_ours and into.has_positions:
         into.losses.add(LAYOUT)
@@ -154,6 +160,8 @@ def read_text(text: str, folder: Path | None = None, by_title: bool = False) -> 
 
 def _read_foreign(text: str, file_format: Format, into: Assembly) -> Network:
     """Read another program's format. An error names the line that the reader had reached."""
+    if file_format.describe:
+        into.program = file_format.name
     try:
         file_format.read(unicodedata.normalize("NFC", text), into)
         return into.network()
@@ -254,6 +262,7 @@ def _exported(network: Network, file_format: Format, remarks: Remarks) -> tuple[
         network = file_format.convert(network, remarks)
     if not file_format.has_groups:
         network = without_groups(network, remarks)
+    network = unpacked(network, file_format.name, DESCRIBERS, remarks)
     assert file_format.write
     return file_format.write(Export(network, remarks)), remarks.sentences()
 

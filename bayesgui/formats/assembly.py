@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.formats.carrying.packing import packed
 from bayesgui.formats.file_numbers import Order, ordered
 from bayesgui.formats.placing import levels, placed
 from bayesgui.formats.remarks import Remarks
@@ -33,6 +34,7 @@ from bayesgui.model import (
     Timeline,
     Utility,
 )
+from bayesgui.model.carried import Aspect, Owner, Piece
 from bayesgui.model.definitions.quantity import UNCUT, UNCUT_STATES
 from bayesgui.model.edits import scenarios
 from bayesgui.model.limits import check_network_size, check_state_count, check_table_shape
@@ -62,6 +64,8 @@ class Assembly:
         self.timeline = Timeline()
         self.is_graph = False  # It is True if the format holds no numbers.
         self.is_ours = False  # It is True if bayesgui exported the file.
+        self.program = ""  # This names the format, if the network is to carry things back to it.
+        self._pieces: dict[Owner, list[Piece]] = {}
         self.sketches: dict[str, Sketch] = {}
         # A scenario has, for each node, its observed state or else what makes its finding.
         self.scenarios: dict[str, dict[Sketch, int | Callable[[Node], Finding]]] = {}
@@ -128,14 +132,19 @@ class Assembly:
         sketch.is_quantity = True
         return sketch
 
-    def add_note(self, text: str, centre: Point | None, group: Id | None = None) -> None:
-        """Add a note on the canvas, unless it is blank."""
+    def add_note(self, text: str, centre: Point | None, group: Id | None = None) -> Id | None:
+        """Add a note on the canvas and return its id, or return None if it is blank."""
         if not text.strip():
-            return
+            return None
         note = Note(text.strip(), (0.0, 0.0), group=group)
         self._notes[note.id] = note
         if centre:
             self._centres[note.id] = centre
+        return note.id
+
+    def carry(self, owner: Owner, place: str, text: str, *aspects: Aspect) -> None:
+        """Keep some text for this format's writer, while these aspects of its owner are unchanged."""
+        self._pieces.setdefault(owner, []).append(Piece(place, text, aspects))
 
     def add_group(self, group: Group, centre: Point | None) -> None:
         """Add a group, after the one that it lies in. Its members' centres are on a canvas of their own."""
@@ -235,7 +244,8 @@ class Assembly:
         centres = {sketch.id: sketch.centre for sketch in self.sketches.values() if sketch.centre}
         if centres:
             centres |= self._centres
-        return placed(self._without_empty_groups(network), centres, self.remarks)
+        network = placed(self._without_empty_groups(network), centres, self.remarks)
+        return packed(network, self.program, self._pieces, centres, self.losses) if self.program else network
 
     def _node(self, sketch: Sketch) -> Node:
         title = " ".join(sketch.title.split())

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui.errors import BayesError
+from bayesgui.formats.carrying.digests import name_as_read
+from bayesgui.formats.carrying.spots import centres_in_file
 from bayesgui.formats.features import HOLDS, SELDOM_KEPT, Feature
 from bayesgui.formats.identifiers import identifiers
 from bayesgui.formats.intervals import with_intervals, with_long_formulas_split
@@ -26,6 +29,7 @@ from bayesgui.model import (
     Quantity,
     Utility,
 )
+from bayesgui.model.carried import Owner, Piece, StateOf
 from bayesgui.model.edits.appearance import place, position_of
 from bayesgui.model.edits.arrangement import arranged_positions, box_sizes, fully_placed
 from bayesgui.model.edits.graphs import with_numbers
@@ -252,6 +256,37 @@ class Export:
             self.remarks.add("Notes on the canvas are left out")
         if description and self.network.description:
             self.remarks.add("The network's description is left out")
+
+    def pieces(self, owner: Owner) -> tuple[Piece, ...]:
+        """Return what an owner carries for this format, in the order in which it was read."""
+        carried = self.network.carried.get(owner)
+        return carried.pieces if carried else ()
+
+    def carried(self, owner: Owner, place: str) -> str | None:
+        """Return the text that an owner carries for a place in this format, or None."""
+        return next((piece.text for piece in self.pieces(owner) if piece.place == place), None)
+
+    @cached_property
+    def nodes_as_read(self) -> dict[str, Node]:
+        """The nodes that came from a file in this format, by the names that they were read with.
+
+        Of a node and its copies, this has the first.
+        """
+        carried = self.network.carried
+        return {
+            carried[key].name: node
+            for key, node in reversed(list(self.network.nodes.items()))
+            if key in carried
+        }
+
+    def states_as_read(self, node: Node) -> list[str]:
+        """Return the names that a node's present states were read with. A new state has its own."""
+        return [name_as_read(self.network, StateOf(drawn_id(node.id), state)) for state in node.states]
+
+    @cached_property
+    def centres_in_file(self) -> dict[Id, Point]:
+        """The centres of nodes, notes and groups, in the coordinates of the file that they came from."""
+        return centres_in_file(self.network)
 
     def parents(self, node: Node) -> list[str]:
         """Return the names that a node's parents have in the file, whether or not they are delayed."""

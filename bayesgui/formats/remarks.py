@@ -25,6 +25,11 @@ class Remarks:
         """Note that an element, attribute or field is left out, where we have only the file's name for it."""
         self._unknown.setdefault(name[:60], {}).update(dict.fromkeys(filter(None, subjects)))
 
+    def items(self) -> list[tuple[str, list[str]]]:
+        """Return each remark, without its full stop, and its subjects."""
+        unknown = {f"“{name}” is left out": subjects for name, subjects in self._unknown.items()}
+        return [(text, list(subjects)) for text, subjects in (self._subjects | unknown).items()]
+
     def sentences(self, titles: Mapping[str, str] | None = None) -> list[str]:
         """Return each remark as a sentence that lists its subjects, under their `titles` if they have any."""
         shown = titles or {}

@@ -15,6 +15,7 @@ from bayesgui.model import (
     Node,
     Timing,
 )
+from bayesgui.model.carried import StateOf
 from bayesgui.model.definitions.changes import Domain
 from bayesgui.model.node import new_id
 from bayesgui.model.numeric import Spans
@@ -89,6 +90,10 @@ class Sketch:
         if state not in self.states:
             raise BayesError(f"“{self.name}” has no state “{state}”.{did_you_mean(state, self.states)}")
         return self.states.index(state)
+
+    def state(self, index: int) -> StateOf:
+        """Return one of its states, as the owner of what is carried."""
+        return StateOf(self.id, self.states[index])
 
     def finding(self, node: Node) -> Finding | None:
         """Return the finding that the file gives for the node that was made from this sketch."""

@@ -9,6 +9,7 @@ from bayesgui.graph import independence
 from bayesgui.graph.dag import Arc
 from bayesgui.graph.geometry import Point
 from bayesgui.model.bends import Bend
+from bayesgui.model.carried import Carried, Owner
 from bayesgui.model.comparison import differences
 from bayesgui.model.compile.flat import Flat, flat_of
 from bayesgui.model.evidence import Evidence, intervened
@@ -48,6 +49,7 @@ class Network:
     pushes: Mapping[Id, Point] = field(default_factory=dict)  # how far each item has made way for groups
     bends: Mapping[Arc, Bend] = field(default_factory=dict)  # of the arcs that were bent by hand
     handover: Handover = field(default_factory=Handover)
+    carried: Mapping[Owner, Carried] = field(default_factory=dict)  # from another program's file
 
     def __repr__(self) -> str:
         return f"<Network {self.title!r} of {len(self.nodes)} nodes>"

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from bayesgui.errors import BayesError
+from bayesgui.formats.native.carried import with_carried
 from bayesgui.formats.native.groups import with_groups
 from bayesgui.formats.native.nodes import node_record_type, nodes_from
 from bayesgui.formats.native.provenance import provenance_from
@@ -79,6 +80,7 @@ def read(text: str, folder: Path | None = None) -> Network:
         raise BayesError("It marks an arc as undirected that the network does not have.")
     for scenario in file.scenarios:
         network = scenarios.add(network, scenario.name, _evidence(flat, scenario.evidence))
+    network = with_carried(network, file)
     return watching.watch(network, (_watch(nodes, record) for record in file.watched))
 
 

@@ -198,6 +198,23 @@ class BendRecord(_Record):
     lag: int = 0
 
 
+class CarriedRecord(_Record, kw_only=True):
+    """What one thing carries. Its first keys say which thing that is, and without them it is the network."""
+
+    node: str | None = None
+    state: str | None = None
+    parent: str | None = None
+    lag: Annotated[int, Meta(ge=0, le=MAX_LAG)] = 0
+    note: int | None = None
+    group: int | None = None
+    scenario: str | None = None
+    was: str | None = None
+    spot: tuple[float, float, float, float] | None = None
+    canvas: str = ""
+    pieces: list[Annotated[list[str], Meta(min_length=2)]] = []
+    losses: list[str] = []
+
+
 class FileRecord(_Record, Generic[NodeKeys], kw_only=True):
     """The whole file. Its nodes are read as records, and written as dictionaries."""
 
@@ -219,3 +236,4 @@ class FileRecord(_Record, Generic[NodeKeys], kw_only=True):
     scenarios: list[ScenarioRecord] = []
     watched: list[WatchRecord] = []
     cases: CasesRecord | None = None
+    carried: dict[str, list[CarriedRecord]] = {}

@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from bayesgui.formats.carrying.digests import with_outdated_blanked
+from bayesgui.formats.native.carried import carried_records
 from bayesgui.formats.native.groups import Membership
 from bayesgui.formats.native.nodes import node_keys
 from bayesgui.formats.native.provenance import cases_record
@@ -33,8 +35,11 @@ from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.timeline import DEFAULT_TIMELINE, drawn_id, lag_of
 
 
-def write(network: Network, folder: Path | None = None) -> str:
-    """Return the file's text. `folder` is where it will be, and so where the path of its cases starts."""
+def write(network: Network, folder: Path | None = None, is_part: bool = False) -> str:
+    """Return the file's text. `folder` is where it will be, and so where the path of its cases starts.
+
+    If the network `is_part` of another, only the one that it is pasted into can tell what is outdated.
+    """
     membership = Membership(network)
     file = FileRecord(
         format="bayesgui",
@@ -61,6 +66,7 @@ def write(network: Network, folder: Path | None = None) -> str:
         given=[_flat_name(network, key) for key in network.flat.nodes if key in network.given],
         watched=[_watch_record(network.nodes, line) for line in network.watched],
         cases=cases_record(network.provenance, network.nodes, folder),
+        carried=carried_records(network if is_part else with_outdated_blanked(network)),
     )
     return _indented(msgspec.to_builtins(file), "") + "\n"
 

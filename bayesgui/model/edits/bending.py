@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bayesgui.model import Arc, Id, Network
 from bayesgui.model.bends import Bend
+from bayesgui.model.edits import carrying
 from bayesgui.model.timeline import drawn_id
 
 
@@ -30,7 +31,7 @@ def bent_arcs(network: Network, items: Collection[Id | Arc]) -> list[Arc]:
 
 def after_arc_moved(before: Network, after: Network, old: Arc, new: Arc) -> Network:
     """Let a reversed arc keep its curve. An arc that has moved to another node starts out straight."""
-    after = straighten(after, [old])
+    after = carrying.after_arc_moved(before, straighten(after, [old]), old, new)
     if old in before.bends and new == old[::-1]:
         return bend(after, new, before.bends[old].reversed())
     return after

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bayesgui.model import Network, Node
 from bayesgui.model.definitions.changes import Change, ParentChanged, StatesChange
-from bayesgui.model.edits import watching
+from bayesgui.model.edits import carrying, watching
 
 
 def following(node: Node, change: Change) -> Node:
@@ -29,7 +29,7 @@ def with_states_changed(
     changed |= {stage.id: following(stage_like(node, stage), change) for stage in later}
     for reader, axis in nodes.readers(node.id):
         changed[reader.id] = following(changed.get(reader.id, reader), ParentChanged(axis, change))
-    return network.with_nodes(*changed.values())
+    return carrying.after_states_changed(network.with_nodes(*changed.values()), nodes[node.id], node, change)
 
 
 def stage_like(node: Node, stage: Node) -> Node:

@@ -8,7 +8,7 @@ from bayesgui.formulas.tree import Number
 from bayesgui.model import Definition, Id, Kind, Look, Network, Node, Nodes, Quantity, Table, Timing, Utility
 from bayesgui.model.blanks import with_placeholders, without_placeholders
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import carrying, formulas
 from bayesgui.model.edits.following import with_states_changed
 from bayesgui.model.edits.grouping import with_owner, with_owners
 from bayesgui.model.edits.states import reorder_states
@@ -52,6 +52,7 @@ def extract(network: Network, keys: Set[Id], prior: Priors) -> Fragment:
         groups=groups,
         watched=tuple(watch for watch in network.watched if watch.node in keys),
         pushes={key: push for key, push in network.pushes.items() if groups and key in keys},
+        carried=carrying.of_part(network, keys),
     )
     return Fragment(with_owner(part, outermost, None), frozenset(node.name for node in outside))
 
@@ -120,7 +121,7 @@ def insert(network: Network, fragment: Fragment) -> Network:
         bends={**network.bends, **bends},
         watched=(*network.watched, *(watch._replace(node=ids[watch.node]) for watch in part.watched)),
     )
-    return _with_groups_of(inserted, part, ids)
+    return carrying.with_copies(_with_groups_of(inserted, part, ids), part, lambda key: _mapped(key, ids))
 
 
 def _with_one_timeline(network: Network, part: Network) -> tuple[Network, Network]:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from bayesgui.errors import BayesError
 from bayesgui.model import Evidence, Network
+from bayesgui.model.carried import ScenarioOf
+from bayesgui.model.edits import carrying
 from bayesgui.model.limits import MAX_SCENARIOS
 
 
@@ -28,12 +30,14 @@ def rename(network: Network, old: str, new: str) -> Network:
         return network
     add(remove(network, old), new, {})  # This only checks the new name.
     scenarios = {new if name == old else name: evidence for name, evidence in network.scenarios.items()}
-    return replace(network, scenarios=scenarios)
+    return carrying.with_owners_replaced(
+        replace(network, scenarios=scenarios), {ScenarioOf(old): ScenarioOf(new)}
+    )
 
 
 def remove(network: Network, name: str) -> Network:
     scenarios = {other: evidence for other, evidence in network.scenarios.items() if other != name}
-    return replace(network, scenarios=scenarios)
+    return carrying.without_orphans(replace(network, scenarios=scenarios))
 
 
 def enter(network: Network, name: str) -> Network:

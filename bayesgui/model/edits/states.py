@@ -7,7 +7,7 @@ from dataclasses import replace
 from bayesgui.errors import BayesError
 from bayesgui.model import Finding, FindingKind, Id, Kind, Network, Node
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import intervals
+from bayesgui.model.edits import carrying, intervals
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.edits.following import with_states_changed
 from bayesgui.model.numeric import Spans, span_name, state_holding
@@ -23,6 +23,7 @@ def _renamed(network: Network, node: Node, states: tuple[str, ...]) -> Network:
     """Give a node's states these names. The cells of a file of cases that meant a state go on meaning it."""
     names = {old: new for old, new in zip(node.states, states, strict=True) if old != new}
     provenance = network.provenance.with_states_renamed(node.id, names)
+    network = carrying.after_states_renamed(network, node.id, names)
     return replace(network.with_nodes(replace(node, states=states)), provenance=provenance)
 
 

@@ -10,7 +10,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Kind, Look, Network, Node, Nodes, Table, WeightedSum
 from bayesgui.model.blanks import without_placeholders, without_table
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import bending, grouping, watching
+from bayesgui.model.edits import bending, carrying, grouping, watching
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.edits.parents import can_replace, with_parent_replaced
 from bayesgui.model.edits.stages import check_can_look_back, with_room_for
@@ -120,9 +120,9 @@ def remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Netw
     A table that loses a parent is averaged over that parent's prior.
     """
     if not network.groups:
-        return _remove(network, items, prior)
+        return carrying.without_orphans(_remove(network, items, prior))
     everything = {*items, *network.nesting.with_contents(key for key in items if isinstance(key, Id))}
-    return grouping.without_emptied(_remove(network, everything, prior), network)
+    return carrying.without_orphans(grouping.without_emptied(_remove(network, everything, prior), network))
 
 
 def _remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Network:

@@ -10,6 +10,7 @@ import msgspec
 from bayesgui.errors import BayesError
 from bayesgui.formats.native.carried import with_carried
 from bayesgui.formats.native.groups import with_groups
+from bayesgui.formats.native.handover import with_page
 from bayesgui.formats.native.nodes import node_record_type, nodes_from
 from bayesgui.formats.native.provenance import provenance_from
 from bayesgui.formats.native.records import (
@@ -75,7 +76,7 @@ def read(text: str, folder: Path | None = None) -> Network:
         description=file.description,
         provenance=provenance_from(file.cases, nodes, folder),
     )
-    network = with_groups(network, file)
+    network = with_page(with_groups(network, file), file.page)
     if not all(arc in network for arc in network.undirected):
         raise BayesError("It marks an arc as undirected that the network does not have.")
     for scenario in file.scenarios:

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from bayesgui.model import CausalRole, Timing
 from bayesgui.model.definitions.ranked import Rule
+from bayesgui.model.handover import ReportPart
 from bayesgui.model.limits import MAX_LAG
 from bayesgui.model.provenance import DateOrder, RowKind, Start
 
@@ -215,6 +216,13 @@ class CarriedRecord(_Record, kw_only=True):
     losses: list[str] = []
 
 
+class PageRecord(_Record, kw_only=True):
+    form: bool = False
+    settable: list[str] | None = None
+    hidden: list[str] = []
+    report: list[ReportPart] | None = None
+
+
 class FileRecord(_Record, Generic[NodeKeys], kw_only=True):
     """The whole file. Its nodes are read as records, and written as dictionaries."""
 
@@ -236,4 +244,5 @@ class FileRecord(_Record, Generic[NodeKeys], kw_only=True):
     scenarios: list[ScenarioRecord] = []
     watched: list[WatchRecord] = []
     cases: CasesRecord | None = None
+    page: PageRecord | None = None
     carried: dict[str, list[CarriedRecord]] = {}

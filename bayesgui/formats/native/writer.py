@@ -9,6 +9,7 @@ import msgspec
 from bayesgui.formats.carrying.digests import with_outdated_blanked
 from bayesgui.formats.native.carried import carried_records
 from bayesgui.formats.native.groups import Membership
+from bayesgui.formats.native.handover import page_record
 from bayesgui.formats.native.nodes import node_keys
 from bayesgui.formats.native.provenance import cases_record
 from bayesgui.formats.native.records import (
@@ -66,6 +67,7 @@ def write(network: Network, folder: Path | None = None, is_part: bool = False) -
         given=[_flat_name(network, key) for key in network.flat.nodes if key in network.given],
         watched=[_watch_record(network.nodes, line) for line in network.watched],
         cases=cases_record(network.provenance, network.nodes, folder),
+        page=page_record(network),
         carried=carried_records(network if is_part else with_outdated_blanked(network)),
     )
     return _indented(msgspec.to_builtins(file), "") + "\n"

@@ -51,6 +51,7 @@ def extract(network: Network, keys: Set[Id], prior: Priors) -> Fragment:
         },
         groups=groups,
         watched=tuple(watch for watch in network.watched if watch.node in keys),
+        handover=network.handover.among({node.id: node for node in copied}),
         pushes={key: push for key, push in network.pushes.items() if groups and key in keys},
         carried=carrying.of_part(network, keys),
     )
@@ -120,6 +121,7 @@ def insert(network: Network, fragment: Fragment) -> Network:
         undirected=network.undirected | {(ids[parent], ids[child]) for parent, child in part.undirected},
         bends={**network.bends, **bends},
         watched=(*network.watched, *(watch._replace(node=ids[watch.node]) for watch in part.watched)),
+        handover=network.handover.with_copies(part.handover, {node.id: ids[node.id] for node in originals}),
     )
     return carrying.with_copies(_with_groups_of(inserted, part, ids), part, lambda key: _mapped(key, ids))
 

@@ -10,7 +10,7 @@ from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Kind, Look, Network, Node, Nodes, Table, WeightedSum
 from bayesgui.model.blanks import without_placeholders, without_table
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import bending, carrying, grouping, watching
+from bayesgui.model.edits import bending, carrying, grouping, handing, watching
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.edits.parents import can_replace, with_parent_replaced
 from bayesgui.model.edits.stages import check_can_look_back, with_room_for
@@ -131,7 +131,7 @@ def _remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Net
     network = bending.straighten(network, bending.bent_arcs(network, items))
     nodes = network.nodes
     remaining = [_without_items(nodes, node, items, prior) for node in nodes.values() if node.id not in items]
-    return replace(
+    network = replace(
         carried_over(network, {key for key in items if isinstance(key, Id)}, lambda _: None),
         nodes=nodes.rebuilt(remaining),
         looks={key: look for key, look in network.looks.items() if key not in items},
@@ -141,6 +141,7 @@ def _remove(network: Network, items: Collection[Id | Arc], prior: Priors) -> Net
         ),
         given=frozenset(key for key in network.given if drawn_id(key) not in items),
     )
+    return handing.after_nodes_changed(network)
 
 
 def _without_items(nodes: Nodes, node: Node, items: Collection[Id | Arc], prior: Priors) -> Node:

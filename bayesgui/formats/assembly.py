@@ -142,9 +142,14 @@ class Assembly:
             self._centres[note.id] = centre
         return note.id
 
-    def carry(self, owner: Owner, place: str, text: str, *aspects: Aspect) -> None:
-        """Keep some text for this format's writer, while these aspects of its owner are unchanged."""
-        self._pieces.setdefault(owner, []).append(Piece(place, text, aspects))
+    def carry(
+        self, owner: Owner, place: str, text: str, *aspects: Aspect, mentions: Sequence[str] = ()
+    ) -> None:
+        """Keep some text for this format's writer, while these aspects of its owner are unchanged.
+
+        It goes when one of the nodes that it `mentions` is deleted.
+        """
+        self._pieces.setdefault(owner, []).append(Piece(place, text, aspects, mentions=tuple(mentions)))
 
     def add_group(self, group: Group, centre: Point | None) -> None:
         """Add a group, after the one that it lies in. Its members' centres are on a canvas of their own."""

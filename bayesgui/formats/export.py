@@ -266,18 +266,10 @@ class Export:
         """Return the text that an owner carries for a place in this format, or None."""
         return next((piece.text for piece in self.pieces(owner) if piece.place == place), None)
 
-    @cached_property
+    @property
     def nodes_as_read(self) -> dict[str, Node]:
-        """The nodes that came from a file in this format, by the names that they were read with.
-
-        Of a node and its copies, this has the first.
-        """
-        carried = self.network.carried
-        return {
-            carried[key].name: node
-            for key, node in reversed(list(self.network.nodes.items()))
-            if key in carried
-        }
+        """The nodes that came from a file in this format, by the names that they were read with."""
+        return self.network.nodes_as_read
 
     def states_as_read(self, node: Node) -> list[str]:
         """Return the names that a node's present states were read with. A new state has its own."""

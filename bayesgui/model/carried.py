@@ -28,21 +28,25 @@ class Aspect(StrEnum):
     DEFINITION = "definition"  # This is the FAMILY with its SPANS, and the numbers or the formulas.
     UNIT = "unit"
     BOUNDS = "bounds"  # These are a quantity's slider, and the range that it is kept within.
-    DIAGNOSIS = "diagnosis"
-    TIMING = "timing"
+    ROLE = "role"  # This is whether a node is a fault, a check or neither.
+    DIAGNOSIS = "diagnosis"  # These are its faulty states and its cost.
+    TIMING = "timing"  # For the network, this is whether it has time.
     FINDING = "finding"  # This is a node's finding, or all those of a scenario.
+    MENTIONED_STATES = "mentioned_states"  # These are the STATES of the nodes that the piece mentions.
 
 
 class Piece(NamedTuple):
     """Some text of a file, and its `place` there, in terms that the file's format chooses.
 
-    It holds while its owner's `aspects` still have this `digest`. Without aspects, it always does.
+    It holds while its owner's `aspects` still have this `digest`, and the network has the nodes that it
+    `mentions` by the names that they were read with.
     """
 
     place: str
     text: str
     aspects: tuple[Aspect, ...] = ()
     digest: str = ""
+    mentions: tuple[str, ...] = ()
 
 
 class Spot(NamedTuple):

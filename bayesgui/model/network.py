@@ -75,6 +75,12 @@ class Network:
     def nesting(self) -> Nesting:
         return Nesting(self.groups, self.looks, self.notes)
 
+    @cached_property
+    def nodes_as_read(self) -> dict[str, Node]:
+        """The nodes from another program's file, by the names that they were read with. An original wins."""
+        nodes = reversed(list(self.nodes.values()))
+        return {self.carried[node.id].name: node for node in nodes if node.id in self.carried}
+
     def place_in_words(self, key: Id) -> str:
         """Return a drawn node's label or a group's title after those of its groups: "Site ▸ Bore hole"."""
         own = self.groups[key].title if key in self.groups else self.nodes[key].label

@@ -128,3 +128,15 @@ def test_a_damaged_record_is_a_clear_error(network, record):
     content["carried"]["Tool"].append(record)
     with pytest.raises(BayesError, match="In “carried”"):
         formats.read_text(json.dumps(content))
+
+
+def test_a_piece_goes_with_a_node_that_it_mentions():
+    into = Assembly()
+    into.program = "Tool"
+    rain, wet = into.declare("Rain", ["yes", "no"]), into.declare("Wet", ["yes", "no"])
+    into.carry(wet.id, "link", "to Rain", mentions=["Rain"])
+    into.carry(wet.id, "cost", "over Rain", Aspect.MENTIONED_STATES, mentions=["Rain"])
+    network = structure.describe(into.network(), rain.id, name="Weather")
+    assert exported(network)[0] == ["over Rain", "to Rain"]
+    assert exported(states.add_state(network, rain.id, "hail"))[0] == ["to Rain"]
+    assert "Rain" not in native.write(structure.remove(network, {rain.id}, even))

@@ -19,17 +19,29 @@ from bayesgui.model.timeline import drawn_id, lag_of, step_of
 OUTDATED = "outdated"
 
 
-def digest(network: Network, owner: Owner, aspects: Sequence[Aspect]) -> str:
-    """Return the digest of these aspects. A state or an arc has those of its node, but for a state's name."""
-    if not aspects:
+def digests(network: Network, owner: Owner, pieces: Sequence[Piece]) -> list[str]:
+    """Return the present digest for each of an owner's pieces.
+
+    A state or an arc has the aspects of its node, but for a state's name.
+    """
+    wanted = {(piece.aspects, piece.mentions) for piece in pieces}
+    found = {basis: _digest(network, owner, *basis) for basis in wanted}
+    return [found[piece.aspects, piece.mentions] for piece in pieces]
+
+
+def _digest(network: Network, owner: Owner, aspects: Sequence[Aspect], mentions: Sequence[str]) -> str:
+    if not aspects and not mentions:
         return ""
-    values = [_value(network, owner, aspect) for aspect in aspects]
+    values = [_value(network, owner, aspect) for aspect in aspects if aspect is not Aspect.MENTIONED_STATES]
+    for name in mentions:
+        node = network.nodes_as_read.get(name)
+        values.append(node and (_states(network, node) if Aspect.MENTIONED_STATES in aspects else name))
     return hashlib.blake2b(repr(values).encode(), digest_size=6).hexdigest()
 
 
 def holds(network: Network, owner: Owner, piece: Piece) -> bool:
     """Return True unless an edit has changed something that the piece depends on."""
-    return piece.digest == digest(network, owner, piece.aspects)
+    return piece.digest == _digest(network, owner, piece.aspects, piece.mentions)
 
 
 def with_outdated_blanked(network: Network) -> Network:
@@ -39,11 +51,9 @@ def with_outdated_blanked(network: Network) -> Network:
     """
     carried = {}
     for owner, each in without_orphans(network).carried.items():
-        wanted = {piece.aspects for piece in each.pieces}
-        digests = {aspects: digest(network, owner, aspects) for aspects in wanted}
         pieces = (
-            piece if piece.digest == digests[piece.aspects] else piece._replace(text="", digest=OUTDATED)
-            for piece in each.pieces
+            piece if piece.digest == digest else Piece(piece.place, "", digest=OUTDATED)
+            for piece, digest in zip(each.pieces, digests(network, owner, each.pieces), strict=True)
         )
         carried[owner] = replace(each, pieces=tuple(pieces))
     return replace(network, carried=carried) if network.carried else network
@@ -75,7 +85,7 @@ def _value(network: Network, owner: Owner, aspect: Aspect) -> object:
     if isinstance(owner, ScenarioOf):
         return _findings(network, network.scenarios[owner.name]) if aspect is Aspect.FINDING else None
     if owner is None:
-        return network.description if aspect is Aspect.NOTES else None
+        return {Aspect.NOTES: network.description, Aspect.TIMING: network.nodes.has_time}.get(aspect)
     if isinstance(owner, Id) and owner in network.groups:
         group = network.groups[owner]
         return {Aspect.NOTES: group.notes, Aspect.COLOUR: group.colour}.get(aspect)
@@ -170,6 +180,7 @@ _OF_NODES: dict[Aspect, Callable[[Network, Node], object]] = {
     Aspect.DEFINITION: _definition,
     Aspect.UNIT: lambda network, node: node.unit,
     Aspect.BOUNDS: lambda network, node: _bounds(node),
+    Aspect.ROLE: lambda network, node: node.diagnosis_role.value,
     Aspect.DIAGNOSIS: lambda network, node: (
         sorted(_states(network, node)[state] for state in node.faulty),
         None if node.cost is None else float(node.cost),

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bayesgui.formats.carrying.digests import digest, name_of
+from bayesgui.formats.carrying.digests import digests, name_of
 from bayesgui.formats.remarks import Remarks
 from bayesgui.graph.geometry import Point
 from bayesgui.model import Id, Network
-from bayesgui.model.carried import Aspect, Carried, Owner, Piece, Spot
+from bayesgui.model.carried import Carried, Owner, Piece, Spot
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.carrying import is_in
 
@@ -21,7 +21,13 @@ def packed(
     losses: Remarks,
 ) -> Network:
     """Return the network with its pieces, the `centres` that the file gave, and the remarks on its losses."""
+    if any(network.look(key).position is None for key in centres if key in network.nodes):
+        losses.add("Positions that were all but the same give way to a new layout")
     lost = _losses_by_owner(network, losses)
+    # A digest finds the nodes that a piece mentions by the names that they were read with.
+    network = replace(
+        network, carried={key: Carried(program, node.name) for key, node in network.nodes.items()}
+    )
     carried = {}
     for owner in dict.fromkeys([None, *network.nodes, *network.notes, *network.groups, *pieces]):
         if is_in(network, owner):
@@ -36,11 +42,8 @@ def packed(
 
 
 def _with_digests(network: Network, owner: Owner, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    wanted: set[tuple[Aspect, ...]] = {piece.aspects for piece in pieces if piece.aspects}
-    digests = {aspects: digest(network, owner, aspects) for aspects in wanted}
-    return tuple(
-        piece._replace(digest=digests[piece.aspects]) if piece.aspects else piece for piece in pieces
-    )
+    pairs = zip(pieces, digests(network, owner, pieces), strict=True)
+    return tuple(piece._replace(digest=digest) if digest else piece for piece, digest in pairs)
 
 
 def _spot(network: Network, key: Id, centre: Point) -> Spot | None:

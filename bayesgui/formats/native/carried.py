@@ -12,6 +12,8 @@ from bayesgui.model.edits.carrying import is_in
 from bayesgui.model.looks import check_position
 from bayesgui.model.timeline import drawn_id, earlier, lag_of
 
+_MENTION = "@"
+
 
 def carried_records(network: Network) -> dict[str, list[CarriedRecord]]:
     """Return the records by program. Notes and groups are numbered from 1, in the file's order."""
@@ -50,11 +52,8 @@ def _owner_keys(network: Network, owner: Owner, numbers: dict[int, int]) -> dict
 
 
 def _piece_texts(piece: Piece) -> list[str]:
-    return (
-        [piece.place, piece.text, *piece.aspects, piece.digest]
-        if piece.aspects
-        else [piece.place, piece.text]
-    )
+    basis = [*piece.aspects, *(_MENTION + name for name in piece.mentions), piece.digest]
+    return [piece.place, piece.text, *basis] if piece.digest else [piece.place, piece.text]
 
 
 def with_carried(network: Network, file: FileRecord[NodeRecord]) -> Network:
@@ -100,9 +99,12 @@ def _owner(network: Network, record: CarriedRecord, numbered: dict[str, dict[int
 
 def _piece(texts: list[str]) -> Piece:
     place, text, *rest = texts
-    if not set(Aspect).issuperset(rest[:-1]) or len(rest) == 1:
-        raise BayesError(f"After its text, a piece may list only some of {', '.join(Aspect)}, and a digest.")
-    return Piece(place, text, tuple(map(Aspect, rest[:-1])), rest[-1] if rest else "")
+    digest = rest.pop() if rest else ""
+    aspects = [word for word in rest if not word.startswith(_MENTION)]
+    if not set(Aspect).issuperset(aspects):
+        raise BayesError(f"The aspects of a piece must be among {', '.join(Aspect)}.")
+    mentions = tuple(word.removeprefix(_MENTION) for word in rest if word.startswith(_MENTION))
+    return Piece(place, text, tuple(map(Aspect, aspects)), digest, mentions)
 
 
 def _spot(record: CarriedRecord) -> Spot | None:

@@ -70,7 +70,10 @@ def write(network: Network, folder: Path | None = None, is_part: bool = False) -
         page=page_record(network),
         carried=carried_records(network if is_part else with_outdated_blanked(network)),
     )
-    return _indented(msgspec.to_builtins(file), "") + "\n"
+    content = msgspec.to_builtins(file)
+    for records in content.get("carried", {}).values():
+        records[:] = map(_OneLine, records)
+    return _indented(content, "") + "\n"
 
 
 def _time_record(nodes: Nodes) -> TimeRecord | None:
@@ -130,10 +133,14 @@ def _finding_record(name: str, node: Node, finding: Finding) -> FindingRecord:
 _on_one_line = json.JSONEncoder(ensure_ascii=False).encode
 
 
+class _OneLine(dict[str, Any]):
+    """An object that is not worth a line for each key."""
+
+
 def _indented(value: Any, indent: str) -> str:
     """Return JSON indented by two spaces a level, in which a list of plain values stays on one line."""
     inner = indent + "  "
-    if isinstance(value, dict):
+    if isinstance(value, dict) and not isinstance(value, _OneLine):
         lines = [f"{inner}{_on_one_line(key)}: {_indented(item, inner)}" for key, item in value.items()]
         opening, closing = "{}"
     elif isinstance(value, list) and value and isinstance(value[0], list | tuple | dict):

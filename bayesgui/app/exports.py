@@ -110,7 +110,7 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
             return
         path = document.suggested_path(extension)
         file_type = f"{file_format.name} networks"
-        save_as(parent, document, path, file_type, lambda _: text.encode(errors="backslashreplace"))
+        save_as(parent, document, path, file_type, lambda _: formats.encoded(text, network, extension))
 
     document.jobs.submit(
         "export",

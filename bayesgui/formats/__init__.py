@@ -26,6 +26,7 @@ from bayesgui.formats import (
     xmlbif,
 )
 from bayesgui.formats.assembly import Assembly
+from bayesgui.formats.carrying.encodings import ENCODING, encoding_of, in_encoding
 from bayesgui.formats.carrying.unpacking import Describe, unpacked
 from bayesgui.formats.export import Export, with_formulas_and_tables, with_plain_tables, without_groups
 from bayesgui.formats.features import remark_on_unfinished_formulas
@@ -50,6 +51,7 @@ class Format:
     If it `has_time`, either may raise MustUnroll, and is then given the unrolled network.
     `holds_formulas` says whether it can write these nodes without cutting quantities into intervals.
     With `describe`, a network carries what it has no place for from `read` to `write`.
+    If it `keeps_encoding`, that includes a piece at the place ENCODING.
     """
 
     name: str
@@ -64,6 +66,7 @@ class Format:
     convert: Callable[[Network, Remarks], Network] = with_plain_tables
     holds_formulas: Callable[[Network], bool] = lambda _: False
     describe: Describe | None = None
+    keeps_encoding: bool = False
 
 
 FORMATS = (
@@ -135,16 +138,21 @@ def read(path: Path, by_title: bool = False) -> Opened:
             raise BayesError(_BINARY[".neta"])
         if b"\0" in data[:2000] and path.suffix.lower() in _BINARY:
             raise BayesError(_BINARY[path.suffix.lower()])
-        return read_text(disk.network_text(data), path.parent, by_title)
+        return read_text(disk.network_text(data), path.parent, by_title, data)
     except BayesError as error:
         raise BayesError(f"Cannot open {path.name}. {error}") from None
 
 
-def read_text(text: str, folder: Path | None = None, by_title: bool = False) -> Opened:
-    """Read a network from text in any format. Other files that it refers to are sought in `folder`."""
+def read_text(text: str, folder: Path | None = None, by_title: bool = False, data: bytes = b"") -> Opened:
+    """Read a network from text in any format, which was decoded from `data`.
+
+    Other files that it refers to are sought in `folder`.
+    """
     into = Assembly(folder)
     file_format = _format_of(text)
     is_native = file_format is None
+    if file_format and file_format.keeps_encoding and (encoding := encoding_of(data)):
+        into.carry(None, ENCODING, encoding)
     network = _read_foreign(text, file_format, into) if file_format else native.read(text, folder)
     shown = with_distinct_names(network) if by_title else network
     titles = {node.name: node.label for node in shown.nodes.values()} if by_title else {}
@@ -251,6 +259,15 @@ def written(network: Network, extension: str, folder: Path | None = None) -> tup
     return _exported(plain, file_format, remarks)
 
 
+def encoded(text: str, network: Network, extension: str) -> bytes:
+    """Return the bytes for a network's `written` text. They are UTF-8, unless its own file's were not."""
+    file_format = writer_for(extension)
+    carried = network.carried.get(None)
+    pieces = carried.pieces if carried and file_format and carried.program == file_format.name else ()
+    words = [word for piece in pieces if piece.place == ENCODING for word in piece.text.split()]
+    return in_encoding(text, words)
+
+
 def _exported(network: Network, file_format: Format, remarks: Remarks) -> tuple[str, list[str]]:
     if any(reading.has_answers for reading in network.provenance.columns.values()):
         remarks.add("Your answers about how to read the cases are left out")
@@ -282,6 +299,6 @@ def save(network: Network, path: str | os.PathLike[str]) -> None:
         text, remarks = written(network, path.suffix, path.parent)
         for remark in remarks:
             warnings.warn(remark, stacklevel=2)
-        disk.write_text(path, text)
+        disk.write_bytes(path, encoded(text, network, path.suffix))
     except BayesError as error:
         raise BayesError(f"Cannot save {path.name}. {error}") from None

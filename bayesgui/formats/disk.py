@@ -120,6 +120,11 @@ def _text_in(data: bytes, encoding: str) -> str:
     return text.removeprefix("\ufeff")
 
 
+def western_bytes(text: str) -> bytes:
+    """Return the text in Windows-1252. Raise UnicodeEncodeError if that lacks one of its letters."""
+    return codecs.charmap_encode(text, "strict", codecs.charmap_build(_WESTERN))[0]
+
+
 def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

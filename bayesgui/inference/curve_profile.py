@@ -24,6 +24,7 @@ from bayesgui.inference.time.quantities.rules import Unsuited
 from bayesgui.inference.time.quantities.solver import StepSolver
 from bayesgui.model import Evidence, Finding, Floats, Formula, Id, Network, Node, Nodes, Quantity, Timing
 from bayesgui.model.compile.unrolled import Unrolled
+from bayesgui.model.constants import with_weights_entered
 from bayesgui.model.definitions.quantity import UNCUT, UNCUT_STATES
 from bayesgui.progress import Progress
 from bayesgui.wording import unused_name
@@ -72,7 +73,7 @@ def stepped_profile(
     nodes: Unrolled, evidence: Evidence, policies: Mapping[Id, Policy], progress: Progress
 ) -> RiskProfile:
     """Return the profile of a time model by passing through its steps. Raises Unsuited."""
-    drawn = nodes.drawn
+    drawn = with_weights_entered(nodes.drawn, evidence)
     if any(policy.cuts for policy in policies.values()):
         raise Unsuited(drawn.decisions[0])
     for key in drawn.utilities:

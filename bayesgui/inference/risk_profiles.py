@@ -111,12 +111,13 @@ class Profiler:
         nodes = self._nodes
         if isinstance(nodes, Unrolled) and WORK_OF_A_VARIABLE * len(nodes) > self._most_work:
             raise ProfileTooLarge
-        plain = tabulated(nodes, evidence) if nodes.is_hybrid else nodes
+        if not nodes.is_hybrid:
+            return table_profile(nodes, self._engine.variables, evidence, policies, self._most_work, progress)
+        plain = tabulated(nodes, evidence)
         if plain is None:
             return None
-        variables = self._engine.variables if plain is nodes else Variables(plain)
-        weights = nodes.utility_weights()
-        return table_profile(plain, weights, variables, evidence, policies, self._most_work, progress)
+        variables = Variables(plain.nodes)
+        return table_profile(plain.nodes, variables, plain.evidence, policies, self._most_work, progress)
 
 
 def _is_always_taken(decision: Id, option: int, strategy: Strategy, evidence: Evidence) -> bool:

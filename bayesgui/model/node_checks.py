@@ -6,9 +6,10 @@ from numbers import Real
 from bayesgui.errors import BayesError
 from bayesgui.model import staging
 from bayesgui.model.definitions.base import Kind
+from bayesgui.model.definitions.utility_formula import UtilityFormula
 from bayesgui.model.limits import MAX_CELL_VALUE, MAX_DECISIONS, MAX_UNROLLED_NODES
 from bayesgui.model.node import Id, Node
-from bayesgui.model.timeline import Timeline, Timing
+from bayesgui.model.timeline import Stage, Timeline, Timing, drawn_id
 
 
 def check_definitions(nodes: Mapping[Id, Node], stages: Iterable[Node], is_graph: bool) -> None:
@@ -39,17 +40,28 @@ def check_time(nodes: Mapping[Id, Node], timeline: Timeline) -> None:
     """Check that no arc leads back in time, and that all the steps together are within the limits."""
     for node in nodes.values():
         staging.check_timing(nodes, node)
-        definitions = [node.definition, *(stage.definition for stage in node.later)]
-        if any(definition.combines_utilities for definition in definitions):
+        if not all(_can_weigh_steps(nodes, stage) for stage in (node, *node.later)):
             raise BayesError(
                 f"In a model with time, the formula of “{node.label}” can only add up other utilities, each "
-                "times a plain number. Their steps are added up without total()."
+                "times a number or a constant outside time. Their steps are added up without total()."
             )
     count, decisions = staging.copy_counts(nodes.values(), timeline)
     if count > MAX_UNROLLED_NODES:
         raise BayesError(f"All the steps would have {count:,} nodes; the limit is {MAX_UNROLLED_NODES:,}.")
     if decisions > MAX_DECISIONS:
         raise BayesError(f"All the steps would have {decisions:,} decisions; the limit is {MAX_DECISIONS}.")
+
+
+def _can_weigh_steps(nodes: Mapping[Id, Node], stage: Node | Stage) -> bool:
+    """Return False for a formula of utilities, unless each has a weight that is the same at all steps."""
+    definition = stage.definition
+    if not isinstance(definition, UtilityFormula) or not definition.combines_utilities:
+        return True
+    parents = [nodes[drawn_id(parent)] for parent in stage.parents]
+    return definition.weighs_utilities and all(
+        parent.kind is Kind.UTILITY or (parent.is_constant and parent.timing is Timing.OUTSIDE)
+        for parent in parents
+    )
 
 
 def check_arcs(nodes: Mapping[Id, Node], stages: Iterable[Node]) -> None:

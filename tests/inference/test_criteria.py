@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bayesgui import Engine, formats
+from bayesgui import Analyst, Engine, formats
 from bayesgui.errors import BayesError
 from bayesgui.formats import native
 from bayesgui.inference.clash import ImpossibleEvidence
@@ -18,6 +18,7 @@ from bayesgui.model.utility_words import total_unit
 from tests.inference.test_limited_memory import Trial, diagram, tangled
 from tests.inference.test_risk_attitude import RiskTrial, with_memory_drawn
 from tests.support.networks import ids
+from tests.support.quantities import written
 
 
 def with_utility(network, text, name="Value"):
@@ -149,6 +150,27 @@ def test_with_time_the_formula_must_be_a_weighted_sum(steps):
     assert worth(with_utility(network, "20000 * QALY - Cost")) == pytest.approx(169_000 * by_step)
     with pytest.raises(BayesError, match="In a model with time"):
         with_utility(network, "QALY * Cost")
+    with pytest.raises(BayesError, match="a constant outside time"):
+        with_utility(written("WTP = Normal(20000, 10)", network=network), "WTP * QALY - Cost")
+
+
+@pytest.mark.parametrize(
+    ("steps", "decides_each_step", "tolerance"),
+    [(3, False, None), (300, False, None), (2, True, None), (2, False, 1e5)],
+)
+def test_with_time_a_named_constant_weighs_as_its_number_does(steps, decides_each_step, tolerance):
+    in_time = [
+        node if node.name == "Treat" and not decides_each_step else replace(node, timing=Timing.EACH_STEP)
+        for node in therapy().nodes.values()
+    ]
+    network = Network(Nodes(in_time, timeline=Timeline(steps, discount=0.1), risk_tolerance=tolerance))
+    named = Analyst(with_utility(written("WTP = 20000", network=network), "WTP * QALY - Cost"))
+    for price, do in ((20000, None), (150, {"WTP": 150})):
+        typed = Analyst(with_utility(network, f"{price} * QALY - Cost"))
+        assert named.decide(do=do).options["Treat"] == pytest.approx(typed.decide().options["Treat"])
+        if steps < 5:
+            totals = typed.risk_profile().policy.totals
+            assert named.risk_profile(do=do).policy.totals == pytest.approx(totals)
 
 
 @pytest.mark.parametrize("text", ["20000 * QALY - Cost", "QALY^2 - Cost / 1000", "if(Ill = a, QALY, -Cost)"])

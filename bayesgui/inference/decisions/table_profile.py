@@ -30,14 +30,13 @@ _SMALL_JOINT = 200_000
 
 def table_profile(
     nodes: Nodes,
-    weights: Mapping[Id, float],
     variables: Variables,
     evidence: Evidence,
     policies: Mapping[Id, Policy],
     most_work: float,
     progress: Progress,
 ) -> RiskProfile:
-    """Return the distribution of the weighted sum of these utilities, given findings that are possible.
+    """Return the distribution of the total utility, given findings that are possible.
 
     Raises ProfileTooLarge.
     """
@@ -46,7 +45,7 @@ def table_profile(
     known = {variable: 0 for variable, size in enumerate(variables.sizes) if size == 1}
     known |= known_states(findings)
     utilities = [of_utilities((), np.zeros(()))]
-    for key, weight in weights.items():
+    for key, weight in nodes.utility_weights().items():
         scope = tuple(variables.numbers[parent] for parent in nodes[key].parents)
         utilities.append(of_utilities(*_sliced(scope, weight * nodes[key].table.values[..., 0], known)))
     parents = tuple(sorted({variable for utility in utilities for variable in utility.scope}))

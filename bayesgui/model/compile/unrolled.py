@@ -263,7 +263,7 @@ def _prefixes(drawn: Nodes, in_time: list[Id]) -> dict[Id, str]:
 
 def _scaled(utility: Definition, factor: float) -> Definition:
     """Return a utility times a factor. A sum of others stays as it is, since those are scaled."""
-    if isinstance(utility, UtilityFormula) and not utility.sums_utilities:
+    if isinstance(utility, UtilityFormula) and not utility.weighs_utilities:
         return replace(utility, expressions=tuple(call("*", Number(factor), e) for e in utility.expressions))
     if isinstance(utility, Utility) and not utility.sums_utilities:
         return Utility(utility.values * factor)

@@ -22,6 +22,7 @@ from bayesgui.formulas.tree import (
     call,
     is_random,
     parts,
+    rewritten,
 )
 from bayesgui.model.definitions import changes
 from bayesgui.model.definitions.base import Floats, Kind
@@ -63,6 +64,17 @@ class UtilityFormula(Formula):
     @cached_property
     def combines_utilities(self) -> bool:
         return not self.sums_utilities and any(self.domains[axis].is_utility for axis in self.named_axes)
+
+    @cached_property
+    def weighs_utilities(self) -> bool:
+        """Whether it is a sum of multiples of utilities, once its other parents are taken for constants."""
+
+        def with_number(part: Expression) -> Expression:
+            # Any number will do that hides no term, as 0 or 1 might.
+            is_other = isinstance(part, Input) and not self.domains[part.axis].is_utility
+            return Number(math.e) if is_other else part
+
+        return bool(weights_of(rewritten(self.as_one, with_number)))
 
     def needs_prior(self, axis: int) -> bool:
         return not self.domains[axis].is_utility and super().needs_prior(axis)

@@ -35,6 +35,7 @@ from bayesgui.model import (
 )
 from bayesgui.model.blanks import as_even_root
 from bayesgui.model.compile.unrolled import Unrolled
+from bayesgui.model.constants import with_weights_entered
 from bayesgui.model.evidence import after_cuts, intervened, kind_when_seen, known_states
 from bayesgui.model.limits import MAX_CELL_VALUE
 from bayesgui.model.node import UTILITY_STATES
@@ -71,7 +72,7 @@ class FirstDecisions:
             raise Unsuited(None)  # A pass gives only means.
         self._nodes = nodes
         self._drawn = drawn = nodes.drawn
-        self._blind = following(drawn, {})
+        self._blind = following(with_weights_entered(drawn, evidence), {})
         self._open = open_decisions(drawn, evidence)
         # These are the arcs at the first step, with those from all that each decision knows.
         self._parents = {key: node.parents for key, node in drawn.items()}

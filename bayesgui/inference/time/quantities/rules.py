@@ -110,6 +110,8 @@ class Rules:
 
     def _add(self, node: Node) -> None:
         stages = self.stages(node.id)
+        if any(stage.definition.combines_utilities for _, stage in stages):
+            raise Unsuited(node.id)  # One of its weights has no single value.
         if node.definition.sums_utilities:
             return
         if node.is_quantity or node.kind is Kind.UTILITY:

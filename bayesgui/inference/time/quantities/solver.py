@@ -17,6 +17,7 @@ from bayesgui.inference.time.quantities.plan import Plan
 from bayesgui.inference.time.quantities.rules import Rules, Unsuited
 from bayesgui.inference.time.quantities.sums import Sum
 from bayesgui.model import Evidence, Floats, Id, Node, Nodes, Timing
+from bayesgui.model.constants import with_weights_entered
 from bayesgui.model.timeline import drawn_id, lag_of
 from bayesgui.progress import Progress
 
@@ -39,7 +40,7 @@ class StepSolver:
         hindsight: bool = True,
         linked: Sequence[Id] = (),
     ) -> None:
-        self.rules = Rules(drawn)
+        self.rules = Rules(with_weights_entered(drawn, evidence))
         self._known = known = Known(self.rules, evidence)
         self._chain = Chain(known, evidence)
         self._plan = Plan(known, self._chain)

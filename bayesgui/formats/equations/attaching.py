@@ -67,8 +67,11 @@ def _attach_to_utility(
         sketch.parents = amount.parents
         sketch.formula = formula
         return
-    sketch.notes = f"{sketch.notes.strip()}\n\nEquation: {equation.text.strip()}".strip()
-    into.losses.add("Utilities keep their tables, and their equations move into the notes", sketch.name)
+    if into.program:
+        into.remarks.add("Utilities use their tables, and not their equations", sketch.name)
+    else:
+        sketch.notes = f"{sketch.notes.strip()}\n\nEquation: {equation.text.strip()}".strip()
+        into.losses.add("Utilities keep their tables, and their equations move into the notes", sketch.name)
     formula = with_constants(formula, amount.parents)
     if formula.has_table and math.prod(formula.shape) == sketch.table.size:
         stored = sketch.table.rows

@@ -75,9 +75,15 @@ def define(
 
 
 def fall_back(into: Assembly, sketch: Sketch, text: str, error: BayesError) -> None:
-    """Use a node's table, with its equation's text in the notes. Raise `error` if it has no whole table."""
+    """Use a node's table, or raise `error` if it has no whole one.
+
+    The equation's text goes in the notes, unless the format carries it back to its file.
+    """
     if sketch.is_quantity or sketch.table is None or len(sketch.table.review_rows):
         raise error
+    if into.program:
+        into.remarks.add(f"{error} The file's table is used", sketch.name)
+        return
     sketch.notes = f"{sketch.notes.strip()}\n\nEquation: {text.strip()}".strip()
     into.losses.add(f"{error} The file's table is used, and the equation is kept in the notes", sketch.name)
 

@@ -1,0 +1,60 @@
+"""Sets of findings that a page's reader may enter, by which its policies are chosen and its answers tried."""
+
+import random
+from collections.abc import Iterator
+
+from bayesgui.inference import Beliefs
+from bayesgui.inference.decisions.order import early_findings, steered
+from bayesgui.model import Evidence, Finding, Id, Network, Nodes
+from bayesgui.model.timeline import drawn_id
+
+# A reader's value of a quantity is tried at these quantiles of its prior.
+_USUAL_VALUES = (0.1, 0.9)
+
+
+def can_hold(nodes: Nodes, evidence: Evidence) -> bool:
+    """Return False if these findings leave a decision partly open, or come after one that is open."""
+    is_half_made = any(key in evidence and evidence[key].state is None for key in nodes.decisions)
+    return not is_half_made and not early_findings(nodes, evidence)
+
+
+def saved_cases(network: Network) -> list[Evidence]:
+    """Return no findings, the present ones, and each scenario's, as far as a page can hold them."""
+    nodes = network.flat.nodes
+    saved = (network.evidence, *network.scenarios.values())
+    return [{}, *(evidence for evidence in saved if evidence and can_hold(nodes, evidence))]
+
+
+def settable_nodes(network: Network) -> list[Id]:
+    """Return the flat nodes that the reader may set, with the decisions first."""
+    nodes = network.flat.nodes
+    keys = [*nodes.decisions, *nodes.chances]
+    return [key for key in keys if network.handover.may_set(drawn_id(key)) and not nodes[key].is_constant]
+
+
+def reader_cases(network: Network, priors: Beliefs, count: int, seed: int) -> Iterator[Evidence]:
+    """Yield this many sets of one to three findings, drawn at random. Some may be impossible."""
+    nodes = network.flat.nodes
+    settable = settable_nodes(network)
+    chooser = random.Random(seed)
+    for turn in range(count if settable else 0):
+        keys = chooser.sample(settable, min(1 + turn % 3, len(settable)))
+        evidence = {key: chooser.choice(_findings_of(priors, key)) for key in keys}
+        while early := early_findings(nodes, evidence):
+            decision = steered(nodes, evidence)[early[0]]
+            evidence = {decision: chooser.choice(_findings_of(priors, decision)), **evidence}
+        yield evidence
+
+
+def single_choices(nodes: Nodes) -> Iterator[Evidence]:
+    """Yield each option of each decision, chosen by itself."""
+    for key in nodes.decisions:
+        for option in range(len(nodes[key].states)):
+            yield {key: Finding.of_state(nodes[key], option)}
+
+
+def _findings_of(priors: Beliefs, key: Id) -> list[Finding]:
+    node = priors.nodes[key]
+    if node.is_quantity and (curve := priors.curve(key)):
+        return [Finding.of_value(node, value) for value in curve.quantiles(_USUAL_VALUES).tolist()]
+    return [Finding.of_state(node, state) for state in range(len(node.states))]

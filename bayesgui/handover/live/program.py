@@ -1,0 +1,108 @@
+"""The engine's plan and tables, written out for the page's script to run."""
+
+import math
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from bayesgui.errors import BayesError
+from bayesgui.handover.live.plain import Plain
+from bayesgui.inference.contraction.plan import Plan
+from bayesgui.inference.structure import Structure
+from bayesgui.inference.variables import Variables
+from bayesgui.model import Floats
+from bayesgui.progress import Progress
+from bayesgui.wording import large_number
+
+# A phone gets through this many multiplications in about a second, and holds this many cells in 100 MB.
+MOST_WORK = 100_000_000
+MOST_CELLS = 4_000_000
+MOST_NUMBERS = 1_000_000
+# A step costs the script about as much as this many multiplications, however small it is.
+_STEP_WORK = 300
+# The page tries strategies and options only for as long as a click stays quick.
+_QUICK_WORK = 10_000_000
+# On intervals, more digits than these and smaller chances than this would only make the file longer.
+_ROUGH_DIGITS = 7
+_LEAST_ROUGH_CHANCE = 1e-20
+
+
+class TooLargeForPage(BayesError):
+    """A browser would need too long, or too much memory, or the file would be too large to send."""
+
+
+class Program:
+    """A plan for all of a plain network's beliefs. Raises TooLargeForPage past the limits."""
+
+    def __init__(self, plain: Plain, progress: Progress) -> None:
+        self._plain = plain
+        self.variables = Variables(plain.nodes)
+        plan, _ = Structure(self.variables.families, self.variables.sizes).plan(frozenset(), progress)
+        if plan is None or plan.intermediate_cells > MOST_CELLS or _work(plan) > MOST_WORK:
+            raise TooLargeForPage("Its nodes are so densely linked that a browser would be too slow.")
+        self._plan = plan
+        self._places: dict[bytes, int] = {}
+        self._tables: list[list[float]] = []
+        self._number_count = 0
+        self._table_of = list(map(self._place_of, self.variables.tables))
+        runs = max(_QUICK_WORK // _work(plan), 1)
+        option_count = sum(len(plain.nodes[key].states) for key in plain.strategies.parents)
+        self.prices_options = runs > option_count
+        self.strategies = plain.strategies.tables[: runs // (1 + option_count) or runs]
+
+    def _place_of(self, table: Floats) -> int:
+        """Return a table's place in the file, where equal tables, such as those of each step, share one."""
+        key = table.tobytes()
+        if key not in self._places:
+            self._places[key] = len(self._tables)
+            self._tables.append(_packed(_rough(table) if self._plain.on_grids else table))
+            self._number_count += len(self._tables[-1])
+            if self._number_count > MOST_NUMBERS:
+                raise TooLargeForPage(f"Its tables have more than {large_number(MOST_NUMBERS)} numbers.")
+        return self._places[key]
+
+    def record(self) -> dict[str, Any]:
+        """Return it as the `Program` of resources/page/model.d.ts."""
+        plan = self._plan
+        numbers = self.variables.numbers
+        strategies = [
+            [[numbers[key], self._place_of(table)] for key, table in strategy.items()]
+            for strategy in self.strategies
+        ]
+        return {
+            "sizes": self.variables.sizes,
+            "scopes": plan.scopes,
+            "tables": self._tables,
+            "tableOf": self._table_of,
+            "steps": [
+                [a.tensor, a.axes, b.tensor, b.axes, *a.matrices, b.matrices[2]] for a, b, _ in plan.steps
+            ],
+            "totals": plan.totals,
+            "readings": [
+                [variable, tensor] for tensor, read in plan.readings.items() for variable, _ in read
+            ],
+            "strategies": strategies,
+            "isExact": self._plain.on_grids is None,
+        }
+
+
+def _work(plan: Plan) -> int:
+    """Return about how many multiplications an answer takes: once forwards, and twice backwards."""
+    return 3 * sum(math.prod(a.matrices) * b.matrices[2] + _STEP_WORK for a, b, _ in plan.steps) + 1
+
+
+def _rough(table: Floats) -> Floats:
+    is_kept = table >= _LEAST_ROUGH_CHANCE
+    rounded = np.zeros(table.shape)
+    rounded[is_kept] = [float(f"{chance:.{_ROUGH_DIGITS}g}") for chance in table[is_kept].tolist()]
+    return rounded
+
+
+def _packed(table: Floats) -> list[float]:
+    """Return a table's numbers in order, with −n in the place of n zeros."""
+    packed: list[float] = []
+    for is_positive, run in groupby(table.ravel().tolist(), bool):
+        numbers = list(run)
+        packed += numbers if is_positive else [-len(numbers)]
+    return packed

@@ -1,6 +1,7 @@
 """Puts the live part and the report into one file, which asks nothing of any network."""
 
 import json
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
@@ -13,7 +14,24 @@ from bayesgui.model import Network
 from bayesgui.resources import resource
 
 # The scripts share one scope, and each uses only those before it.
-_SCRIPTS = ("arithmetic", "contraction", "engine", "wording", "session", "dom", "curves", "courses", "guesses", "rows", "cards", "results", "diagram", "strip", "main")
+_SCRIPTS = (
+    "arithmetic",
+    "contraction",
+    "engine",
+    "wording",
+    "session",
+    "dom",
+    "curves",
+    "courses",
+    "guesses",
+    "rows",
+    "cards",
+    "results",
+    "diagram",
+    "strip",
+    "main",
+)
+_UNNEEDED = re.compile(r"/\*.*?\*/\n?|^ *//[^\n]*\n|^ +", re.DOTALL | re.MULTILINE)
 
 
 def page(network: Network, title: str, live: Live, drawing: Drawing, report: str) -> str:
@@ -46,7 +64,8 @@ def page(network: Network, title: str, live: Live, drawing: Drawing, report: str
 
 
 def _source(name: str) -> str:
-    return resource("page", name).read_text("utf-8")
+    """Return a file of resources/page without its comments and indentation, which are a third of its size."""
+    return _UNNEEDED.sub("", resource("page", name).read_text("utf-8"))
 
 
 def _colours(theme: Mapping[str, str]) -> str:

@@ -56,8 +56,10 @@ function decisionView(session, card) {
         row.update(own === undefined ? "" : own === null ? "–" : amount(session, own));
       }
       const always = session.answer.beliefs[variable].findIndex((p) => p > 1 - 1e-9);
-      const policy = always < 0 ? "no single best option" : `best: ${card.states[always]}`;
-      setText(footer, session.findings.has(variable) ? "decided" : policy);
+      const isTie = worths.some((own) => own !== null && own >= session.answer.worth - session.engine.tie);
+      if (session.findings.has(variable)) setText(footer, "decided");
+      else if (always >= 0) setText(footer, `best: ${card.states[always]}`);
+      else setText(footer, isTie || !worth ? "no single best option" : "depends on what is seen first");
     },
   };
 }
@@ -96,7 +98,9 @@ function utilityView(session, card) {
  */
 function quantityInWords(session, card, copy = session.inView(card)) {
   const value = session.findings.get(copy.variable)?.value ?? null;
-  return value === null ? Curve.of(copy, session.answer).summary(card.unit) : withUnit(figure(value, 8), card.unit);
+  return value === null
+    ? Curve.of(copy, session.answer).summary(card.unit)
+    : withUnit(figure(value, 8), card.unit);
 }
 
 /**

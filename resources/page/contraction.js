@@ -77,7 +77,9 @@ class Contraction {
   /** @param {Program} program */
   constructor(program) {
     this.program = program;
-    this.tensors = program.scopes.map((scope) => new Tensor(scope.map((variable) => program.sizes[variable])));
+    this.tensors = program.scopes.map(
+      (scope) => new Tensor(scope.map((variable) => program.sizes[variable])),
+    );
     this.inputs = this.tensors.slice(0, this.tensors.length - program.steps.length);
     for (const [, tensor] of program.readings) this.tensors[tensor].needsSlope = true;
     this.steps = program.steps.map((step, turn) => this.preparedStep(step, this.inputs.length + turn));

@@ -111,15 +111,17 @@ class CurvePlot {
   update() {
     const { session, card } = this;
     const copy = session.inView(card);
-    const [prior, before, now] = [session.prior, session.before, session.answer].map((each) => Curve.of(copy, each));
+    const [prior, before, now] = [session.prior, session.before, session.answer].map((each) =>
+      Curve.of(copy, each),
+    );
     this.fitAxis([prior, now]);
     const value = session.findings.get(copy.variable)?.value ?? null;
     const shapes = value === null ? this.curves(now, before) : [this.upright(value, "known")];
     const guess = session.guesses.get(card);
     if (guess) shapes.push(this.upright(guess[0], "guessed"));
     this.picture.replaceChildren(...shapes);
-    setText(this.ends[0], onScale(this.low, this.high - this.low));
-    setText(this.ends[1], withUnit(onScale(this.high, this.high - this.low), card.unit));
+    setText(this.ends[0], figure(this.low, 10));
+    setText(this.ends[1], withUnit(figure(this.high, 10), card.unit));
   }
 
   /** @param {Curve[]} curves */
@@ -157,7 +159,7 @@ class CurvePlot {
    * @param {string} className
    */
   upright(value, className) {
-    return drawn("path", { class: className, d: `M${this.x(value)} 100V0` });
+    return drawn("path", { class: className, d: `M${this.x(value)} 100V22` });
   }
 
   /**
@@ -173,10 +175,14 @@ class CurvePlot {
     const tallest = Math.max(...own.spikes.map(([, chance]) => chance));
     /** @param {number[][]} density */
     const path = (density) => {
-      const line = density.map(([at, height]) => `${this.x(at)} ${(100 - 96 * Math.min(height / peak, 2)).toFixed(1)}`);
+      const line = density.map(
+        ([at, height]) => `${this.x(at)} ${(100 - 96 * Math.min(height / peak, 2)).toFixed(1)}`,
+      );
       return line.length ? `M${this.x(density[0][0])} 100L${line.join(" ")}V100` : "";
     };
-    const spikes = own.spikes.map(([at, chance]) => `M${this.x(at)} 100v${((-96 * chance) / tallest).toFixed(1)}`);
+    const spikes = own.spikes.map(
+      ([at, chance]) => `M${this.x(at)} 100v${((-96 * chance) / tallest).toFixed(1)}`,
+    );
     const limits = this.card.threshold ? [this.card.threshold.low, this.card.threshold.high] : [];
     return [
       drawn("path", { class: "now", d: path(own.density) }),

@@ -42,9 +42,15 @@ function groupView(session, { title, colour, box, cards }, members) {
   if (!box) return { element: make("div", "group", make("h2", "", title), contents), update() {} };
   const rows = make("div", "rows");
   const count = make("span", "muted", `${cards.length} ${cards.length > 1 ? "nodes" : "node"}`);
-  const element = make("details", "group closed", make("summary", "", make("h2", "", title), count, rows), contents);
+  const element = make(
+    "details",
+    "group closed",
+    make("summary", "", make("h2", "", title), count, rows),
+    contents,
+  );
   element.addEventListener("toggle", () => {
-    if (element.open && element.closest(".as-diagram")) contents.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (element.open && element.closest(".as-diagram"))
+      contents.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
   return {
     element: place(element, box, colour),
@@ -69,13 +75,21 @@ class Diagram {
     const groups = drawing.groups.filter((group) => group.cards.some((card) => cards.has(card)));
     const grouped = new Set(groups.flatMap((group) => group.cards));
     this.groups = groups.map((group) => {
-      return groupView(session, group, group.cards.flatMap((card) => cards.get(card) ?? []));
+      return groupView(
+        session,
+        group,
+        group.cards.flatMap((card) => cards.get(card) ?? []),
+      );
     });
     this.sheet.append(
       ...drawing.frames.map(({ title, colour, box }) => place(make("div", "frame", title), box, colour)),
       arcsOf(drawing),
       ...drawing.notes.map(({ text, box }) => place(make("p", "note", text), box)),
-      make("div", "members", ...[...cards].filter(([card]) => !grouped.has(card)).map(([, element]) => element)),
+      make(
+        "div",
+        "members",
+        ...[...cards].filter(([card]) => !grouped.has(card)).map(([, element]) => element),
+      ),
       ...this.groups.map((group) => group.element),
     );
     this.listen();
@@ -135,7 +149,8 @@ class Diagram {
     // Fingers scroll by themselves, so only the mouse has to drag.
     element.addEventListener("pointerdown", (event) => {
       const isOnCard = /** @type {Element} */ (event.target).closest(".card, .closed");
-      if (this.isDrawn && event.pointerType === "mouse" && !isOnCard) element.setPointerCapture(event.pointerId);
+      if (this.isDrawn && event.pointerType === "mouse" && !isOnCard)
+        element.setPointerCapture(event.pointerId);
     });
     element.addEventListener("pointermove", (event) => {
       if (event.pointerType === "mouse" && element.hasPointerCapture(event.pointerId)) {

@@ -30,7 +30,12 @@ function drawn(tag, attributes, ...children) {
  * @param {string} className
  */
 function plot(className) {
-  return drawn("svg", { class: className, viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" });
+  return drawn("svg", {
+    class: className,
+    viewBox: "0 0 100 100",
+    preserveAspectRatio: "none",
+    "aria-hidden": "true",
+  });
 }
 
 /**

@@ -39,8 +39,13 @@ function offerViews(diagram, showsDiagram) {
  * @param {Card[]} cards
  */
 function speakChange(session, cards) {
-  const moves = movedMost(session, cards).map(({ name, figures }) => `${name}: ${figures().replace("→", "to")}`);
-  setText(part("spoken"), session.lastChange && [`After ${session.lastChange}`, ...moves.slice(0, 2)].join(". "));
+  const moves = movedMost(session, cards).map(
+    ({ name, figures }) => `${name}: ${figures().replace("→", "to")}`,
+  );
+  setText(
+    part("spoken"),
+    session.lastChange && [`After ${session.lastChange}`, ...moves.slice(0, 2)].join(". "),
+  );
 }
 
 function start() {
@@ -50,12 +55,16 @@ function start() {
   const session = new Session(model);
   const { onStage, asResults } = cardsToShow(model);
   const shown = [...onStage, ...asResults];
-  const cards = new Map(shown.map((place) => [place, cardView(session, model.cards[place], model.drawing.boxes[place])]));
+  const cards = new Map(
+    shown.map((place) => [place, cardView(session, model.cards[place], model.drawing.boxes[place])]),
+  );
   const elementOf = (/** @type {number} */ place) => /** @type {View} */ (cards.get(place)).element;
   const diagram = new Diagram(session, new Map(onStage.map((place) => [place, elementOf(place)])));
   const shownCards = shown.map((place) => model.cards[place]);
   const watched = model.watched.filter((line) => !asResults.includes(line.card));
-  const results = resultsView(session, shownCards, watched, (card) => diagram.visit(elementOf(model.cards.indexOf(card))));
+  const results = resultsView(session, shownCards, watched, (card) =>
+    diagram.visit(elementOf(model.cards.indexOf(card))),
+  );
   if (asResults.length) part("results").append(make("h2", "", "Results"), ...asResults.map(elementOf));
   part("results").append(results.element);
 

@@ -65,7 +65,9 @@ function movementOf(session, card, copy) {
     const distance = now.distanceTo(before);
     const figures = () => {
       const [start, end] = [before, now].map((curve) => onScale(curve.mean, Math.max(before.sd, now.sd)));
-      return start === end ? `${before.summary("")} → ${now.summary(card.unit)}` : withUnit(`${start} → ${end}`, card.unit);
+      return start === end
+        ? `${before.summary("")} → ${now.summary(card.unit)}`
+        : withUnit(`${start} → ${end}`, card.unit);
     };
     return { card, size: distance > 1e-3 ? distance : 0, name: label, figures };
   }
@@ -73,7 +75,8 @@ function movementOf(session, card, copy) {
   const size = Math.max(...changes.map(Math.abs));
   // Two states always tie, and the first is taken.
   const state = changes.findIndex((change) => Math.abs(change) >= size * (1 - 1e-7));
-  const figures = () => [session.before, session.answer].map((each) => percentOf(each.beliefs[variable], state)).join(" → ");
+  const figures = () =>
+    [session.before, session.answer].map((each) => percentOf(each.beliefs[variable], state)).join(" → ");
   return { card, size, name: `${label} = ${card.states[state]}`, figures };
 }
 
@@ -104,9 +107,15 @@ function movedMost(session, cards) {
  * @param {(card: Card) => void} visit
  */
 function movedLines(session, cards, visit) {
-  if (!session.lastChange) return [];
+  if (!session.lastChange)
+    return [make("h2", "", "Moved most"), make("p", "muted", "Enter a finding to see what it moves.")];
   const lines = movedMost(session, cards).map(({ card, name, figures }) => {
-    return make("div", "line", button("name", name, () => visit(card)), make("span", "", figures()));
+    return make(
+      "div",
+      "line",
+      button("name", name, () => visit(card)),
+      make("span", "", figures()),
+    );
   });
   const nothing = session.hidden.size ? "It moved nothing else that is shown." : "It moved nothing else.";
   const heading = make("h2", "", "Moved most by ", make("span", "", session.lastChange));
@@ -135,9 +144,16 @@ function resultsView(session, cards, watched, visit) {
   return {
     element,
     update() {
-      const lines = watched.flatMap(({ card, state }) => watchedLines(session, session.model.cards[card], state));
+      const lines = watched.flatMap(({ card, state }) =>
+        watchedLines(session, session.model.cards[card], state),
+      );
       const heading = lines.length ? [make("h2", "", "Watching")] : [];
-      element.replaceChildren(...worthLines(session), ...heading, ...lines, ...movedLines(session, cards, visit));
+      element.replaceChildren(
+        ...worthLines(session),
+        ...heading,
+        ...lines,
+        ...movedLines(session, cards, visit),
+      );
     },
   };
 }

@@ -30,7 +30,8 @@ class Bar {
     let style = `--now:${barLength(now)};--before:${barLength(before)};`;
     if (before - now < 0.008) style += "--lost:none;";
     if (guess !== undefined) style += `--tick:${barLength(guess)};--tick-colour:var(--purple);`;
-    else if (session.findings.size && !isKnown) style += `--tick:${barLength(session.prior.beliefs[variable][state])};`;
+    else if (session.findings.size && !isKnown)
+      style += `--tick:${barLength(session.prior.beliefs[variable][state])};`;
     else style += "--tick-colour:transparent;";
     if (style !== this.style) this.element.style.cssText = style;
     this.style = style;
@@ -56,7 +57,7 @@ class StateRow {
     this.aside = make("span", "aside");
     const name = make("span", "name", card.states[state]);
     name.title = card.states[state];
-    if (card.hasCourse) name.style.setProperty("--band", bandColour(state));
+    if (card.hasCourse) name.style.setProperty("--band", bandColour(state, card.states.length));
     this.element = make("button", "state", name, this.bar.element, this.figure, this.aside);
     this.element.type = "button";
     this.element.dataset.state = card.states[state];
@@ -86,7 +87,8 @@ class StateRow {
     }
     const belief = session.answer.beliefs[variable];
     const guess = session.guesses.get(card)?.[state];
-    const change = card.kind === "chance" && !session.isKnown(variable) ? session.changeOf(variable, state) : 0;
+    const change =
+      card.kind === "chance" && !session.isKnown(variable) ? session.changeOf(variable, state) : 0;
     const chance = percentOf(belief, state);
     const guessed = guess === undefined ? "" : `${figure(100 * guess, 3)}%`;
     this.bar.update(session, variable, state, guess);

@@ -20,7 +20,9 @@ class Session {
     this.model = model;
     this.engine = new Engine(model);
     /** @type {Map<number, { card: Card, copy: Copy }>} */
-    this.owners = new Map(model.cards.flatMap((card) => card.copies.map((copy) => [copy.variable, { card, copy }])));
+    this.owners = new Map(
+      model.cards.flatMap((card) => card.copies.map((copy) => [copy.variable, { card, copy }])),
+    );
     /** @type {Findings} */
     this.findings = new Map();
     this.prior = /** @type {Answer} */ (this.engine.answer(this.findings));
@@ -92,8 +94,16 @@ class Session {
     weights[state] = weights[state] ? 0 : 1;
     const excluded = card.states.filter((_, other) => !weights[other]);
     if (!excluded.length) this.retract(variable);
-    else if (excluded.length === weights.length - 1) this.enter(this.findingOfState(variable, weights.indexOf(1)));
-    else this.enter({ variable, weights, isForced: false, words: `${label} ≠ ${excluded.join(", ")}`, value: null });
+    else if (excluded.length === weights.length - 1)
+      this.enter(this.findingOfState(variable, weights.indexOf(1)));
+    else
+      this.enter({
+        variable,
+        weights,
+        isForced: false,
+        words: `${label} ≠ ${excluded.join(", ")}`,
+        value: null,
+      });
   }
 
   /**
@@ -143,7 +153,9 @@ class Session {
     const made = this.waitsFor(finding).flatMap((decision) => this.decide(decision, findings));
     findings.set(finding.variable, finding);
     const choices = listed(made.map((choice) => choice.words));
-    const notice = made.length ? `That comes after a decision, so the best choice was made first: ${choices}.` : "";
+    const notice = made.length
+      ? `That comes after a decision, so the best choice was made first: ${choices}.`
+      : "";
     this.change(findings, finding.words, notice);
   }
 
@@ -213,7 +225,9 @@ class Session {
   /** Takes back all that the reader may, apart from the decisions that the other findings came after. */
   clear() {
     const present = [...this.findings.values()];
-    const needed = present.filter((finding) => !this.isReaders(finding)).flatMap((finding) => this.waitsFor(finding));
+    const needed = present
+      .filter((finding) => !this.isReaders(finding))
+      .flatMap((finding) => this.waitsFor(finding));
     const kept = present.filter((finding) => !this.isReaders(finding) || needed.includes(finding.variable));
     this.change(byVariable(kept), "clearing the findings");
   }
@@ -236,14 +250,17 @@ class Session {
     const answer = this.engine.answer(findings);
     if (!answer) {
       const clash = this.engine.clash(findings).map((finding) => finding.words);
-      const verdict = ["is impossible in this model", "cannot both be true"][clash.length - 1] ?? "cannot all be true";
+      const verdict =
+        ["is impossible in this model", "cannot both be true"][clash.length - 1] ?? "cannot all be true";
       this.refuse(`${listed(clash)} ${verdict}, so nothing was changed.`);
       return;
     }
     this.before = this.answer;
     this.answer = answer;
     const variables = [...this.findings.keys(), ...findings.keys()];
-    this.changed = new Set(variables.filter((variable) => this.findings.get(variable) !== findings.get(variable)));
+    this.changed = new Set(
+      variables.filter((variable) => this.findings.get(variable) !== findings.get(variable)),
+    );
     this.findings = findings;
     this.isTouched = true;
     this.lastChange = words;

@@ -32,7 +32,9 @@ function findingsView(session) {
     element,
     update() {
       const findings = [...session.findings.values()];
-      const parts = findings.length ? findings.map((each) => findingChip(session, each)) : [make("span", "muted", hint)];
+      const parts = findings.length
+        ? findings.map((each) => findingChip(session, each))
+        : [make("span", "muted", hint)];
       if (findings.some((finding) => session.isReaders(finding))) parts.push(clear);
       if (session.model.cards.some((card) => card.isGuessed && !session.hidden.has(card))) parts.push(again);
       element.replaceChildren(...parts);
@@ -89,5 +91,9 @@ function stripViews(session) {
   if (scenarios.length || findings.length) controls.push(scenariosView(session));
   part("controls").prepend(...controls.map((view) => view.element));
   const notice = part("notice");
-  return [findingsView(session), ...controls, { element: notice, update: () => setText(notice, session.notice) }];
+  return [
+    findingsView(session),
+    ...controls,
+    { element: notice, update: () => setText(notice, session.notice) },
+  ];
 }

@@ -9,7 +9,9 @@ const notation = { point: ".", group: "," };
 
 /** @param {string} number */
 function localised(number) {
-  return number.replace(/[.,]/g, (mark) => (mark === "." ? notation.point : notation.group)).replace(/^-/, "−");
+  return number
+    .replace(/[.,]/g, (mark) => (mark === "." ? notation.point : notation.group))
+    .replace(/^-/, "−");
 }
 
 /**
@@ -100,8 +102,10 @@ function points(change) {
  */
 function figure(number, digits) {
   const size = Math.abs(number);
-  if (size >= 1e16 || (size > 0 && size < 1e-6)) return localised(Number(number.toPrecision(digits)).toExponential());
-  const precision = size >= 10 ** (digits - 1) ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits };
+  if (size >= 1e16 || (size > 0 && size < 1e-6))
+    return localised(Number(number.toPrecision(digits)).toExponential());
+  const precision =
+    size >= 10 ** (digits - 1) ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits };
   return localised((number + 0).toLocaleString("en", precision));
 }
 
@@ -117,7 +121,9 @@ function onScale(value, spread) {
   const rounded = Math.round(value / 10 ** place) * 10 ** place + 0;
   if (place < -6 || place > 12) return figure(rounded, 6);
   const decimals = Math.max(-place, 0);
-  return localised(rounded.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals }));
+  return localised(
+    rounded.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals }),
+  );
 }
 
 /**

@@ -1,5 +1,6 @@
 """Sets of findings that a page's reader may enter, by which its policies are chosen and its answers tried."""
 
+import math
 import random
 from collections.abc import Iterator
 
@@ -56,5 +57,9 @@ def single_choices(nodes: Nodes) -> Iterator[Evidence]:
 def _findings_of(priors: Beliefs, key: Id) -> list[Finding]:
     node = priors.nodes[key]
     if node.is_quantity and (curve := priors.curve(key)):
-        return [Finding.of_value(node, value) for value in curve.quantiles(_USUAL_VALUES).tolist()]
+        values = curve.quantiles(_USUAL_VALUES).tolist()
+        if not len(curve.spikes[0]) and curve.spread:
+            # People type round numbers.
+            values = [round(value, 1 - math.floor(math.log10(curve.spread))) for value in values]
+        return [Finding.of_value(node, value) for value in values]
     return [Finding.of_state(node, state) for state in range(len(node.states))]

@@ -40,7 +40,8 @@ def check_time(nodes: Mapping[Id, Node], timeline: Timeline) -> None:
     """Check that no arc leads back in time, and that all the steps together are within the limits."""
     for node in nodes.values():
         staging.check_timing(nodes, node)
-        if not all(_can_weigh_steps(nodes, stage) for stage in (node, *node.later)):
+        stages: list[Node | Stage] = [node, *node.later]
+        if not all(_can_weigh_steps(nodes, stage) for stage in stages):
             raise BayesError(
                 f"In a model with time, the formula of “{node.label}” can only add up other utilities, each "
                 "times a number or a constant outside time. Their steps are added up without total()."

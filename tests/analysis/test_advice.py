@@ -211,3 +211,17 @@ def test_a_curve_passes_through_another_tools_expected_utility():
     now = max(curve[found.values.index(flip.value)] for curve in found.utilities.values())
     expected = json.loads(results.read_text("utf-8"))[path]
     assert now == pytest.approx(expected["expected_utility"], rel=expected["tolerance"])
+
+
+def test_a_row_of_probabilities_is_listed_once_by_its_nearest_entry():
+    analyst = bayesgui.Analyst(example("oil-wildcatter"))
+    names = [flip.input for flip in analyst.nearest_flips()]
+    assert "Test fee when Test = test" in names
+    flips = analyst.nearest_flips(decision="Test", most=50)
+    (flip,) = [flip for flip in flips if flip.input.startswith("P(Oil")]
+    changes = [
+        abs(at - value)
+        for state, value in (("dry", 0.5), ("wet", 0.3), ("soaking", 0.2))
+        for at in analyst.thresholds(f"P(Oil = {state})").flips
+    ]
+    assert abs(flip.flips_at - flip.value) == pytest.approx(min(changes))

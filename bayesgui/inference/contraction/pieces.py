@@ -145,11 +145,14 @@ def log_table(totals: Iterable[tuple[Scope, Floats]], sizes: Sequence[int], kept
     """Multiply factors that are in logarithms into one such table, with an axis for each kept variable."""
     table = np.zeros([sizes[v] for v in kept])
     for scope, total in totals:
-        if scope:
-            in_order = total.transpose([scope.index(v) for v in kept if v in scope])
-            total = in_order.reshape([sizes[v] if v in scope else 1 for v in kept])
-        table += total
+        table += aligned(total, scope, kept) if scope else total
     return table
+
+
+def aligned(table: Floats, scope: Scope, kept: Scope) -> Floats:
+    """Return a table with an axis for each kept variable, which has a length of 1 if it lacks that one."""
+    in_order = table.transpose([scope.index(v) for v in kept if v in scope])
+    return in_order.reshape([table.shape[scope.index(v)] if v in scope else 1 for v in kept])
 
 
 def ancestors(families: Sequence[Scope] | Mapping[int, Scope], variables: Iterable[int]) -> list[int]:

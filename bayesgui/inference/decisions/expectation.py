@@ -19,7 +19,7 @@ from bayesgui.wording import large_number
 
 MAX_POLICY_CELLS = 1_000_000
 # Options tie if they differ by less than this share of the gains and losses at stake.
-_TIE = 1e-12
+TIE = 1e-12
 # A float holds the exponential of any number of this size.
 _LARGEST_EXPONENT = 600
 # These are the states of a tally: no utility has been picked yet, or one has, as a gain or as a loss.
@@ -48,6 +48,10 @@ class Expectations:
         """Return the expected value of these utilities' weighted sum, whatever the attitude to risk."""
         return float(self._means((), weights, policies, progress)[0])
 
+    def log_chances(self, keys: tuple[Id, ...], policies: Policies, progress: Progress) -> Floats:
+        """Return ln P(states, evidence) over these nodes."""
+        return self._log_product(keys, {}, policies, progress)
+
     def best_policy(
         self,
         key: Id,
@@ -65,7 +69,7 @@ class Expectations:
             )
         worth, stakes, log_chances = self.table((*given, key), at_stake, others, progress)
         scores = np.where(np.isnan(worth), -np.inf, worth)
-        is_best = scores >= scores.max(axis=-1, keepdims=True) - _TIE * stakes.max(axis=-1, keepdims=True)
+        is_best = scores >= scores.max(axis=-1, keepdims=True) - TIE * stakes.max(axis=-1, keepdims=True)
         allowed = self._evidence[key].weights if key in self._evidence else 1.0
         chances = np.exp(log_chances - max(log_chances.max(), -1e300)).sum(axis=-1, keepdims=True)
         if chances.any():

@@ -17,11 +17,11 @@ from bayesgui.inference.decisions.running_total import (
     of_logarithms,
     of_utilities,
 )
+from bayesgui.inference.decisions.slicing import known_variables, sliced
 from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.inference.triangulation import Scope
 from bayesgui.inference.variables import Variables
-from bayesgui.model import Evidence, Floats, Id, Nodes
-from bayesgui.model.evidence import known_states
+from bayesgui.model import Evidence, Id, Nodes
 from bayesgui.progress import Progress
 
 # If the utilities' parents have no more combinations than this, the total of each is listed.
@@ -40,14 +40,11 @@ def table_profile(
 
     Raises ProfileTooLarge.
     """
-    findings = variables.numbered(evidence)
-    # A variable with a single state is as good as known.
-    known = {variable: 0 for variable, size in enumerate(variables.sizes) if size == 1}
-    known |= known_states(findings)
+    known = known_variables(variables, evidence)
     utilities = [of_utilities((), np.zeros(()))]
     for key, weight in nodes.utility_weights().items():
         scope = tuple(variables.numbers[parent] for parent in nodes[key].parents)
-        utilities.append(of_utilities(*_sliced(scope, weight * nodes[key].table.values[..., 0], known)))
+        utilities.append(of_utilities(*sliced(scope, weight * nodes[key].table.values[..., 0], known)))
     parents = tuple(sorted({variable for utility in utilities for variable in utility.scope}))
     pieces = _probability_pieces(variables, evidence, policies, parents, known)
     elimination = Elimination(variables.sizes, most_work, progress)
@@ -81,16 +78,10 @@ def _probability_pieces(
             table = choices[variable]
         elif weights is not None:
             table = table * weights
-        scope, table = _sliced(families[variable], table, known)
+        scope, table = sliced(families[variable], table, known)
         if scope:
             pieces.append(Piece(scope, (table, None)))
     return pieces
-
-
-def _sliced(scope: Scope, table: Floats, known: Mapping[int, int]) -> tuple[Scope, Floats]:
-    """Return a scope and its table without the known variables."""
-    index = [known.get(variable, slice(None)) for variable in scope]
-    return tuple(variable for variable in scope if variable not in known), table[(*index, ...)]
 
 
 def _carrier_of(piece: Piece) -> Carrier:

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.analysis.questions.advice.variants import plain_part
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
+from bayesgui.inference.decisions.expectation import Expectations
 from bayesgui.inference.decisions.strategy import Policy, Strategy
 from bayesgui.inference.joint import joint_table
+from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Floats, Id, Nodes
 from bayesgui.model.tables.base import Flags
 from bayesgui.wording import listed
@@ -60,6 +63,11 @@ class Outcomes(NamedTuple):
         index = np.asarray(trials, dtype=np.intp)
         return Outcomes(self.totals[index], self.utilities[index], self.best[index], self.chances[index])
 
+    def put(self, trials: list[int], found: "Outcomes") -> None:
+        """Overwrite these trials with others' outcomes."""
+        for whole, part in zip(self, found, strict=True):
+            whole[trials] = part
+
 
 def joined(parts: Sequence[Outcomes]) -> Outcomes:
     """Return the outcomes of all these trials, one after another."""
@@ -79,6 +87,7 @@ def choices_of(ask: WhatIf, evidence: Evidence, strategy: Strategy) -> list[Choi
     A decision that turns on a quantity is left out, since its threshold slides and does not flip.
     """
     choices = []
+    can_arise = _can_arise(ask, evidence, strategy)
     for key in ask.nodes.decision_order:
         policy = strategy.policies.get(key)
         if policy is None or policy.cuts:
@@ -88,10 +97,20 @@ def choices_of(ask: WhatIf, evidence: Evidence, strategy: Strategy) -> list[Choi
             continue
         arises = ~np.isnan(policy.utilities).all(axis=-1)
         if len(strategy.policies) > 1:
-            following = ask.engine.decided(evidence, ask.progress)
-            arises &= joint_table(following, evidence, list(policy.given), ask.progress) > 0
+            arises &= can_arise(policy.given)
         choices += [Choice(key, policy.given, tuple(states)) for states in np.argwhere(arises).tolist()]
     return choices
+
+
+def _can_arise(ask: WhatIf, evidence: Evidence, strategy: Strategy) -> Callable[[tuple[Id, ...]], Flags]:
+    """Return a function that says which states some nodes can have together, under the best strategy."""
+    plain = plain_part(ask.nodes, evidence)
+    if plain is None:
+        return lambda keys: (
+            joint_table(ask.engine.decided(evidence, ask.progress), evidence, list(keys), ask.progress) > 0
+        )
+    expectations = Expectations(plain.nodes, Variables(plain.nodes), plain.evidence)
+    return lambda keys: expectations.log_chances(keys, dict(strategy.policies), ask.progress) > -np.inf
 
 
 def why_no_choice(nodes: Nodes, strategy: Strategy, key: Id | None) -> str:

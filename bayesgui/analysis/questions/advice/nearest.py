@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Flip(NamedTuple):
 
 
 class Nearest(NamedTuple):
-    """The nearest flips, with at most one for each input."""
+    """The nearest flips, with at most one for each row of probabilities and each other number."""
 
     flips: list[Flip]
     tied: list[Choice]  # All their options are as good as each other now, so there is no advice to flip.
@@ -72,15 +73,23 @@ def nearest_flips(trials: Trials, choices: Sequence[Choice], most: int) -> Neare
 
     # The least safe inputs go first, and their flips say which of the others could still be listed.
     inputs.sort(key=safe.__getitem__)
-    count = sum(not distance for distance in safe.values()) + 2 * most
-    flips = sorted(flips_of(inputs[:count]), key=lambda flip: flip.distance)
+    count = sum(not distance for distance in safe.values()) + 3 * most
+    flips = _nearest_of_each(flips_of(inputs[:count]))
     limit = flips[most - 1].distance if len(flips) >= most else math.inf
     flips += flips_of([varied for varied in inputs[count:] if safe[varied] < min(limit, 1)])
-    return Nearest(sorted(flips, key=lambda flip: flip.distance)[:most], tied, untried)
+    return Nearest(_nearest_of_each(flips)[:most], tied, untried)
+
+
+def _nearest_of_each(flips: list[Flip]) -> list[Flip]:
+    """Return the flips from the nearest on. A row of probabilities moves as one, and keeps only its first."""
+    by_whole: dict[object, Flip] = {}
+    for flip in sorted(flips, key=lambda flip: flip.distance):
+        by_whole.setdefault(flip.input.whole, flip)
+    return list(by_whole.values())
 
 
 def _starts(trials: Trials, varied: Input) -> Floats:
-    shares = (1.0,) if trials.is_convex else _SHARES
+    shares = (1.0,) if trials.is_convex_in(varied) else _SHARES
     values = {varied.value, *varied.span}
     values |= {varied.value + share * (end - varied.value) for end in varied.span for share in shares[:-1]}
     if len(values) < 3:
@@ -101,19 +110,26 @@ class _Search:
     def wanted(self) -> dict[Sweep, list[float]]:
         """Return the values to try next for each input that is not settled yet."""
         self._brackets |= {sweep: self._brackets_of(sweep) for sweep in self._active}
-        reaches = {
-            sweep: min((bracket.far for bracket in brackets), default=math.inf)
-            for sweep, brackets in self._brackets.items()
-        }
+        # A row of probabilities is listed once, so its entries share the distance of its nearest sure flip.
+        reaches = {sweep.input.whole: math.inf for sweep in self._brackets}
+        for sweep, brackets in self._brackets.items():
+            reaches[sweep.input.whole] = min([reaches[sweep.input.whole], *(each.far for each in brackets)])
         limit = max(sorted(reaches.values())[: self._most], default=0.0)
         if self._is_first_round:
             # The likeliest few go first, so that the others need only be shown to be farther.
             self._is_first_round = False
-            likeliest = sorted(self._active, key=self._estimate)[: self._most]
-            leading = {sweep: self._values(sweep, reaches[sweep]) for sweep in likeliest}
+            likeliest: dict[object, Sweep] = {}
+            for sweep in sorted(self._active, key=self._estimate):
+                likeliest.setdefault(sweep.input.whole, sweep)
+            leading = {
+                sweep: self._values(sweep, reaches[sweep.input.whole])
+                for sweep in islice(likeliest.values(), self._most)
+            }
             if limit < math.inf and any(leading.values()):
                 return leading
-        wanted = {sweep: self._values(sweep, min(limit, reaches[sweep])) for sweep in self._active}
+        wanted = {
+            sweep: self._values(sweep, min(limit, reaches[sweep.input.whole])) for sweep in self._active
+        }
         self._active = [sweep for sweep, values in wanted.items() if values]
         return wanted
 

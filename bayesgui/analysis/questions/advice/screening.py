@@ -22,13 +22,11 @@ def safe_distances(
 ) -> dict[Input, float]:
     """Return, for each input, a distance within which the present best options are proved to stay best.
 
-    It is 0 for any input but a probability, and for all unless the trials are convex.
+    It is 0 for any input but a probability, and for one in which the trials are not convex.
     """
     distances = dict.fromkeys(inputs, 0.0)
-    if not trials.is_convex:
-        return distances
-    probabilities = (varied for varied in inputs if varied.is_probability)
-    rows = [list(row) for _, row in groupby(probabilities, lambda varied: (varied.node, varied.row))]
+    probabilities = (varied for varied in inputs if varied.is_probability and trials.is_convex_in(varied))
+    rows = [list(row) for _, row in groupby(probabilities, lambda varied: varied.whole)]
     values = [rescaled(trials.drawn[row[0].node].table.rows[row[0].row]) for row in rows]
     settings = [
         {replace(row[0], state=state): 1.0}

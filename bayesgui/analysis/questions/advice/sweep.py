@@ -33,7 +33,7 @@ class Sweep:
         self.values = values
         self.outcomes = outcomes
         self._width = float(values[-1] - values[0])
-        self._is_convex = trials.is_convex
+        self._is_convex = trials.is_convex_in(varied)
         self._precision = _ROUGH if trials.strategy.error else _FINE
 
     def add(self, values: Sequence[float], outcomes: Outcomes) -> None:

@@ -1,45 +1,49 @@
 """Solving a diagram again with some of its inputs changed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 
 import numpy as np
 
-from bayesgui.analysis.questions.advice.batch import Batch, OnlyLocallyBest, plain_part
-from bayesgui.analysis.questions.advice.choices import Choice, Outcomes, joined, outcomes_of, unanswered
+from bayesgui.analysis.questions.advice.batch import Batch, OnlyLocallyBest
+from bayesgui.analysis.questions.advice.choices import Choice, Outcomes, outcomes_of, unanswered
 from bayesgui.analysis.questions.advice.inputs import (
     Input,
-    InputKind,
     Setting,
+    diagram_with,
+    distinct_inputs,
     drawn_of,
-    inputs_of,
     is_coherent,
-    is_overridden,
-    stage_with,
-    typed_stages,
 )
+from bayesgui.analysis.questions.advice.rolling import Rolling
+from bayesgui.analysis.questions.advice.variants import Variants, plain_part
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
-from bayesgui.graph.dag import search
 from bayesgui.inference import Engine
 from bayesgui.inference.contraction.pieces import TooLarge
 from bayesgui.inference.decisions.expectation import PolicyTooLarge
-from bayesgui.model import Evidence, Id, Network
-from bayesgui.model.timeline import drawn_id
+from bayesgui.inference.decisions.histories import histories_of
+from bayesgui.model import Evidence, Floats, Id, Network
 from bayesgui.progress import Progress, part_of
 
 # A batch has at most so many variants, and so many numbers in any one table.
 _MOST_VARIANTS = 400
 _MOST_CELLS = 200_000
-# At most so many inputs are looked at where they can be solved in batches, and so many where they cannot.
+# A batch of decision trees is quickest while its work fits the processor's cache, unless it has very few.
+_TREE_WORK = 1_000_000
+_FEWEST_TREES = 12
+# At most so many inputs are looked at where their variants are quick, and so many where they are not.
 _MOST_INPUTS = 20_000
 _MOST_COSTLY_INPUTS = 100
 _NO_UTILITY = "The network has no utility node, so there is nothing to decide by."
 _LOCALLY_BEST = (
     "There are too many strategies to be sure of the best one, so a change in it would prove nothing."
 )
+
+# This solves a number of variants, given the tables in which they differ.
+_Method = Callable[[Mapping[Id, Floats], int, Progress], Outcomes]
 
 
 class Trials:
@@ -55,49 +59,50 @@ class Trials:
         self.drawn = drawn_of(self.nodes)
         if not self.drawn.utilities:
             raise BayesError(_NO_UTILITY)
-        self._plain = plain_part(self.nodes, evidence)
-        self.is_plain = self._plain is not None
+        plain = plain_part(self.nodes, evidence)
+        self.is_plain = plain is not None
         self._engine = ask.engine
-        if self._plain is not None and self._plain is not self.nodes:
-            self._engine = Engine(Network(self._plain))
-        self.strategy = self._engine.strategy(evidence, ask.progress)
+        if plain and (self.nodes.is_hybrid or self.drawn.has_time):
+            self._engine = Engine(Network(plain.nodes))
+            self.strategy = self._engine.strategy(plain.evidence, ask.progress)
+        else:
+            self.strategy = self._engine.strategy(evidence, ask.progress)
         if self.strategy.locally_best:
             raise BayesError(_LOCALLY_BEST)
+        self._variants = variants = Variants(self.nodes, evidence, plain) if plain else None
+        self._histories = variants and histories_of(variants.nodes, variants.evidence, self.strategy.policies)
         self._has_totals = True
-        self._batch_size = _MOST_VARIANTS
+        self._most_variants = _MOST_VARIANTS
+
+    def is_convex_in(self, varied: Input) -> bool:
+        """Return True if an option's utility, times its situation's chance, is convex in an input."""
+        return self._may_be_convex and self._variants is not None and self._variants.is_linear(varied)
 
     @cached_property
-    def is_convex(self) -> bool:
-        """Whether an option's utility, times its situation's chance, is convex in any one input."""
+    def _may_be_convex(self) -> bool:
         drawn = self.drawn
-        if self._plain is None or drawn.has_time or drawn.limited_memory or drawn.risk_tolerance is not None:
+        if drawn.has_time or drawn.limited_memory or drawn.risk_tolerance is not None:
             return False
         # Only a batch tells the situations' chances.
-        return all(self._cells(key) <= _MOST_CELLS for key in self._plain.chances)
+        return all(math.prod(drawn[key].definition.shape) <= _MOST_CELLS for key in drawn.chances)
 
     def without_totals(self) -> "Trials":
-        """Return quicker trials, in which an option's worth may count only the utilities at stake."""
+        """Return quicker trials, in which an option's worth may count more or fewer of the utilities."""
         quicker = copy(self)
         quicker._has_totals = not self.is_plain
         return quicker
 
     def inputs(self) -> tuple[list[Input], int]:
         """Return the inputs that may matter, without laws, and how many more there was no time for."""
-        drawn = self.drawn
-        parents = {key: list(map(drawn_id, node.all_parents)) for key, node in drawn.items()}
-        above = search({*drawn.utilities, *drawn.decisions, *map(drawn_id, self.evidence)}, parents)
-        inputs = []
-        for stage in typed_stages(drawn):
-            if drawn_id(stage.id) not in above:
-                continue
-            for found in inputs_of(drawn, stage, self.evidence):
-                # Both entries in a row of two are one parameter.
-                is_mirror = found.is_probability and len(stage.states) == 2 and found.state == 1
-                if not found.is_law and not is_mirror:
-                    inputs.append(found)
-        inputs.sort(key=lambda found: found.kind.value)
-        most = _MOST_INPUTS if self.is_plain else _MOST_COSTLY_INPUTS
-        return inputs[:most], max(len(inputs) - most, 0)
+        inputs = sorted(distinct_inputs(self.drawn, self.evidence), key=lambda found: found.kind.value)
+        quick = [found for found in inputs if self.is_quick(found)]
+        costly = [found for found in inputs if not self.is_quick(found)]
+        tried = costly[:_MOST_COSTLY_INPUTS] + quick[:_MOST_INPUTS]
+        return tried, len(inputs) - len(tried)
+
+    def is_quick(self, varied: Input) -> bool:
+        """Return True if thousands of an input's values can be tried."""
+        return self._suits_batch(varied) and self._variants is not None and self._variants.is_direct(varied)
 
     def outcomes(
         self, settings: Sequence[Setting], choices: Sequence[Choice], progress: Progress
@@ -105,59 +110,73 @@ class Trials:
         """Return what the diagram is worth under each setting, and the options of each of these choices."""
         outcomes = unanswered(self.nodes, choices, len(settings))
         coherent = [trial for trial, setting in enumerate(settings) if is_coherent(setting)]
-        together = [trial for trial in coherent if self.suits_batch(settings[trial])]
-        alone = sorted(set(coherent).difference(together))
-        parts = []
-        done = 0
-        while done < len(together):
-            chunk = [settings[trial] for trial in together[done : done + self._batch_size]]
-            progress(done / len(settings))
-            parts.append(self._together(chunk, choices, part_of(progress, done, len(settings))))
-            done += len(parts[-1].totals)
-        for turn, trial in enumerate(alone, done):
+        together = [trial for trial in coherent if all(map(self._suits_batch, settings[trial]))]
+        # A batch is the quicker the fewer tables differ in it.
+        together.sort(key=lambda trial: [varied.node for varied in settings[trial]])
+        solved = self._in_batches({trial: settings[trial] for trial in together}, choices, outcomes, progress)
+        for turn, trial in enumerate(sorted(set(coherent) - solved), len(solved)):
             progress(turn / len(settings))
-            parts.append(self._alone(settings[trial], choices, part_of(progress, turn, len(settings))))
-        if parts:
-            for whole, found in zip(outcomes, joined(parts), strict=True):
-                whole[together + alone] = found
+            outcomes.put(
+                [trial], self._alone(settings[trial], choices, part_of(progress, turn, len(settings)))
+            )
         return outcomes
 
-    def suits_batch(self, setting: Setting) -> bool:
-        """Return True if a setting can be solved together with others, which is far quicker."""
-        return self.is_plain and all(
-            changed.kind in (InputKind.PROBABILITY, InputKind.UTILITY)
-            and self._cells(changed.node) <= _MOST_CELLS
-            for changed in setting
-        )
+    def _suits_batch(self, varied: Input) -> bool:
+        return self._variants is not None and self._variants.cells(varied) <= _MOST_CELLS
 
-    def _cells(self, key: Id) -> int:
-        """Return the size of the full table of a node or a stage."""
-        return math.prod(self.drawn[key].definition.shape)
-
-    def _together(self, settings: list[Setting], choices: Sequence[Choice], progress: Progress) -> Outcomes:
-        """Return the outcomes of the first settings: as many as one batch can take, and at least one."""
-        assert self._plain is not None
-        sizes = [self._cells(key) for key in {changed.node for setting in settings for changed in setting}]
-        sizes += [policy.choices.size for policy in self.strategy.policies.values()]
-        sizes += [math.prod(self._plain[key].definition.shape) for key in self._plain.decisions]
-        count = min(len(settings), max(_MOST_CELLS // max(sizes, default=1), 1))
-        while count:
+    def _in_batches(
+        self, settings: dict[int, Setting], choices: Sequence[Choice], outcomes: Outcomes, progress: Progress
+    ) -> set[int]:
+        """Put the outcomes of these trials in their places, and return the trials that could be solved so."""
+        variants = self._variants
+        solved: set[int] = set()
+        if variants is None:
+            return solved
+        solve, most = self._method(variants, choices)
+        waiting = list(settings)
+        while waiting:
+            progress(len(solved) / len(outcomes.totals))
+            trials = waiting[: min(most, self._most_variants)]
+            cells = max((variants.cells(varied) for trial in trials for varied in settings[trial]), default=1)
+            trials = trials[: _MOST_CELLS // cells]
+            made = {
+                trial: variant for trial in trials if (variant := variants.under(settings[trial])) is not None
+            }
+            report = part_of(progress, len(solved), len(outcomes.totals))
             try:
-                batch = Batch(self._plain, self.drawn, self.evidence, settings[:count])
-                return batch.outcomes(choices, progress, self._has_totals)
+                found = solve(variants.stacked([{}, *made.values()]), len(made) + 1, report)
+                outcomes.put(list(made), found.at(range(1, len(made) + 1)))
+                solved.update(made)
             except (TooLarge, PolicyTooLarge, OnlyLocallyBest):
-                count //= 4
-                self._batch_size = max(count, 1)
-        return self._alone(settings[0], choices, progress)
+                self._most_variants = max(len(trials) // 4, 1)
+                if len(trials) > 1:
+                    continue
+            del waiting[: len(trials)]
+        return solved
+
+    def _method(self, variants: Variants, choices: Sequence[Choice]) -> tuple[_Method, int]:
+        """Return the quickest way to solve a batch, and how many variants it should have."""
+        nodes = variants.nodes
+        # In a situation, the figures that the user sees count only the utilities at stake.
+        if self._histories and not (self._has_totals and any(choice.given for choice in choices)):
+            most = max(_TREE_WORK // self._histories.work, _FEWEST_TREES)
+            return Rolling(nodes, self._histories, choices).outcomes, most
+
+        def solve(tables: Mapping[Id, Floats], count: int, progress: Progress) -> Outcomes:
+            return Batch(nodes, variants.evidence, tables, count).outcomes(
+                choices, progress, self._has_totals
+            )
+
+        sizes = [policy.choices.size for policy in self.strategy.policies.values()]
+        sizes += [math.prod(nodes[key].definition.shape) for key in nodes.decisions]
+        return solve, max(_MOST_CELLS // max(sizes, default=1), 1)
 
     def _alone(self, setting: Setting, choices: Sequence[Choice], progress: Progress) -> Outcomes:
-        overridden = {changed.node for changed in setting if is_overridden(changed, self.drawn)}
-        evidence = {key: finding for key, finding in self.evidence.items() if key not in overridden}
         try:
-            stages = [stage_with(self.drawn[key], setting) for key in {changed.node for changed in setting}]
-            network = Network(self.drawn.updated(*stages))
-            if self.is_plain:
-                network = Network(plain_part(network.flat.nodes, evidence) or network.nodes)
+            drawn, evidence = diagram_with(self.drawn, self.evidence, setting)
+            network = Network(drawn)
+            if self.is_plain and (plain := plain_part(network.flat.nodes, evidence)):
+                network, evidence = Network(plain.nodes), plain.evidence
             self._engine = Engine(network, self._engine)
             strategy = self._engine.strategy(evidence, progress)
         except BayesError:

@@ -31,13 +31,12 @@ class TwoWay(NamedTuple):
 
 def two_way(trials: Trials, choice: Choice, first: Input, second: Input) -> TwoWay:
     """Return the map of the best options. Raises BayesError unless the inputs can move apart."""
-    shares_row = (first.node, first.row) == (second.node, second.row)
     if first == second:
         raise BayesError("A map needs two different inputs.")
-    if shares_row and len(trials.drawn[first.node].states) == 2:
+    if first.whole == second.whole and len(trials.drawn[first.node].states) == 2:
         raise BayesError("These two probabilities add up to 1, so they are one input. Pick another.")
-    is_quick = trials.suits_batch({first: first.value, second: second.value})
-    count = _POINTS if is_quick else _COSTLY_POINTS
+    trials = trials.without_totals()
+    count = _POINTS if trials.is_quick(first) and trials.is_quick(second) else _COSTLY_POINTS
     across, up = (np.linspace(*span_to_show(trials, choice, varied), count) for varied in (first, second))
     settings = [{first: x, second: y} for y in up.tolist() for x in across.tolist()]
     outcomes = trials.outcomes([{}, *settings], [choice], trials.ask.progress)

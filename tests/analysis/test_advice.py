@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -225,3 +226,29 @@ def test_a_row_of_probabilities_is_listed_once_by_its_nearest_entry():
         for at in analyst.thresholds(f"P(Oil = {state})").flips
     ]
     assert abs(flip.flips_at - flip.value) == pytest.approx(min(changes))
+
+
+@pytest.mark.parametrize("seed", range(0, 24, 2))
+def test_a_decision_tree_gives_each_variant_what_the_solver_does(seed):
+    network, evidence, trials, choices = case(seed)
+    inputs = trials.inputs()[0][::4]
+    values = [0.4 * varied.span[0] + 0.6 * varied.span[1] for varied in inputs]
+    settings = [{varied: value} for varied, value in zip(inputs, values, strict=True)]
+    found = trials.without_totals().outcomes(settings, choices, unwatched)
+    for varied, value, best in zip(inputs, values, found.best, strict=True):
+        strategy = Engine(changed(network, varied, value)).strategy(evidence)
+        for choice, options in zip(choices, best, strict=True):
+            policy = strategy.policies[choice.decision]
+            expected = np.flatnonzero(policy.choices[choice.states])
+            assert np.flatnonzero(options).tolist() == expected.tolist()
+
+
+def test_inputs_of_nodes_with_one_title_have_names_of_their_own():
+    network = example("oil-wildcatter")
+    network = network.with_nodes(
+        *(replace(network.nodes[key], title="Money") for key in network.nodes.utilities)
+    )
+    names = [bar.entry for bar in bayesgui.Analyst(network).utility_sensitivity(most=50)]
+    assert not [name for name in names if name.startswith("Money when")]
+    for flip in bayesgui.Analyst(network).nearest_flips(decision="Test"):
+        assert pytest.approx(flip.flips_at) in bayesgui.Analyst(network).thresholds(flip.input).flips

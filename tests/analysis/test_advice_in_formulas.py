@@ -75,7 +75,9 @@ def test_each_number_is_named_as_it_is_written_and_changed_alone():
 
 def test_a_number_in_a_chance_nodes_formula_may_enter_in_any_way():
     network = launch("if(Launch = go, if(Market = good, 100, -25), 0)")
-    network = formulas.set_formula(network, network.nodes.named("Market").id, "if(Bernoulli(0.6^2), good, poor)")
+    network = formulas.set_formula(
+        network, network.nodes.named("Market").id, "if(Bernoulli(0.6^2), good, poor)"
+    )
     assert flips(network)["The 0.6 in Market"] == pytest.approx(0.2**0.5)
 
 

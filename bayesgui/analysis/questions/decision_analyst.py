@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,8 @@ from bayesgui.analysis.questions.worth import StrategyWorth, worth_in
 from bayesgui.errors import BayesError
 from bayesgui.inference.decisions.order import open_decisions
 from bayesgui.inference.decisions.strategy import LOCALLY_BEST, ROUGH_OPTIONS, Policy
-from bayesgui.model import Evidence, Floats, Id
+from bayesgui.model import Evidence, Floats, Id, Nodes
+from bayesgui.model.names import with_distinct_names
 from bayesgui.progress import unwatched
 
 
@@ -127,7 +129,7 @@ class DecisionAnalyst(Asker):
         found = utility_swings(self._ask(), self._evidence(evidence, do), spread)
         if found.untried:
             warnings.warn(untried_sentence(found.untried), stacklevel=2)
-        return [swing.bar(self._nodes) for swing in found.swings[:most]]
+        return [swing.bar(self._told_apart) for swing in found.swings[:most]]
 
     def nearest_flips(
         self, evidence: Given = None, decision: str | None = None, most: int = 10, *, do: Do = None
@@ -174,7 +176,11 @@ class DecisionAnalyst(Asker):
         return key
 
     def _advice(self, evidence: Given, do: Do) -> NamedAdvice:
-        return NamedAdvice(Trials(self._ask(), self._evidence(evidence, do)))
+        return NamedAdvice(Trials(self._ask(), self._evidence(evidence, do)), self._told_apart)
+
+    @cached_property
+    def _told_apart(self) -> Nodes:
+        return with_distinct_names(self._network).flat.nodes
 
     def _named_options(self, decision: Id, utilities: Floats) -> dict[str, float]:
         """Return the expected utility of each option that is possible."""

@@ -109,7 +109,7 @@ class AdviceSection(Question[_Answer]):
             return self._listed, partial(_answer, network.evidence, partial(_nearest, self._listed))
         first = self.first.pick(network, 0)
         if first is None:
-            return None, "This needs a table or a constant, and the diagram has only formulas."
+            return None, "This needs a number to change, and the diagram has none."
         work: _Work
         if mode == _ONE_INPUT:
             try:

@@ -56,7 +56,7 @@ class InputPicker(QWidget):
             (found.row, found.state): found for found in inputs_of(drawn, stages[self._key], network.evidence)
         }
         if self._place not in inputs:
-            self._place = 0, 0
+            self._place = next(iter(inputs))
         offered = [*islice(inputs, _MOST_OFFERED), self._place]
         self.nodes.offer(
             {key: with_steps(stage.label, drawn, key) for key, stage in stages.items()}, self._key

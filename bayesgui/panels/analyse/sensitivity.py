@@ -204,7 +204,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         key = drawn_id(number.node)
         if drawn.stage_at(key, self.document.in_view.step).id != number.node:
             self.document.show_step(step_of(number.node))
-        self.go_to.emit(key, -1 if number.kind is InputKind.CONSTANT else number.row)
+        self.go_to.emit(key, -1 if number.kind in (InputKind.CONSTANT, InputKind.LITERAL) else number.row)
 
     def rows(self, network: Network, found: Influences | UtilitySwings) -> Rows:
         if isinstance(found, UtilitySwings):

@@ -13,6 +13,7 @@ from bayesgui.analysis.questions.advice.one_way import Span, one_way
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.advice.two_way import two_way
 from bayesgui.errors import BayesError, did_you_mean
+from bayesgui.model import Nodes
 
 
 class NamedFlip(NamedTuple):
@@ -46,11 +47,14 @@ class AdviceMap(NamedTuple):
 
 
 class NamedAdvice:
-    """Answers by name about one diagram under one set of findings. Unknown names raise BayesError."""
+    """Answers by name about one diagram under one set of findings. Unknown names raise BayesError.
 
-    def __init__(self, trials: Trials) -> None:
+    `nodes` are the flat nodes with labels that tell namesakes apart, so that no two inputs share a name.
+    """
+
+    def __init__(self, trials: Trials, nodes: Nodes) -> None:
         self._trials = trials
-        self._nodes = trials.nodes
+        self._nodes = nodes
         self._is_rough = trials.strategy.error > 0
 
     def nearest(self, decision: str | None, most: int) -> list[NamedFlip]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,8 +43,12 @@ _LOCALLY_BEST = (
     "There are too many strategies to be sure of the best one, so a change in it would prove nothing."
 )
 
-# This solves a number of variants, given the tables in which they differ.
-_Method = Callable[[Mapping[Id, Floats], int, Progress], Outcomes]
+
+class _Method(NamedTuple):
+    """A way to solve a number of variants at once, given the tables in which they differ."""
+
+    solve: Callable[[Mapping[Id, Floats], int, Progress], Outcomes]
+    most_variants: int
 
 
 class Trials:
@@ -102,7 +107,8 @@ class Trials:
 
     def is_quick(self, varied: Input) -> bool:
         """Return True if thousands of an input's values can be tried."""
-        return self._suits_batch(varied) and self._variants is not None and self._variants.is_direct(varied)
+        variants = self._variants
+        return variants is not None and variants.is_direct(varied) and variants.cells(varied) <= _MOST_CELLS
 
     def outcomes(
         self, settings: Sequence[Setting], choices: Sequence[Choice], progress: Progress
@@ -110,57 +116,40 @@ class Trials:
         """Return what the diagram is worth under each setting, and the options of each of these choices."""
         outcomes = unanswered(self.nodes, choices, len(settings))
         coherent = [trial for trial, setting in enumerate(settings) if is_coherent(setting)]
-        together = [trial for trial in coherent if all(map(self._suits_batch, settings[trial]))]
         # A batch is the quicker the fewer tables differ in it.
-        together.sort(key=lambda trial: [varied.node for varied in settings[trial]])
-        solved = self._in_batches({trial: settings[trial] for trial in together}, choices, outcomes, progress)
-        for turn, trial in enumerate(sorted(set(coherent) - solved), len(solved)):
-            progress(turn / len(settings))
-            outcomes.put(
-                [trial], self._alone(settings[trial], choices, part_of(progress, turn, len(settings)))
-            )
+        coherent.sort(key=lambda trial: [varied.node for varied in settings[trial]])
+        method = self._variants and self._method(self._variants, choices)
+        done = 0
+        while done < len(coherent):
+            progress(done / len(coherent))
+            trials = coherent[done : done + self._most_variants]
+            report = part_of(progress, done, len(coherent))
+            found = method and self._together(method, [settings[trial] for trial in trials], report)
+            found = found or self._alone(settings[trials[0]], choices, report)
+            outcomes.put(trials[: len(found.totals)], found)
+            done += len(found.totals)
         return outcomes
 
-    def _suits_batch(self, varied: Input) -> bool:
-        return self._variants is not None and self._variants.cells(varied) <= _MOST_CELLS
-
-    def _in_batches(
-        self, settings: dict[int, Setting], choices: Sequence[Choice], outcomes: Outcomes, progress: Progress
-    ) -> set[int]:
-        """Put the outcomes of these trials in their places, and return the trials that could be solved so."""
-        variants = self._variants
-        solved: set[int] = set()
-        if variants is None:
-            return solved
-        solve, most = self._method(variants, choices)
-        waiting = list(settings)
-        while waiting:
-            progress(len(solved) / len(outcomes.totals))
-            trials = waiting[: min(most, self._most_variants)]
-            cells = max((variants.cells(varied) for trial in trials for varied in settings[trial]), default=1)
-            trials = trials[: _MOST_CELLS // cells]
-            made = {
-                trial: variant for trial in trials if (variant := variants.under(settings[trial])) is not None
-            }
-            report = part_of(progress, len(solved), len(outcomes.totals))
+    def _together(self, method: _Method, settings: list[Setting], progress: Progress) -> Outcomes | None:
+        """Return the outcomes of as many of the first settings as one batch can take, if it can take any."""
+        assert self._variants is not None
+        variants = self._variants.of_first(settings[: method.most_variants], _MOST_CELLS)
+        while variants:
             try:
-                found = solve(variants.stacked([{}, *made.values()]), len(made) + 1, report)
-                outcomes.put(list(made), found.at(range(1, len(made) + 1)))
-                solved.update(made)
+                found = method.solve(self._variants.stacked([{}, *variants]), len(variants) + 1, progress)
+                return found.at(range(1, len(variants) + 1))
             except (TooLarge, PolicyTooLarge, OnlyLocallyBest):
-                self._most_variants = max(len(trials) // 4, 1)
-                if len(trials) > 1:
-                    continue
-            del waiting[: len(trials)]
-        return solved
+                del variants[len(variants) // 4 :]
+                self._most_variants = max(len(variants), 1)
+        return None
 
-    def _method(self, variants: Variants, choices: Sequence[Choice]) -> tuple[_Method, int]:
-        """Return the quickest way to solve a batch, and how many variants it should have."""
+    def _method(self, variants: Variants, choices: Sequence[Choice]) -> _Method:
+        """Return the quickest way to solve a batch."""
         nodes = variants.nodes
         # In a situation, the figures that the user sees count only the utilities at stake.
         if self._histories and not (self._has_totals and any(choice.given for choice in choices)):
             most = max(_TREE_WORK // self._histories.work, _FEWEST_TREES)
-            return Rolling(nodes, self._histories, choices).outcomes, most
+            return _Method(Rolling(nodes, self._histories, choices).outcomes, most)
 
         def solve(tables: Mapping[Id, Floats], count: int, progress: Progress) -> Outcomes:
             return Batch(nodes, variants.evidence, tables, count).outcomes(
@@ -169,7 +158,7 @@ class Trials:
 
         sizes = [policy.choices.size for policy in self.strategy.policies.values()]
         sizes += [math.prod(nodes[key].definition.shape) for key in nodes.decisions]
-        return solve, max(_MOST_CELLS // max(sizes, default=1), 1)
+        return _Method(solve, max(_MOST_CELLS // max(sizes, default=1), 1))
 
     def _alone(self, setting: Setting, choices: Sequence[Choice], progress: Progress) -> Outcomes:
         try:

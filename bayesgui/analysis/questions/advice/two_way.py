@@ -14,6 +14,8 @@ from bayesgui.model import Floats
 # A side has so many points where they can be solved in batches, and so many where they cannot.
 _POINTS = 61
 _COSTLY_POINTS = 15
+# With a policy of more cells than this, even a batch is slow, and every other point is left out.
+_LARGE_POLICY = 10_000
 
 
 class TwoWay(NamedTuple):
@@ -36,10 +38,17 @@ def two_way(trials: Trials, choice: Choice, first: Input, second: Input) -> TwoW
     if first.whole == second.whole and len(trials.drawn[first.node].states) == 2:
         raise BayesError("These two probabilities add up to 1, so they are one input. Pick another.")
     trials = trials.without_totals()
-    count = _POINTS if trials.is_quick(first) and trials.is_quick(second) else _COSTLY_POINTS
+    count = _points(trials, first, second)
     across, up = (np.linspace(*span_to_show(trials, choice, varied), count) for varied in (first, second))
     settings = [{first: x, second: y} for y in up.tolist() for x in across.tolist()]
     outcomes = trials.outcomes([{}, *settings], [choice], trials.ask.progress)
     present, *best = (tuple(np.flatnonzero(options).tolist()) for options in outcomes.best[:, 0])
     rows = [best[start : start + count] for start in range(0, len(best), count)]
     return TwoWay((first, second), choice, (across, up), rows, present)
+
+
+def _points(trials: Trials, first: Input, second: Input) -> int:
+    if not (trials.is_quick(first) and trials.is_quick(second)):
+        return _COSTLY_POINTS
+    is_slow = any(policy.choices.size > _LARGE_POLICY for policy in trials.strategy.policies.values())
+    return _POINTS // 2 + 1 if is_slow else _POINTS

@@ -82,12 +82,17 @@ class Variants:
             return math.prod(self._drawn[varied.node].definition.shape)
         return self._most_computed_cells
 
-    def under(self, setting: Setting) -> Variant | None:
-        """Return the tables that a setting changes, or None if it changes more than numbers."""
-        try:
-            return self._directly(setting) if all(map(self.is_direct, setting)) else self._anew(setting)
-        except BayesError:
-            return None
+    def of_first(self, settings: Sequence[Setting], most_cells: int) -> list[Variant]:
+        """Return the variants of the first settings, up to one that has none or makes a stack too large."""
+        variants: list[Variant] = []
+        cells = 1
+        for setting in settings:
+            cells = max([cells, *map(self.cells, setting)])
+            variant = self._under(setting) if cells * (len(variants) + 1) <= most_cells else None
+            if variant is None:
+                break
+            variants.append(variant)
+        return variants
 
     def stacked(self, variants: Sequence[Variant]) -> dict[Id, Floats]:
         """Return each table that differs, with a first axis for the variants."""
@@ -98,6 +103,13 @@ class Variants:
                     tables[key] = np.repeat(_numbers(self.nodes[key])[None], len(variants), axis=0)
                 tables[key][turn] = numbers
         return tables
+
+    def _under(self, setting: Setting) -> Variant | None:
+        """Return the tables that a setting changes, or None if it changes more than numbers."""
+        try:
+            return self._directly(setting) if all(map(self.is_direct, setting)) else self._anew(setting)
+        except BayesError:
+            return None
 
     def _directly(self, setting: Setting) -> Variant:
         tables = {}

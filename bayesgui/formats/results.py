@@ -1,6 +1,7 @@
 """Posteriors as CSV, and a report as one HTML page."""
 
 import csv
+import math
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -28,6 +29,7 @@ from bayesgui.model.utility_words import with_total_unit, with_unit_of
 from bayesgui.wording import figure, margin_in_words, percentages, probability_figure, whole
 
 MOST_REPORTED_ROWS = 2000
+_FLOAT_NOISE = 4e-15
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2433 }
 body { max-width: 62em; margin: 2em auto; padding: 0 1em }
@@ -70,9 +72,17 @@ def as_csv(rows: Iterable[Sequence[str | float]]) -> str:
     """Return the rows as CSV. It starts with a byte-order mark, which makes Excel read it as UTF-8."""
     text = StringIO()
     csv.writer(text).writerows(
-        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [as_text(cell) if isinstance(cell, str) else _without_noise(cell) for cell in row] for row in rows
     )
     return "\ufeff" + text.getvalue()
+
+
+def _without_noise(number: float) -> float:
+    """Return 0.41 for 0.41000000000000003. A number that is not next to a short one keeps every digit."""
+    if not isinstance(number, float):
+        return number
+    short = float(f"{number:.12g}")
+    return short if math.isclose(short, number, rel_tol=_FLOAT_NOISE) else number
 
 
 def report(

@@ -11,6 +11,7 @@ _WIDE_RANGE = Context(prec=12, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _HUGE = 1e16
 # A probability with a lower power of ten than this has too many zeros for a percentage.
 _LEAST_PERCENT_POWER = -5
+_AMOUNT_DIGITS = 4
 _NAMED_POWERS = {6: "a million", 9: "a billion", 12: "a trillion"}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -183,10 +184,24 @@ def points(change: float) -> str:
     return f"{localised(f'{size.scaleb(-power):f}')}×{_power_of_ten(power)}"
 
 
-def amount(number: float) -> str:
-    """Write a utility to about five digits, with a true minus sign."""
-    text = figure(number, 6 if abs(number) >= 1000 else 5)
+def amount(number: float, digits: int = _AMOUNT_DIGITS) -> str:
+    """Write a utility to four digits, or all that stand before the decimal mark, with a true minus sign."""
+    text = figure(number, digits)
     return text.replace("-", "−", 1) if number < 0 else text
+
+
+def full_amount(number: float) -> str:
+    """Write an amount that is round already, such as an axis's tick, with all its digits."""
+    return amount(number, 12)
+
+
+def amounts(numbers: Sequence[float]) -> list[str]:
+    """Write utilities to compare, with up to two more digits to tell them apart. NaN is a dash."""
+    versions = [
+        ["–" if math.isnan(number) else amount(number, _AMOUNT_DIGITS + more) for number in numbers]
+        for more in range(3)
+    ]
+    return max(versions, key=lambda texts: len(set(texts)))
 
 
 def from_logarithm(logarithm: float, figures: int = 4) -> str:

@@ -20,7 +20,7 @@ from bayesgui.model.problems import has_doubtful_numbers, is_untouched
 from bayesgui.model.timeline import drawn_id
 from bayesgui.model.utility_words import total_unit, unit_of, utility_text
 from bayesgui.widgets.names import shortened
-from bayesgui.wording import amount, figure, listed, percentages
+from bayesgui.wording import amounts, figure, listed, percentages
 
 # This many letters fit on the two lines of the widest card.
 _LONGEST_TITLE = 84
@@ -160,7 +160,7 @@ def _utilities(node: Node, strategy: Strategy | None) -> tuple[str, ...]:
         utilities = strategy.options[node.id].tolist()
     else:
         utilities = [strategy.utilities.get(node.id, math.nan)] * len(node.states)
-    return tuple("–" if math.isnan(utility) else amount(utility) for utility in utilities)
+    return tuple(amounts(utilities))
 
 
 def _footer(answer: Answer, node: Node, beliefs: tuple[float, ...], strategy: Strategy | None) -> str:

@@ -3,7 +3,7 @@
 from bayesgui.model.node import Id
 from bayesgui.model.nodes import Nodes
 from bayesgui.model.timeline import drawn_id
-from bayesgui.wording import amount
+from bayesgui.wording import amount, listed
 
 
 def worth_name(nodes: Nodes) -> str:
@@ -59,6 +59,38 @@ def unit_of(nodes: Nodes, key: Id) -> str:
         return node.unit
     units = unscaled_units(drawn, node.id)
     return units[0] if len(units) == 1 else ""
+
+
+def units_left_behind(nodes: Nodes, key: Id) -> list[str]:
+    """Return the units of a drawn utility's criteria, if its weights or its formula leave it without one."""
+    if unit_of(nodes, key):
+        return []
+    above = nodes.dag.ancestors([key])
+    return _different([nodes[other].unit for other in nodes.utilities if other in above])
+
+
+def why_no_unit(nodes: Nodes, key: Id) -> str:
+    """Say why a drawn utility does not have the unit of its criteria, or nothing if there is none to miss."""
+    units = units_left_behind(nodes, key)
+    if not units:
+        return ""
+    node = nodes[key]
+    if not node.definition.sums_utilities:
+        cause = f"its formula may turn {listed(units)} into something else"
+    elif len(mixed := unscaled_units(nodes, key)) > 1:
+        cause = f"it adds up {listed(mixed)}"
+    else:
+        cause = f"a weight may turn {listed(units)} into something else"
+    return f"{node.label} has no unit, since {cause}."
+
+
+def why_total_has_no_unit(nodes: Nodes) -> str:
+    """Say which term of the total has lost the unit of its criteria, or nothing if none has."""
+    drawn = nodes.drawn
+    for key in drawn.utilities:
+        if not drawn.dag.children[key] and (reason := why_no_unit(drawn, key)):
+            return f"{reason} Select it to give it one."
+    return ""
 
 
 def unscaled_units(nodes: Nodes, key: Id) -> list[str]:

@@ -1,10 +1,11 @@
 """The side panel's pages, and the sections on each."""
 
 from bayesgui.document.view_state import Page
-from bayesgui.panels.analyse.advice import AdviceLinkSection, AdviceSection
+from bayesgui.panels.analyse.advice import AdviceSection
 from bayesgui.panels.analyse.checks import ChecksSection
 from bayesgui.panels.analyse.comparison import ComparisonSection
 from bayesgui.panels.analyse.conflict import ConflictSection
+from bayesgui.panels.analyse.decision_links import DecisionLinksSection
 from bayesgui.panels.analyse.diagnosis import FaultsSection, NextChecksSection
 from bayesgui.panels.analyse.information import InformationSection
 from bayesgui.panels.analyse.joint import JointSection
@@ -118,7 +119,7 @@ ANALYSE: Pages = {
     Page.DECISIONS: (
         PolicySection,
         UtilityTotalsSection,
-        AdviceLinkSection,
+        DecisionLinksSection,
         PolicyTreeSection,
         RiskSection,
         RiskAttitudeSection,

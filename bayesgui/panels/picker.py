@@ -81,6 +81,10 @@ class NodePicker(QWidget):
         """Whether the entry before the nodes is picked, in place of the node that `pick_among` returned."""
         return self.nodes.key == _OVERALL
 
+    def pick_overall(self) -> None:
+        """Pick the entry before the nodes, as if the user had."""
+        self._choose(_OVERALL, 0)
+
     def pick_among_drawn(self, keys: Sequence[Id]) -> Node:
         """Offer the copies in view of these drawn nodes, and return the drawn node that is picked."""
         in_view = self._document.in_view

@@ -10,6 +10,8 @@ from bayesgui.document import Document
 from bayesgui.document.view_state import Page
 from bayesgui.lessons.vocabulary import PARTS
 from bayesgui.model import Id
+from bayesgui.panels.analyse.decision_links import DecisionLinksSection
+from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.explain.estimate import EstimateSection
 from bayesgui.panels.pages import PAGES, TABS, home_of
@@ -71,8 +73,7 @@ class SidePanel(QScrollArea):
 
     def turn_to(self, page: Page) -> None:
         """Turn to a page, whether or not the panel is in view."""
-        if page != self.page:
-            self.verticalScrollBar().setValue(0)
+        is_new = page != self.page
         if page in TABS:
             self._last_home = page
         self.page = page
@@ -85,6 +86,9 @@ class SidePanel(QScrollArea):
         for kind, section in self._sections.items():
             section.on_page = kind in PAGES[page]
         self._follow()
+        # This comes last, since hiding the section with the focus passes the focus on, and that scrolls.
+        if is_new:
+            self.verticalScrollBar().setValue(0)
         self._document.view_state.publish(page=page.value)
         self.page_turned.emit(page)
 
@@ -163,6 +167,8 @@ class SidePanel(QScrollArea):
         section.scroll_wanted.connect(self.scroll_to)
         if isinstance(section, TableSection):
             section.estimate_wanted.connect(self._estimate)
+        if isinstance(section, DecisionLinksSection):
+            section.tornado_wanted.connect(self._show_tornado)
         if isinstance(section, SourceSection):
             section.file_wanted.connect(self.cases_wanted)
             section.preview_wanted.connect(self.preview_wanted)
@@ -190,6 +196,10 @@ class SidePanel(QScrollArea):
             if part.isVisible() and (part.objectName() == part_id or part.accessibleName() == name):
                 self.verticalScrollBar().setValue(part.mapTo(self._contents, QPoint()).y() - 8)
                 return
+
+    def _show_tornado(self) -> None:
+        self.show_page(Page.SENSITIVITY)
+        self.section(SensitivitySection).target_utility()
 
     def _estimate(self, cell: TableCell) -> None:
         self.reveal(EstimateSection).estimate_cell(cell)

@@ -1,6 +1,7 @@
 """Labels, buttons and layouts. Users' text is never read as markup or as a mnemonic."""
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -33,6 +34,7 @@ STRETCH = None
 Part = QWidget | QLayout | None
 # A field's own context menu, or a look at another window, does not end the typing.
 PASSING_LOSSES_OF_FOCUS = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
+_SPACE_AFTER_NUMBER = re.compile(r"(?<!\w)(\d[\d.,]*(?<=\d)) (?=[^\d\s])")
 
 
 def styled(widget: AnyWidget, kind: str) -> AnyWidget:
@@ -45,9 +47,28 @@ def styled(widget: AnyWidget, kind: str) -> AnyWidget:
     return widget
 
 
+class _WrappingLabel(QLabel):
+    """A label that never ends a line between a number and what follows it, which may be its unit."""
+
+    _text = ""
+
+    def setText(self, text: str) -> None:
+        self._text = text
+        super().setText(_SPACE_AFTER_NUMBER.sub("\\1\N{NO-BREAK SPACE}", text))
+
+    def text(self) -> str:
+        """Return the text as it was given, with its plain spaces."""
+        return self._text
+
+    def clear(self) -> None:
+        self.setText("")
+
+
 def label(text: str = "", kind: str = "", wrap: bool = True) -> QLabel:
     """Return a label that shows its text as it is, never as markup."""
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = _WrappingLabel(wordWrap=True) if wrap else QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
     if wrap:
         widget.setMinimumWidth(40)  # One very long name must not widen a panel.
     return styled(widget, kind)

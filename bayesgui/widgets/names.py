@@ -11,6 +11,8 @@ _BREAKS = re.compile(r"(?<=[\s_/-])(?=\S)|(?<=[a-z])(?=[A-Z])")
 # These join an arc's ends, a node and its state, and a group and its node. The loosest comes first.
 _JOINTS = (" → ", " = ", " ≠ ", " ▸ ")
 _FEWEST_LETTERS = 4
+# With more joints than this, shortening each part would leave little but the joints.
+_MOST_JOINTS = 2
 
 Width = Callable[[str], int]
 
@@ -51,7 +53,7 @@ def fitted(text: str, others: Collection[str], room: int, width: Width) -> str:
     if width(text) <= room:
         return text
     joint = _joint_of(text)
-    if not joint:
+    if not joint or text.count(joint) > _MOST_JOINTS:
         return _longest(text, others, lambda short: width(short) <= room)
     head, _, tail = text.partition(joint)
     heads, tails = _parts(others, joint)

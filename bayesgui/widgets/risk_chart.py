@@ -13,7 +13,7 @@ from bayesgui.inference.decisions.profile import RiskProfile
 from bayesgui.model import Floats
 from bayesgui.widgets.risk_strips import MOST_SPIKES, range_of, strip_of
 from bayesgui.widgets.theme import mix, theme
-from bayesgui.wording import amount, percentages
+from bayesgui.wording import amounts, full_amount, percentages
 
 # The first style is the best policy's. It is wide and pale, since an option's line often lies on it.
 _STYLES = (
@@ -53,6 +53,7 @@ class RiskChart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._unit = ""
         self.setAccessibleName("Risk profiles")
         self.setToolTip("Drag the line, or press ← and →. Page Up and Page Down go from total to total.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -64,9 +65,10 @@ class RiskChart(QWidget):
         self._font = QFont()
         self._font.setPixelSize(11)
 
-    def show_series(self, series: Sequence[Series]) -> None:
+    def show_series(self, series: Sequence[Series], unit: str = "") -> None:
         """Show up to MOST_SERIES profiles, of which the first is the best policy's."""
         self.series = list(series)
+        self._unit = unit
         ends = [end for _, profile in series for end in range_of(profile)]
         low = min(ends)
         high = max(ends)
@@ -160,7 +162,7 @@ class RiskChart(QWidget):
             stride = self._stride(count)
             numbers = range(math.ceil(self._low / stride), math.floor(self._high / stride) + 1)
             ticks = [_on_multiple(number * stride, stride) for number in numbers]
-            longest = max((len(amount(tick)) for tick in ticks), default=0)
+            longest = max((len(full_amount(tick)) for tick in ticks), default=0)
             if 7 * longest + 12 <= self._length * stride / (self._high - self._low):
                 break
         return ticks
@@ -198,13 +200,14 @@ class RiskChart(QWidget):
     def _paint_figures(self, painter: QPainter, number: int) -> None:
         """Write the total and the chance under each spike. Where two would overlap, the likelier is kept."""
         profile = self.series[number].profile
+        totals = amounts(profile.totals.tolist())
         chances = percentages(profile.chances.tolist())
         top = number * self._strip_height + _STRIP_HEIGHT - 1
         painter.setPen(QColor(theme().muted))
         taken: list[QRectF] = []
         for index in np.argsort(-profile.chances, kind="stable"):
             total = float(profile.totals[index])
-            lines = amount(total), chances[index]
+            lines = totals[index], chances[index]
             width = max(painter.fontMetrics().horizontalAdvance(line) for line in lines) + 4
             left = min(max(self.x_of(total) - width / 2, 0), self.width() - width)
             box = QRectF(left, top, width, _FIGURES_HEIGHT)
@@ -239,14 +242,15 @@ class RiskChart(QWidget):
         colours = theme()
         top = self._cumulative_top
         painter.setPen(QColor(colours.muted))
+        in_unit = f" (in {self._unit})" if self._unit else ""
         caption = QRectF(_LEFT, top - _NAME_HEIGHT - 4, self._length, _NAME_HEIGHT)
-        painter.drawText(caption, _MIDDLE_LEFT, "Chance of this total or less")
+        painter.drawText(caption, _MIDDLE_LEFT, f"Chance of this total{in_unit} or less")
         for chance, text in ((0.0, "0%"), (0.5, "50%"), (1.0, "100%")):
             y = top + _CUMULATIVE_HEIGHT * (1 - chance)
             painter.fillRect(QRectF(_LEFT, y - 0.5, self._length, 1), QColor(colours.line))
             painter.drawText(QRectF(0, y - 8, _LEFT - 4, 16), _MIDDLE_RIGHT, text)
         for tick in self._ticks():
-            text = amount(tick)
+            text = full_amount(tick)
             width = painter.fontMetrics().horizontalAdvance(text)
             left = min(self.x_of(tick) - width / 2, self.width() - width)
             painter.drawText(QPointF(left, top + _CUMULATIVE_HEIGHT + _AXIS_HEIGHT - 4), text)

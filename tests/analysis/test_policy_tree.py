@@ -126,11 +126,11 @@ def test_the_choices_before_a_finding_are_the_best_that_allow_it():
 def test_the_wildcatter_in_words():
     analyst = Analyst(example("oil-wildcatter"))
     assert str(analyst.policy_tree()).splitlines() == [
-        "Choose Test = test. The expected utility is 22.5.",
+        "Choose Test = test. The expected utility is 22.5 k$.",
         "    If Result is no structure (chance 41.0%), choose Drill = walk away. "
-        "The expected utility is −10.",
+        "The expected utility is −10 k$.",
         "    If Result is open or closed (chance 59.0%), choose Drill = drill. "
-        "The expected utility is 45.085.",
+        "The expected utility is 45.08 k$.",
     ]
     assert analyst.policy_table("Test") == [({}, {"test": 22.5, "no test": 20})]
     assert analyst.policy_table("Drill")[2][1] == {"drill": 77.5, "walk away": -10}

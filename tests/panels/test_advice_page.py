@@ -1,12 +1,15 @@
 """The page on what would change the advice, and the tornado chart of the expected utility."""
 
+import numpy as np
+import pytest
 from PySide6.QtGui import QColor
 
 from bayesgui.app.actions.questions import ANALYSE
+from bayesgui.document.jobs import Jobs
 from bayesgui.document.view_state import Page
 from bayesgui.panels.analyse.advice import AdviceSection
+from bayesgui.panels.analyse.policy import PolicySection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
-from bayesgui.panels.selection.utility_unit import UtilityUnitSection
 from bayesgui.widgets.theme import theme
 from tests.support.networks import example
 
@@ -40,9 +43,14 @@ def test_a_row_leads_to_its_plot_and_two_inputs_give_a_map(user):
 
     user.push("Two inputs")
     user.pick(section.second.nodes, "Test fee")
-    assert list(section.map.legend.values()) == ["test", "no test"]
+    assert list(section.map.legend.values()) == ["test", "test or no test", "no test"]
     # One option's region is plain, and the other's is hatched.
     assert len(colours_around(section.map, 0.6, -3)) == 1 and len(colours_around(section.map, 0.1, -3)) == 2
+    # A free test of a hole that is surely dry is as good as none, which is not to say that it is best.
+    tie = section.map.point(1, 0).toPoint()
+    assert not {section.map.grab().toImage().pixel(tie.x() - 1, tie.y() + 1)} & colours_around(
+        section.map, 0.6, -3
+    )
 
     user.observe("Test", "test")
     assert section.sentence.text().startswith("When Result = no structure, at the present values")
@@ -60,20 +68,47 @@ def test_only_a_diagram_offers_the_page(user):
 def test_the_tornado_of_a_diagram_starts_on_the_expected_utility(user):
     user.open(example("oil-wildcatter"))
     section = open_page(user, Page.SENSITIVITY, SensitivitySection)
-    assert section.chart.rows[0].sentence.text() == "At 37.5% it is 42.5, and at 62.5% it is 7.375."
+    assert section.chart.rows[0].sentence.text() == "At 37.5% it is 42.5 k$, and at 62.5% it is 7.375 k$."
     user.select("Oil")
     assert section.sentence.text().startswith("Oil = dry is now 50")
     user.pick(section.picker.nodes, "Expected utility")
-    assert section.sentence.text().startswith("The expected utility is now 22.5.")
+    assert section.sentence.text().startswith("The expected utility is now 22.5 k$.")
     user.click(user.within(section.chart.rows[0]))
     assert user.window.panel.page is Page.SELECTION and user.selected == {"Oil"}
 
 
+def test_the_decisions_page_leads_to_the_tornado_whatever_was_its_target(user, monkeypatch):
+    # An answer that comes before the page is laid out must not leave it scrolled.
+    await_briefly = Jobs.await_briefly
+    monkeypatch.setattr(Jobs, "await_briefly", lambda jobs, lane, _: await_briefly(jobs, lane, 5))
+    user.open(example("oil-wildcatter"))
+    section = open_page(user, Page.SENSITIVITY, SensitivitySection)
+    user.select("Oil")
+    open_page(user, Page.DECISIONS, PolicySection)
+    user.push("What moves the expected utility most →")
+    assert section.sentence.text().startswith("The expected utility is now 22.5 k$.")
+    assert section.isVisible() and user.window.panel.verticalScrollBar().value() == 0
+
+
 def test_a_utility_flips_at_an_amount_in_its_unit(user):
     user.open(example("oil-wildcatter"))
-    user.select("Test fee")
-    user.retype(user.section(UtilityUnitSection).unit, "k$")
     section = open_page(user, Page.ADVICE, AdviceSection)
     user.push("One input")
     user.pick(section.first.nodes, "Test fee")
-    assert section.sentence.text().endswith("between −20 k$ and −12.5 k$. It is now −10 k$.")
+    assert section.sentence.text() == (
+        "Test fee is now −10 k$ for Test = test. "
+        "Choose Test = test while that number is between −12.5 k$ and 0 k$. "
+        "Choose no test if it is between −20 k$ and −12.5 k$."
+    )
+
+
+def test_the_plot_of_a_situation_has_the_figures_of_the_policy_table(user):
+    user.open(example("oil-wildcatter"))
+    section = open_page(user, Page.ADVICE, AdviceSection)
+    user.push("One input")
+    user.pick(section.choices, "Drill when Test = test and Result = closed")
+    user.pick(section.first.nodes, "Test fee")
+    _, *rows = section.rows(*section.answer)
+    fees, drilling, walking = np.array([row[:3] for row in rows]).T
+    # The fee is spent by then, and counts all the same: the table has 77.5 and −10.
+    assert drilling == pytest.approx(87.5 + fees) and walking == pytest.approx(fees)

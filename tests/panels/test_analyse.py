@@ -204,7 +204,7 @@ def test_a_diagram_is_drawn_filled_in_and_solved(user):
     user.click(user.title("Umbrella"), button=RIGHT)
     user.choose("Change to", "Chance node")
     assert user.network.nodes.named("Umbrella").kind is Kind.CHANCE and card(user, "Comfort").utilities == (
-        "42.375",
+        "42.38",
     )
 
 

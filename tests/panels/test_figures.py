@@ -1,35 +1,36 @@
-from itertools import combinations, pairwise
+"""How amounts are written in sentences, lists and CSV."""
 
-import pytest
-from PySide6.QtCore import QLineF
+import math
 
-from bayesgui.panels.explain.history import HistorySection
-from tests.support.networks import example
-from tests.support.painted import CanvasReader
+import numpy as np
+from PySide6.QtWidgets import QLabel
 
-
-@pytest.mark.parametrize(
-    "findings", [("John calls", "Mary calls", "Alarm", "Earthquake"), ("Alarm", "Earthquake")]
-)
-def test_a_plots_figures_cover_no_line_and_no_other_figure(user, findings):
-    user.window.resize(1280, 720)
-    user.open(example("burglary"))
-    for name in findings:
-        user.observe(name, user.network.states(name)[0])
-    user.select("Burglary")
-    plot = user.section(HistorySection).plot
-    boxes = [figure.box for figure in plot.figures]
-    assert len(boxes) == 2 * (len(findings) + 1)
-    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    for line in plot.lines_in_pixels():
-        for start, end in pairwise(line):
-            points = [QLineF(*start, *end).pointAt(step / 50) for step in range(51)]
-            assert not any(box.adjusted(1, 1, -1, -1).contains(point) for box in boxes for point in points)
+from bayesgui.formats.results import as_csv
+from bayesgui.widgets.basics import label
+from bayesgui.widgets.names import fitted
+from bayesgui.wording import amount, amounts
 
 
-def test_a_decisions_card_says_what_its_bars_and_figures_are(user, monkeypatch):
-    seen = CanvasReader(user, monkeypatch)
-    user.open(example("outdoor-concert"))
-    seen.look()
-    texts = {text.text for text in seen.texts_in(seen.card("Venue"))}
-    assert {"bar: how often chosen", "exp. utility", "depends on Forecast"} <= texts
+def test_an_amount_has_four_digits_unless_it_takes_more_to_tell_two_apart():
+    assert list(map(amount, (45.0847, -0.012345678, 168119.4))) == ["45.08", "−0.01235", "168,119"]
+    assert amounts([9.39371, 9.39412, math.nan]) == ["9.3937", "9.3941", "–"]
+    assert amounts([45.0847, 45.0847 + 1e-12, 3]) == ["45.08", "45.08", "3"]
+
+
+def test_a_line_does_not_end_between_a_number_and_its_unit(application):
+    text = "It is worth −1,022.5 k$"
+    ours, plain = label(text), QLabel(text, wordWrap=True)
+    for each in (ours, plain):
+        each.resize(each.fontMetrics().horizontalAdvance(text) - 4, 60)
+    plain.setText("It is worth\n−1,022.5 k$")
+    assert ours.grab().toImage() == plain.grab().toImage() and ours.text() == text
+
+
+def test_csv_drops_the_noise_of_floats_and_keeps_real_digits():
+    row = [0.41000000000000003, np.float64(0.1) + 0.2, 1 / 3, 1 - 1e-13, 7, math.inf]
+    assert as_csv([row]).strip("\ufeff\r\n") == "0.41,0.3,0.3333333333333333,0.9999999999999,7,inf"
+
+
+def test_a_long_situation_keeps_its_start():
+    text = "Steer when " + ", ".join(f"Sensor {number} = left" for number in range(9))
+    assert fitted(text, [text], 40, len).startswith("Steer when Sensor 0 = left")

@@ -28,7 +28,7 @@ def chances(section):
 def test_the_value_is_dragged_stepped_and_typed(user):
     section = opened(user, example("oil-wildcatter"))
     chart = section.chart
-    assert "as low as −80, with a chance of 20.0%" in section.sentence.text()
+    assert "as low as −80 k$, with a chance of 20.0%" in section.sentence.text()
     assert chances(section) == ["61.0%", "61.0%", "50.0%"]
     before = chart.grab().toImage()
     start, end = (user.within(chart, QPoint(round(chart.x_of(value)), 30)) for value in (0, 100))
@@ -53,7 +53,7 @@ def test_it_follows_findings_and_the_picked_decision(user):
     section = opened(user, example("oil-wildcatter"))
     user.pick(section.picker.nodes, "Drill")
     user.observe("Oil", "wet")
-    assert "50 for certain" in section.sentence.text()
+    assert "50 k$ for certain" in section.sentence.text()
     assert "“drill” dominates “walk away” outright" in section.sentence.text()
     assert list(section.rows(*section.answer))[1] == ("Best policy", 50, 1, 1, "yes")
 

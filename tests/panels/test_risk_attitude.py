@@ -6,18 +6,23 @@ import pytest
 from PySide6.QtWidgets import QToolButton
 
 import bayesgui
+from bayesgui.analysis.questions.first_tolerance import first_tolerance
 from bayesgui.cli import main
+from bayesgui.inference import Engine
+from bayesgui.model.utility_words import total_unit
 from bayesgui.panels.analyse.policy import PolicySection
 from bayesgui.panels.analyse.risk_attitude import RiskAttitudeSection
 from bayesgui.panels.selection.utility_unit import UtilityUnitSection
 from tests.inference.test_criteria import therapy, with_utility
+from tests.inference.test_limited_memory import diagram
+from tests.support.networks import example
 
 
 def test_a_tolerance_is_chosen_typed_and_undone(user):
     user.open(with_utility(therapy(), "20000 * QALY - Cost"))
     section = user.section(RiskAttitudeSection)
     user.push("Averse")
-    assert user.network.nodes.risk_tolerance == 1e6
+    assert user.network.nodes.risk_tolerance == 20000
     user.section(RiskAttitudeSection)
     user.retype(section.tolerance, "50000\n")
     assert section.premium.text().startswith("The certainty equivalent is 168,119 €")
@@ -29,6 +34,40 @@ def test_a_tolerance_is_chosen_typed_and_undone(user):
     assert user.network.nodes.risk_tolerance == -50000
     user.press("Ctrl+Z")
     assert "the certainty equivalent is 168,119 €" in user.section(PolicySection).sentence.text()
+
+
+def test_an_attitude_starts_strong_enough_to_show(user):
+    user.open(example("oil-wildcatter"))
+    section = user.section(RiskAttitudeSection)
+    user.push("Averse")
+    assert section.tolerance.text() == "200" and "equivalent is 5.9 k$" in section.premium.text()
+    user.press("Ctrl+Z")
+    assert user.network.nodes.risk_tolerance is None
+
+
+@pytest.mark.parametrize(
+    ("chance", "utilities", "sign", "size"),
+    [
+        (0.5, [[1e6 - 100, 1e6 + 100], [0, 0]], 1, 200),  # The spread counts, and the size does not.
+        (1e-4, [[-1e6, 0], [-500, -500]], 1, 2e5),  # A rare disaster shows at a mild attitude.
+        (0.5, [[-0.3, 0.1], [0, 0]], -1, 0.5),  # The best option is certain, so the other's spread counts.
+        (0.5, [[3, 3], [0, 0]], 1, 10),
+    ],
+)
+def test_the_first_tolerance_goes_by_the_spread(chance, utilities, sign, size):
+    engine = Engine(diagram(D=("", 2), Luck=("", [chance, 1 - chance]), U=("D Luck", utilities)))
+    assert first_tolerance(engine, {}, engine.posteriors().strategy, sign, lambda _: None) == size
+
+
+def test_a_weight_that_takes_the_unit_away_is_named(user):
+    user.open(with_utility(example("oil-wildcatter"), "0.5 * Profit + 2 * [Test fee]"))
+    reason = "Value has no unit, since a weight may turn k$ into something else."
+    assert reason in user.text_in(user.section(PolicySection))
+    user.select("Value")
+    section = user.section(UtilityUnitSection)
+    assert section.reason.text() == reason
+    user.push("It is still in k$")
+    assert total_unit(user.network.nodes) == "k$" and not section.reason.isVisible()
 
 
 def test_a_unit_is_typed_beside_the_utility(user):

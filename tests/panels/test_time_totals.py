@@ -14,9 +14,9 @@ def test_a_utility_gives_the_step_in_view_and_the_total(user):
     user.press("PgDown")
     user.settle()
     card = user.canvas.frame().card(ids(user.network, "Worth"))
-    assert (card.utilities, card.footer) == (("0.8835",), "total 5.6153")
+    assert (card.utilities, card.footer) == (("0.8835",), "total 5.615")
     section = user.window.panel.section(UtilityTotalsSection)
-    assert grid_texts(section.view)[-1] == ["Worth", "0.8835", "5.6153"]
+    assert grid_texts(section.view)[-1] == ["Worth", "0.8835", "5.615"]
     assert "discounted by 3% for each year after the first" in user.text_in(section)
 
 

@@ -23,8 +23,8 @@ from bayesgui.model import Arc, Evidence, Id, Kind, Node, Nodes
 from bayesgui.model.compile.excerpt import Excerpt, around, steps_of
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.timeline import at_step, drawn_id
-from bayesgui.model.utility_words import utility_text, with_total_unit, worth_name
-from bayesgui.wording import amount, listed
+from bayesgui.model.utility_words import with_total_unit, with_unit_of, worth_name
+from bayesgui.wording import amounts, listed
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def explain_last_change(
         step = Step(None, cause, ask.shift(before, after, subject), "Several findings changed at once.")
     reason = step.reason
     if old.expected_utility is not None and new.expected_utility is not None:
-        start, end = amount(old.expected_utility), amount(new.expected_utility)
+        start, end = amounts([old.expected_utility, new.expected_utility])
         if start != end:
             reason += f" The {worth_name(nodes)} went from {start} to {with_total_unit(nodes, end)}."
     return Explanation(nodes, step.headline(names_belief=True), reason, step)
@@ -136,11 +136,12 @@ def _why_nothing_moved(nodes: Nodes, before: Evidence, after: Evidence) -> str:
 def _about_a_utility(cause: str, node: Node, before: Beliefs, after: Beliefs) -> str:
     assert before.strategy is not None and after.strategy is not None
     old, new = before.strategy.utilities[node.id], after.strategy.utilities[node.id]
-    if amount(old) == amount(new):
-        return f"{cause} left the expected {node.label} at {utility_text(after.nodes, node.id, new)}."
+    start, end = amounts([old, new])
+    now = with_unit_of(after.nodes, node.id, end)
+    if start == end:
+        return f"{cause} left the expected {node.label} at {now}."
     verb = "raised" if new > old else "lowered"
-    now = utility_text(after.nodes, node.id, new)
-    return f"{cause} {verb} the expected {node.label} from {amount(old)} to {now}."
+    return f"{cause} {verb} the expected {node.label} from {start} to {now}."
 
 
 def state_to_follow(node: Node, before: Beliefs, after: Beliefs) -> Statement:

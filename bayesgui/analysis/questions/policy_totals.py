@@ -23,7 +23,7 @@ def with_total_utilities(
     policy = strategy.policies[decision]
     if not policy.given:
         return replace(policy, utilities=strategy.options[decision])
-    if not _leaves_some_out(nodes, policy):
+    if not leaves_some_out(nodes, policy):
         return policy
     diagram = plain_diagram(engine, evidence, strategy, progress)
     given = diagram.policies[decision].given
@@ -39,7 +39,7 @@ def with_total_utilities(
     return replace(policy, utilities=totals)
 
 
-def _leaves_some_out(nodes: Nodes, policy: Policy) -> bool:
+def leaves_some_out(nodes: Nodes, policy: Policy) -> bool:
     """Return True if some utility table counts that the policy's numbers do not include."""
     # The weights take long to find for many steps, and are not needed where every utility is at stake.
     return len(policy.at_stake) < len(nodes.utilities) and len(policy.at_stake) < len(nodes.utility_weights())

@@ -13,23 +13,21 @@ from bayesgui.analysis.questions.advice.nearest import Flip, Nearest, nearest_fl
 from bayesgui.analysis.questions.advice.one_way import OneWay, Span, one_way, span_to_show
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.advice.two_way import TwoWay, two_way
+from bayesgui.analysis.questions.situation_totals import with_all_utilities
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks
-from bayesgui.document.view_state import Page
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_probability, parse_real
 from bayesgui.inference.decisions.strategy import Strategy
-from bayesgui.model import Evidence, Id, Network, Nodes
+from bayesgui.model import Evidence, Network, Nodes
 from bayesgui.panels.analyse import advice_views
 from bayesgui.panels.analyse.input_picker import InputPicker
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.panels.section import Section
-from bayesgui.widgets.basics import STRETCH, Segmented, holding, label, link, row, show_text
+from bayesgui.widgets.basics import Segmented, holding, label, row, show_text
 from bayesgui.widgets.choice import Choice as DropDown
 from bayesgui.widgets.option_charts import OptionCurves, OptionMap
 from bayesgui.widgets.tornado import Tornado, TornadoBar
-from bayesgui.wording import listed
 
 _NEAREST, _ONE_INPUT, _TWO_INPUTS = range(3)
 _MOST_FLIPS = 10
@@ -140,8 +138,7 @@ class AdviceSection(Question[_Answer]):
             self.sentence.setText(sentences.nearest_sentence(nodes, found, is_rough))
         elif isinstance(found, OneWay):
             self.sentence.setText(sentences.one_way_sentence(nodes, found, is_rough))
-            measure = _measure(nodes, answer.strategy, found.choice)
-            advice_views.draw_curves(self.curves, nodes, found, measure, is_rough)
+            advice_views.draw_curves(self.curves, nodes, found, is_rough)
             self.curves.setAccessibleName(self.sentence.text())
             for field, end in ((self.least, found.values[0]), (self.most, found.values[-1])):
                 field.setPlaceholderText(sentences.value_text(nodes, found.input, float(end)))
@@ -207,21 +204,6 @@ class AdviceSection(Question[_Answer]):
         self.follow()
 
 
-class AdviceLinkSection(Section):
-    """Leads from the Decisions page to what would change the advice."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.add(row(link(f"{Page.ADVICE.label} →", lambda: self.page_wanted.emit(Page.ADVICE)), STRETCH))
-
-    def applies(self) -> bool:
-        nodes = self.document.network.nodes
-        return bool(nodes.decisions and nodes.utilities)
-
-    def refresh(self) -> None:
-        """The link is always the same."""
-
-
 def _typed(field: QLineEdit, varied: Input) -> float | None:
     """Return the end of the range that is typed in a field, if any is. Raises BayesError for other text."""
     if not field.text().strip():
@@ -254,21 +236,13 @@ def _one_way(
         usual: Span = span_to_show(trials, choice, varied)
         low = usual[0] if low is None else low
         high = usual[1] if high is None else high
-    return one_way(trials, choice, varied, (low, high))
+    return with_all_utilities(trials, one_way(trials, choice, varied, (low, high)))
 
 
 def _two_way(
     picked: Choice | None, first: Input, second: Input, trials: Trials, choices: list[Choice]
 ) -> TwoWay:
     return two_way(trials, picked if picked and picked in choices else choices[0], first, second)
-
-
-def _measure(nodes: Nodes, strategy: Strategy, choice: Choice) -> str:
-    """Return what a curve's heights are. In a situation, they count only the utilities at stake."""
-    at_stake: tuple[Id, ...] = strategy.policies[choice.decision].at_stake
-    if choice.given and 0 < len(at_stake) < len(nodes.utility_weights()):
-        return f"Expected {listed((nodes[key].label for key in at_stake), 3)} alone"
-    return "Expected utility" if nodes.risk_tolerance is None else "Certainty equivalent"
 
 
 def _notes(nodes: Nodes, answer: _Answer) -> list[str]:

@@ -2,26 +2,28 @@
 
 import math
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
 from bayesgui.analysis.questions.advice.inputs import Input
 from bayesgui.analysis.questions.advice.nearest import Nearest
 from bayesgui.analysis.questions.advice.one_way import OneWay
-from bayesgui.analysis.questions.advice.sentences import flip_text, options_text, value_text
+from bayesgui.analysis.questions.advice.sentences import flip_text, full_value_text, options_text
 from bayesgui.analysis.questions.advice.two_way import TwoWay
 from bayesgui.model import Floats, Nodes
+from bayesgui.model.utility_words import total_unit, worth_name
 from bayesgui.panels.question import Rows
-from bayesgui.widgets.option_charts import Axis, OptionCurves, OptionMap, Options
-from bayesgui.wording import amount
+from bayesgui.widgets.option_charts import Axis, OptionCurves, OptionMap
+from bayesgui.wording import capitalised, full_amount
 
 
-def draw_curves(chart: OptionCurves, nodes: Nodes, found: OneWay, measure: str, is_rough: bool) -> None:
-    """Show each option's curve. `measure` says what its heights are."""
+def draw_curves(chart: OptionCurves, nodes: Nodes, found: OneWay, is_rough: bool) -> None:
+    measure = capitalised(worth_name(nodes))
+    if unit := total_unit(nodes):
+        measure = f"{measure}, in {unit}"
     low, high = float(np.nanmin(found.utilities)), float(np.nanmax(found.utilities))
     margin = 0.06 * max(high - low, 1e-3 * abs(high)) or 1.0
-    axes = _axis(nodes, found.input, found.values), Axis(measure, low - margin, high + margin, amount)
+    axes = _axis(nodes, found.input, found.values), Axis(measure, low - margin, high + margin, full_amount)
     flips = {part.low: flip_text(nodes, found.input, part.low, is_rough) for part in found.stretches[1:]}
     best = np.fmax.reduce(found.utilities, axis=1)
     now = found.input.value, float(np.interp(found.input.value, found.values, best))
@@ -31,18 +33,7 @@ def draw_curves(chart: OptionCurves, nodes: Nodes, found: OneWay, measure: str, 
 def draw_map(chart: OptionMap, nodes: Nodes, found: TwoWay) -> None:
     first, second = found.inputs
     axes = _axis(nodes, first, found.values[0]), _axis(nodes, second, found.values[1])
-    best = _without_border_ties(found.best)
-    chart.show_map(axes, nodes[found.choice.decision].states, best, (first.value, second.value))
-
-
-def _without_border_ties(best: list[list[Options]]) -> list[list[Options]]:
-    """Give a tie to its first option unless it fills an area, since points on a border would be specks."""
-    areas = set()
-    for lower, upper in pairwise(best):
-        for column in range(len(lower) - 1):
-            if len({*lower[column : column + 2], *upper[column : column + 2]}) == 1:
-                areas.add(lower[column])
-    return [[options if options in areas else options[:1] for options in row] for row in best]
+    chart.show_map(axes, nodes[found.choice.decision].states, found.best, (first.value, second.value))
 
 
 def nearest_rows(nodes: Nodes, found: Nearest) -> Rows:
@@ -80,4 +71,6 @@ def map_rows(nodes: Nodes, found: TwoWay) -> Rows:
 
 
 def _axis(nodes: Nodes, varied: Input, values: Floats) -> Axis:
-    return Axis(varied.name(nodes), float(values[0]), float(values[-1]), partial(value_text, nodes, varied))
+    return Axis(
+        varied.name(nodes), float(values[0]), float(values[-1]), partial(full_value_text, nodes, varied)
+    )

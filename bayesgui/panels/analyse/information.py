@@ -11,10 +11,11 @@ from bayesgui.document.marks import Marks
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.inference.decisions.order import open_decisions
-from bayesgui.model import Id, Network, Node
+from bayesgui.model import Id, Network, Node, Nodes
 from bayesgui.model.edits import diagnosis
 from bayesgui.model.node import DiagnosisRole
 from bayesgui.model.timeline import drawn_id
+from bayesgui.model.utility_words import total_unit, worth_text
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
@@ -24,7 +25,6 @@ from bayesgui.wording import amount, exact
 
 _MOST_TAGGED = 3
 _COST_COLUMN = 2
-_ABOUT_COSTS = "Each is valued by itself. Click a cost to type it, in the units of the utilities."
 
 
 class InformationSection(Question[Information]):
@@ -71,7 +71,9 @@ class InformationSection(Question[Information]):
         self._listed = [observation.key for observation in observations]
         self.sentence.setText(answer.sentence)
         show_text(self.caveat, " ".join(answer.caveats))
-        show_text(self._note, _ABOUT_COSTS if observations else "")
+        unit = total_unit(nodes) or "the units of the utilities"
+        about_costs = f"Each is valued by itself. Click a cost to type it, in {unit}."
+        show_text(self._note, about_costs if observations else "")
         paying = [observation for observation in observations if observation.net > 0]
         best_net = paying[0].net if paying else 0.0
         self.view.fill(
@@ -80,7 +82,7 @@ class InformationSection(Question[Information]):
         )
         greatest_worth = max((observation.worth for observation in observations), default=0.0)
         self.document.view_state.publish(gain=amount(greatest_worth))
-        tags = {observation.key: (_tag(observation), "green") for observation in paying[:_MOST_TAGGED]}
+        tags = {observation.key: (_tag(nodes, observation), "green") for observation in paying[:_MOST_TAGGED]}
         return Marks(nodes, tags=tags)
 
     def rows(self, network: Network, answer: Information) -> Rows:
@@ -132,7 +134,7 @@ def _line(node: Node, observation: Observation, best_net: float) -> list[Cell]:
     ]
 
 
-def _tag(observation: Observation) -> str:
+def _tag(nodes: Nodes, observation: Observation) -> str:
     if observation.cost:
-        return f"worth {amount(observation.net)} net"
-    return f"worth {amount(observation.worth)}"
+        return f"worth {worth_text(nodes, observation.net)} net"
+    return f"worth {worth_text(nodes, observation.worth)}"

@@ -11,14 +11,20 @@ from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.inference.decisions.strategy import LOCALLY_BEST, ROUGH_OPTIONS, Policy, Strategy
 from bayesgui.model import Id, Kind, Network, Node, Nodes
-from bayesgui.model.utility_words import total_unit, worth_name, worth_names, worth_text
+from bayesgui.model.utility_words import (
+    total_unit,
+    why_total_has_no_unit,
+    worth_name,
+    worth_names,
+    worth_text,
+)
 from bayesgui.panels.analyse.memory import what_is_known
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
-from bayesgui.wording import amount, listed, whole
+from bayesgui.wording import amounts, listed, whole
 
 _MOST_ROWS = 2000
 # A policy with no more intervals of one quantity is said in full.
@@ -174,7 +180,7 @@ def _reading_notes(nodes: Nodes, decision: Node, policy: Policy) -> list[str]:
     elif unit := total_unit(nodes):
         about_numbers = f"The numbers are {worth_names(nodes)}, in {unit}."
     else:
-        about_numbers = f"The numbers are {worth_names(nodes)}."
+        about_numbers = f"The numbers are {worth_names(nodes)}. {why_total_has_no_unit(nodes)}".rstrip()
     if policy.given:
         about_numbers += " Those on the card are for choosing now, before the row is known."
     if len(policy.cuts) > 1:
@@ -194,16 +200,22 @@ def _reading_notes(nodes: Nodes, decision: Node, policy: Policy) -> list[str]:
 def _policy_line(row: Situation, error: float) -> list[Cell]:
     """Return a situation's cells. With quantities, its utilities come from the fine grids alone."""
     cells = [Cell(name, left=True) for name in row.seen]
-    for option, utility in enumerate(row.utilities):
-        shown = float(f"{utility:.3g}") if error and not utility.is_integer() else utility
-        cells.append(_option_cell(0.0 if abs(shown) < error else shown, option in row.best))
+    utilities = [_trusted(utility, error) for utility in row.utilities]
+    for option, (utility, text) in enumerate(zip(utilities, amounts(utilities), strict=True)):
+        cells.append(_option_cell(utility, text, option in row.best))
     return cells
 
 
-def _option_cell(utility: float, is_best: bool) -> Cell:
+def _trusted(utility: float, error: float) -> float:
+    """Return a utility without the digits that an error leaves in doubt."""
+    shown = float(f"{utility:.3g}") if error and not utility.is_integer() else utility
+    return 0.0 if abs(shown) < error else shown
+
+
+def _option_cell(utility: float, text: str, is_best: bool) -> Cell:
     if math.isnan(utility):
-        return Cell("–", 0, "muted")
+        return Cell(text, 0, "muted")
     tip = f"{utility:.12g}"
     if is_best:
-        return Cell(f"★ {amount(utility)}", bar=1, bold=True, tip=tip)
-    return Cell(amount(utility), bar=0, tip=tip)
+        return Cell(f"★ {text}", bar=1, bold=True, tip=tip)
+    return Cell(text, bar=0, tip=tip)

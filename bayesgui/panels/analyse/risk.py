@@ -11,6 +11,7 @@ from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.model import Id, Network
+from bayesgui.model.utility_words import total_unit
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import holding, label, row, show_text
@@ -42,7 +43,10 @@ class RiskSection(Question[_RiskAnswer]):
         self.chart = RiskChart()
         self.view = ResultView("Risks")
         self.caveat = label(kind="warning")
-        self._entry = holding(row(label("Chance of a total below", "muted", wrap=False), self.field))
+        self._unit = label(kind="muted", wrap=False)
+        self._entry = holding(
+            row(label("Chance of a total below", "muted", wrap=False), self.field, self._unit)
+        )
         self._series: list[Series] = []
         self._threshold: float | None = None  # This is None until the user sets it.
         self.add_controls(self.picker, self._entry)
@@ -76,6 +80,8 @@ class RiskSection(Question[_RiskAnswer]):
         self._entry.setVisible(bool(self._series))
 
     def present(self, network: Network, answer: _RiskAnswer) -> Marks:
+        unit = total_unit(network.nodes)
+        show_text(self._unit, unit)
         self._series = _series_of(network, answer)
         drawn = _drawn(self._series)
         caveats = list(answer.risk.caveats)
@@ -83,7 +89,7 @@ class RiskSection(Question[_RiskAnswer]):
             caveats.append(f"The chart has the {len(drawn) - 1} options with the highest means.")
         self.sentence.setText(answer.risk.sentence)
         show_text(self.caveat, " ".join(caveats))
-        self.chart.show_series(drawn)
+        self.chart.show_series(drawn, unit)
         self._show_threshold(self.chart.first_threshold() if self._threshold is None else self._threshold)
         return NO_MARKS
 

@@ -1,7 +1,10 @@
 """The section that sets the attitude to risk, and says what it costs."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.analysis.questions.first_tolerance import first_tolerance
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
@@ -14,6 +17,7 @@ from bayesgui.wording import exact
 
 _NEUTRAL, _AVERSE, _SEEKING = range(3)
 _FIELD_WIDTH = 110
+_LANE = "risk tolerance"
 
 
 class RiskAttitudeSection(Section):
@@ -73,16 +77,37 @@ class RiskAttitudeSection(Section):
         return premium_in_words(beliefs.nodes, beliefs.strategy)
 
     def _choose(self, attitude: int) -> None:
-        def edit(network: Network) -> Network:
-            if attitude == _NEUTRAL:
-                return network.with_risk_tolerance(None)
-            beliefs = self.document.answer.posteriors
-            strategy = beliefs.strategy if beliefs is not None else None
-            size = abs(network.nodes.risk_tolerance or starting_tolerance(network.nodes, strategy))
-            return network.with_risk_tolerance(size if attitude == _AVERSE else -size)
-
         self.tolerance.setModified(False)
-        self.apply("Change attitude to risk", edit)
+        self.document.jobs.forget(_LANE)
+        present = self.document.network.nodes.risk_tolerance
+        sign = 1 if attitude == _AVERSE else -1
+        if attitude == _NEUTRAL:
+            self._set(None)
+        elif present is not None:
+            self._set(sign * abs(present))
+        else:
+            self._start(sign)
+
+    def _start(self, sign: int) -> None:
+        """Find a tolerance from the spread of the outcomes, and then set it."""
+        answer = self.document.answer
+        nodes = self.document.network.nodes
+        evidence = self.document.flattened.evidence
+        engine = answer.engine
+        strategy = answer.posteriors.strategy if answer.posteriors is not None else None
+        if self.document.stale or engine is None or strategy is None:
+            self._set(sign * starting_tolerance(nodes, strategy))
+            return
+
+        def done(size: float) -> None:
+            if self.document.network.nodes is nodes:
+                self._set(sign * size)
+
+        work = partial(first_tolerance, engine, evidence, strategy, sign)
+        self.document.jobs.submit(_LANE, work, done, lambda _: self.refresh(), "Finding a risk tolerance")
+
+    def _set(self, tolerance: float | None) -> None:
+        self.apply("Change attitude to risk", lambda network: network.with_risk_tolerance(tolerance))
 
     def _set_typed(self) -> None:
         text = self.tolerance.text()

@@ -1,6 +1,5 @@
 """The section that shows which table entries, constants and uncertain nodes move a target."""
 
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,17 +9,24 @@ from bayesgui.analysis.questions.advice.inputs import Input, InputKind
 from bayesgui.analysis.questions.advice.swings import UtilitySwings, utility_swings
 from bayesgui.analysis.questions.chance import Chance
 from bayesgui.analysis.questions.entries import Entry, Swing
-from bayesgui.analysis.questions.influences import ConstantSwing, Influences, influences
+from bayesgui.analysis.questions.influences import Influences, influences
 from bayesgui.analysis.questions.on_grids import possible_targets
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks
-from bayesgui.errors import BayesError
-from bayesgui.inference.quantities.wording import known_value
 from bayesgui.model import Id, Network, Nodes
 from bayesgui.model.timeline import drawn_id, step_of
 from bayesgui.model.utility_words import worth_name
 from bayesgui.panels.analyse.prepared import MOST_BARS, MOST_CHANGES, View, prepared
 from bayesgui.panels.analyse.target import MeanTarget, ProbabilityTarget, target_of
+from bayesgui.panels.analyse.target_tornado import (
+    MOST_EXPORTED,
+    change_bars,
+    change_rows,
+    entry_sentence,
+    swing_bar,
+    swing_rows,
+    swings_sentence,
+)
 from bayesgui.panels.analyse.utility_tornado import utility_bars, utility_note, utility_rows, utility_sentence
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
@@ -35,7 +41,6 @@ if TYPE_CHECKING:
 
 _WHAT_MOVES_IT, _BRING_TO_VALUE = range(2)
 _SPREADS = (0.1, 0.25, 0.5, 0.9)
-_MOST_EXPORTED = 1000
 _ABOUT_DRIVERS = "Knowing any one of these would remove this share of its variance."
 
 
@@ -115,6 +120,10 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         )
         return (subject, view), partial(prepared, work, view)
 
+    def target_utility(self) -> None:
+        """Make the expected utility the target, whichever node was picked."""
+        self.picker.pick_overall()
+
     def _pose_utility(self) -> Posed[UtilitySwings]:
         self._is_about_utility = True
         self._target = None
@@ -157,18 +166,20 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         drivers: dict[Id, float] = {}
         if self.opened:
             entry = found.entries.find(self.opened)
-            explanation = _describe_entry(network, target, entry)
+            explanation = entry_sentence(network.nodes, target, entry)
             note = "Edit or slide the cell below, and the dot follows."
         elif self.mode.index == _WHAT_MOVES_IT:
             swings = found.swings(self._spread, MOST_BARS)
-            bars = [self._swing_bar(network, target, swing) for swing in swings]
-            explanation = _introduction(network.nodes, swings, self._spread)
+            bars = [
+                swing_bar(network.nodes, target, swing, self._open, self._visit_input) for swing in swings
+            ]
+            explanation = swings_sentence(network.nodes, swings, self._spread)
             drivers = found.drivers
             note = "The rest of an entry's row keeps its proportions. Click a bar to open its cell."
             if not any(isinstance(swing, Swing) for swing in swings):
                 note = "Click a bar to go to its constant."
         else:
-            bars, explanation = self._change_bars(network, target)
+            bars, explanation = change_bars(network.nodes, target, self.wanted.text(), self._change_entry)
             note = "Click a change to make it. Undo takes it back."
         if self._has_time:
             note = f"An entry changes in all the steps that share it. {note}"
@@ -210,28 +221,14 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         if isinstance(found, UtilitySwings):
             return utility_rows(network.nodes, found)
         if self.mode.index == _BRING_TO_VALUE:
-            return self._change_rows(network, target_of(network.nodes[found.node], found))
-        return self._swing_rows(network, found)
+            target = target_of(network.nodes[found.node], found)
+            most = MOST_CHANGES if self._has_time else MOST_EXPORTED
+            return change_rows(network.nodes, target, self.wanted.text(), most)
+        return swing_rows(network.nodes, found, self._spread)
 
     def leave(self) -> None:
         self.opened = None
         super().leave()
-
-    def _swing_rows(self, network: Network, found: Influences) -> Rows:
-        yield "entry", "value", "derivative", "low", "high", "target at low", "target at high"
-        for bar in found.bars(network.nodes, self._spread, _MOST_EXPORTED):
-            yield bar.entry, bar.value, bar.derivative, *bar.values, *bar.targets
-        for key, part in found.drivers.items():
-            yield f"share of the variance from {network.nodes[key].label}", part, "", "", "", "", ""
-
-    def _change_rows(self, network: Network, target: ProbabilityTarget) -> Rows:
-        yield "entry", "value", "new value"
-        with suppress(BayesError):  # The page already says what is wrong with the wanted value.
-            wanted = target.found.value_at(target.parse(self.wanted.text()))
-            for entry, new in target.found.changes(
-                wanted, MOST_CHANGES if self._has_time else _MOST_EXPORTED
-            ):
-                yield entry.formula(network.nodes), float(entry.value), float(new)
 
     def _show_drivers(self, nodes: Nodes, drivers: dict[Id, float]) -> None:
         self._driver_of_line = list(drivers)
@@ -240,52 +237,6 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         ]
         self.drivers.fill([Cell("Uncertain node", left=True), Cell("Share of variance")], lines)
         self.drivers.setVisible(bool(drivers))
-
-    def _swing_bar(
-        self, network: Network, target: ProbabilityTarget, swing: Swing | ConstantSwing
-    ) -> TornadoBar:
-        if isinstance(swing, ConstantSwing):
-            constant = network.nodes[swing.node]
-            title = f"{swing.label(network.nodes)} = {constant.with_unit(known_value(swing.value))}"
-            start, end = (constant.with_unit(known_value(value)) for value in swing.values)
-            low, high = target.pair(*map(target.chance_at, swing.targets))
-            run = partial(self._visit_input, swing.node)
-        else:
-            entry = swing.entry
-            title = entry.formula(network.nodes)
-            start, end = swing.low.as_number(), swing.high.as_number()
-            low, high = target.pair(entry.target_at(swing.low), entry.target_at(swing.high))
-            run = partial(self._open, entry)
-        sentence = f"At {start} the target is {low}, and at {end} it is {high}."
-        return TornadoBar(title, sentence, *target.found.shifts(swing), run)
-
-    def _change_bars(self, network: Network, target: ProbabilityTarget) -> tuple[list[TornadoBar], str]:
-        """Return a bar for each change that gives the wanted value, and the words that introduce them."""
-        found = target.found
-        if not self.wanted.text().strip():
-            return [], "Type what it should be."
-        try:
-            wanted = target.parse(self.wanted.text())
-        except BayesError as error:
-            return [], str(error)
-        if found.entries.is_at(wanted):
-            return [], "That is what you want."
-        bars = [
-            TornadoBar(
-                entry.formula(network.nodes),
-                f"Change it from {entry.value.as_number()} to {new.as_number()}.",
-                None,
-                None,
-                partial(self._change_entry, entry, new),
-            )
-            for entry, new in found.changes(found.value_at(wanted), MOST_CHANGES)
-        ]
-        if bars:
-            return (
-                bars,
-                f"Any one of these changes brings it to {target.text(wanted)}. The smallest is first.",
-            )
-        return [], f"No change of a single entry brings it to {target.text(wanted)}."
 
     def _visit_input(self, key: Id) -> None:
         self.picker.ignore(key)
@@ -328,31 +279,3 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             self._plot_place.addWidget(self.plot)
         self.plot.show()
         target.draw(self.plot, entry)
-
-
-def _describe_entry(network: Network, target: ProbabilityTarget, entry: Entry | None) -> str:
-    if entry is None:
-        return "This entry no longer moves it."
-    at_zero, at_one = target.pair(entry.limit_at(0), entry.limit_at(1))
-    return f"As {entry.formula(network.nodes)} goes from 0 to 1, it goes from {at_zero} to {at_one}."
-
-
-def _introduction(nodes: Nodes, swings: list[Swing | ConstantSwing], spread: float) -> str:
-    """Return the words that say how far the inputs of these bars were moved."""
-    constant_count = sum(isinstance(swing, ConstantSwing) for swing in swings)
-    if not swings:
-        return (
-            "No constant or table entry moves it."
-            if nodes.is_hybrid
-            else "No entry between 0 and 1 moves it."
-        )
-    if not constant_count:
-        return (
-            f"These entries move it most, each by itself and by {spread:.0%} of its way to 0 or 1. "
-            "The middle line is now, and the solid side is where a higher entry leads."
-        )
-    text = "These move it most, each by itself."
-    text += f" A constant goes over its slider's range, or else by {spread:.0%}."
-    if constant_count < len(swings):
-        text += f" An entry goes by {spread:.0%} of its way to 0 or 1."
-    return f"{text} The middle line is now, and the solid side is where a higher number leads."

@@ -7,11 +7,11 @@ from bayesgui.analysis.questions.advice.inputs import Input, InputKind, drawn_of
 from bayesgui.analysis.questions.advice.sentences import untried_sentence, value_text
 from bayesgui.analysis.questions.advice.swings import UtilitySwing, UtilitySwings
 from bayesgui.model import Nodes
-from bayesgui.model.utility_words import worth_name, worth_text
+from bayesgui.model.utility_words import with_total_unit, worth_name, worth_text
 from bayesgui.panels.analyse.prepared import MOST_BARS
 from bayesgui.panels.question import Rows
 from bayesgui.widgets.tornado import TornadoBar
-from bayesgui.wording import amount
+from bayesgui.wording import amounts
 
 
 def utility_sentence(nodes: Nodes, found: UtilitySwings) -> str:
@@ -61,5 +61,6 @@ def _bar(
         title += f" = {value_text(nodes, swing.input, swing.input.value)}"
     start, end = (value_text(nodes, swing.input, value) for value in swing.values)
     low, high = swing.targets
-    sentence = f"At {start} it is {amount(low)}, and at {end} it is {amount(high)}."
+    at_start, at_end = (with_total_unit(nodes, text) for text in amounts(swing.targets))
+    sentence = f"At {start} it is {at_start}, and at {end} it is {at_end}."
     return TornadoBar(title, sentence, low - found.now, high - found.now, partial(visit, swing.input))

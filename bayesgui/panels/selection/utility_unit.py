@@ -6,9 +6,9 @@ from bayesgui.document import Document
 from bayesgui.model import Kind
 from bayesgui.model.edits.kinds import set_utility_unit
 from bayesgui.model.limits import MAX_UNIT_LENGTH
-from bayesgui.model.utility_words import unit_of
+from bayesgui.model.utility_words import unit_of, units_left_behind, why_no_unit
 from bayesgui.panels.section import Section
-from bayesgui.widgets.basics import Field, label, row
+from bayesgui.widgets.basics import STRETCH, Field, label, link, literal, row, show_text
 
 
 class UtilityUnitSection(Section):
@@ -19,7 +19,9 @@ class UtilityUnitSection(Section):
         self.unit = Field(maxLength=MAX_UNIT_LENGTH)
         self.unit.setAccessibleName("Unit of the utility")
         self.unit.textEdited.connect(self._set_unit)
-        self.add(row(label("Unit", "muted", wrap=False), self.unit))
+        self.reason = label(kind="warning")
+        self._keep = link("", self._keep_unit)
+        self.add(row(label("Unit", "muted", wrap=False), self.unit), self.reason, row(self._keep, STRETCH))
 
     def applies(self) -> bool:
         node = self.document.node
@@ -27,9 +29,18 @@ class UtilityUnitSection(Section):
 
     def refresh(self) -> None:
         node = self.node
-        self.unit.setPlaceholderText(unit_of(self.document.network.nodes, node.id) or "Such as € or QALY")
+        nodes = self.document.named.nodes
+        self.unit.setPlaceholderText(unit_of(nodes, node.id) or "Such as € or QALY")
+        show_text(self.reason, why_no_unit(nodes, node.id))
+        units = units_left_behind(nodes, node.id)
+        self._keep.setVisible(len(units) == 1)
+        if units:
+            self._keep.setText(literal(f"It is still in {units[0]}"))
         if node.unit != " ".join(self.unit.text().split()):
             self.unit.setText(node.unit)
+
+    def _keep_unit(self) -> None:
+        self._set_unit(units_left_behind(self.document.network.nodes, self.node.id)[0])
 
     def _set_unit(self, text: str) -> None:
         key = self.node.id

@@ -7,18 +7,48 @@ from bayesgui.analysis.questions.advice.one_way import OneWay, Stretch
 from bayesgui.analysis.questions.advice.two_way import TwoWay
 from bayesgui.model import Nodes
 from bayesgui.model.utility_words import with_unit_of
-from bayesgui.wording import amount, capitalised, counted, figure, listed, share
+from bayesgui.wording import amount, amounts, capitalised, counted, figure, full_amount, listed, share
+
+_TYPED_DIGITS = 7
 
 
 def value_text(nodes: Nodes, varied: Input, value: float) -> str:
-    """Write a value of an input: a probability as a share, and a constant or a utility with its unit."""
+    """Write a value of an input, with the digits that tell it from the present one, which is as typed."""
     if varied.is_probability:
         return share(value) if 0 < min(value, 1 - value) < 0.01 else f"{figure(100 * value, 3)}%"
+    if value == varied.value:
+        return _with_unit(nodes, varied, amount(value, _TYPED_DIGITS))
     # What the search leaves of a zero is rounded away.
-    text = amount(round(value / varied.size, 9) * varied.size + 0.0)
+    value = round(value / varied.size, 9) * varied.size + 0.0
+    return _with_unit(nodes, varied, amounts([value, varied.value])[0])
+
+
+def full_value_text(nodes: Nodes, varied: Input, value: float) -> str:
+    """Write a round value of an input, such as a tick of its axis, with all its digits."""
+    if varied.is_probability:
+        return value_text(nodes, varied, value)
+    return _with_unit(nodes, varied, full_amount(value))
+
+
+def _with_unit(nodes: Nodes, varied: Input, number: str) -> str:
     if varied.kind is InputKind.UTILITY:
-        return with_unit_of(nodes, varied.node, text)
-    return drawn_of(nodes)[varied.node].with_unit(text) if varied.kind is InputKind.CONSTANT else text
+        return with_unit_of(nodes, varied.node, number)
+    return drawn_of(nodes)[varied.node].with_unit(number) if varied.kind is InputKind.CONSTANT else number
+
+
+def _subject(nodes: Nodes, varied: Input) -> tuple[str, str]:
+    """Return an input's name for the middle of a sentence, and the words for its row if they stand apart.
+
+    The row is said by itself, as in " for Test = yes", since a "when" inside a "while" is hard to follow.
+    """
+    name = varied.name(nodes)
+    if varied.kind in (InputKind.WEIGHT, InputKind.LITERAL):
+        name = name[0].lower() + name[1:]
+    label = drawn_of(nodes)[varied.node].label
+    before, joint, row = name.partition(f"{label} when ")
+    if varied.is_probability or not joint:
+        return name, ""
+    return before + label, f" for {row}"
 
 
 def flip_text(nodes: Nodes, varied: Input, value: float, is_rough: bool) -> str:
@@ -51,9 +81,8 @@ def nearest_sentence(nodes: Nodes, nearest: Nearest, is_rough: bool) -> str:
         flip = nearest.flips[0]
         now = value_text(nodes, flip.input, flip.input.value)
         at = flip_text(nodes, flip.input, flip.at, is_rough)
-        sentences.append(
-            f"The nearest change that flips the advice is in {flip.input.name(nodes)}, from {now} to {at}."
-        )
+        name, row = _subject(nodes, flip.input)
+        sentences.append(f"The nearest change that flips the advice is in {name}{row}, from {now} to {at}.")
     elif not nearest.tied:
         sentences.append("No input flips the advice by itself, in the ranges that were searched.")
     if nearest.tied:
@@ -73,7 +102,8 @@ def untried_sentence(count: int) -> str:
 def one_way_sentence(nodes: Nodes, found: OneWay, is_rough: bool) -> str:
     """Say in which range each option is best, starting with the range that holds the present value."""
     varied = found.input
-    name = varied.name(nodes)
+    subject, row = _subject(nodes, varied)
+    name = "that number" if row else subject
     decision = nodes[found.choice.decision].label
     first, *others = sorted(found.stretches, key=lambda part: not part.low <= varied.value <= part.high)
     options = options_text(nodes, found.choice, first.best)
@@ -87,7 +117,12 @@ def one_way_sentence(nodes: Nodes, found: OneWay, is_rough: bool) -> str:
         ranges.setdefault(stretch.best, []).append(_range_text(nodes, found, stretch, is_rough))
     for best, texts in ranges.items():
         text += f" Choose {options_text(nodes, found.choice, best)} if it is {' or '.join(texts)}."
-    return f"{_in_situation(nodes, found.choice, text)} It is now {value_text(nodes, varied, varied.value)}."
+    advice = _in_situation(nodes, found.choice, text)
+    now = value_text(nodes, varied, varied.value)
+    if not row:
+        return f"{advice} It is now {now}."
+    opening = capitalised(subject) if varied.kind is InputKind.LITERAL else subject
+    return f"{opening} is now {now}{row}. {advice}"
 
 
 def two_way_sentence(nodes: Nodes, found: TwoWay) -> str:

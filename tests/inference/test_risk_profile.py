@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -13,7 +14,9 @@ from bayesgui import Analyst, BayesError, Engine
 from bayesgui.analysis.questions.risk import risk_of
 from bayesgui.cli.query import query
 from bayesgui.inference.decisions import table_profile
+from bayesgui.inference.decisions.following import followed
 from bayesgui.inference.decisions.merging import MOST_TOTALS
+from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.model import Finding, Network, Node, Nodes, Table, Utility
 from bayesgui.model.edits.time import with_steps
 from bayesgui.progress import unwatched
@@ -216,3 +219,17 @@ def test_formulas_of_constants_are_exact_over_time_too():
     named, typed = (Analyst(sketch(price)).risk_profile().policy for price in ("Price", "3.5"))
     assert named.is_exact and named.worst < 0
     np.testing.assert_allclose(named.pairs, typed.pairs, rtol=1e-11)
+
+
+def test_a_followed_policy_loses_the_decision_and_the_node_that_no_longer_matter():
+    def policy(given, rule):
+        choices = np.eye(2)[np.array(rule)]
+        return Policy(given, (), choices, choices, np.empty(0))
+
+    # The first decision copies node 1. After it, the second copies node 2, and after a mistake it does not.
+    first = policy((1,), [0, 1])
+    second = policy((2, 10, 1), [[[0, 1], [1, 0]], [[1, 0], [0, 1]], [[1, 1], [0, 1]]])
+    rule = followed({20: second, 10: first}, [10, 20])[20]
+    assert rule.given == (2,) and rule.choices.tolist() == [[1, 0], [0, 1], [0, 1]]
+    tied = replace(first, choices=np.array([[0.5, 0.5], [0, 1]]))
+    assert followed({20: second, 10: tied}, [10, 20])[20].given == (2, 10, 1)

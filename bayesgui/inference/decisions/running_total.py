@@ -16,7 +16,7 @@ from bayesgui.progress import Progress
 # No step holds more totals than this, over all its cells.
 _MOST_HELD = 3_000_000
 # Totals that will be binned anyway are binned before a step, so that it holds about this many.
-_QUICKLY_HELD = 40_000
+_QUICKLY_HELD = 20_000
 _FEWEST_BINS = 24
 _PROBED = 50
 # Work is counted in totals handled. Apart from those, eliminating a variable costs as much as this many.
@@ -139,7 +139,7 @@ class Elimination:
         most = MOST_TOTALS
         if cells * narrow.width * wide.width > _QUICKLY_HELD and _will_be_binned(narrow, wide):
             most = _bins_for(cells)
-            room = min(room, max(_QUICKLY_HELD // cells, most * min(narrow.width, _FEWEST_BINS)))
+            room = min(room, max(_QUICKLY_HELD // cells, 2 * _FEWEST_BINS * min(narrow.width, _FEWEST_BINS)))
         narrow = _narrowed(narrow, math.isqrt(room))
         wide = _narrowed(wide, room // narrow.width)
         self._spend(cells * narrow.width * wide.width)
@@ -174,7 +174,9 @@ class Elimination:
         weights /= np.maximum(weight_sums, 1.0)
         room = _MOST_HELD // logs.size
         most = MOST_TOTALS
-        if _is_mostly_binned(carrier.sums):
+        if _is_mostly_binned(carrier.sums) or (
+            logs.size * carrier.sums.width > _QUICKLY_HELD and _is_too_varied(carrier.sums)
+        ):
             room = min(room, 2 * _bins_for(logs.size))
             most = _bins_for(summed_logs.size)
         narrowed = _narrowed(carrier.sums, room)
@@ -226,9 +228,19 @@ def _is_mostly_binned(sums: Totals) -> bool:
     return bool(2 * np.count_nonzero(sums.lost_variance) > np.isfinite(sums.worst).sum())
 
 
+def _is_too_varied(sums: Totals) -> bool:
+    """Return True if the cells together have far more totals than the answer could keep."""
+    return _count_distinct(sums.values[sums.chances > 0]) > 2 * MOST_TOTALS
+
+
+def _count_distinct(values: Floats) -> int:
+    totals = np.sort(values, axis=None)
+    return 1 + int(np.count_nonzero(np.diff(totals) > 1e-9 * abs(totals[1:])))
+
+
 def _will_be_binned(first: Totals, second: Totals) -> bool:
-    """Return True if either is binned already, or if a sample of their sums has too many totals to keep."""
-    if _is_mostly_binned(first) or _is_mostly_binned(second):
+    """Return True if either is binned or too varied, or if a sample of their sums has too many totals."""
+    if any(_is_mostly_binned(sums) or _is_too_varied(sums) for sums in (first, second)):
         return True
     samples = []
     for sums in (first, second):
@@ -236,5 +248,4 @@ def _will_be_binned(first: Totals, second: Totals) -> bool:
         fullest = is_possible.sum(axis=1).argmax()
         values = sums.values.reshape(-1, sums.width)[fullest, is_possible[fullest]]
         samples.append(values[:_PROBED] if sums is first else values)
-    totals = np.sort(np.add.outer(*samples), axis=None)
-    return bool((np.diff(totals) > 1e-9 * abs(totals[1:])).sum() >= MOST_TOTALS)
+    return _count_distinct(np.add.outer(*samples)) > MOST_TOTALS

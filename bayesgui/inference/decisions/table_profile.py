@@ -9,6 +9,7 @@ import numpy as np
 from bayesgui.inference.contraction.factors import factors
 from bayesgui.inference.contraction.pieces import Piece, TooLarge, ancestors, summed
 from bayesgui.inference.decisions.expectation import rounded
+from bayesgui.inference.decisions.following import Followed, followed
 from bayesgui.inference.decisions.merging import Totals
 from bayesgui.inference.decisions.profile import RiskProfile
 from bayesgui.inference.decisions.running_total import (
@@ -46,7 +47,8 @@ def table_profile(
         scope = tuple(variables.numbers[parent] for parent in nodes[key].parents)
         utilities.append(of_utilities(*sliced(scope, weight * nodes[key].table.values[..., 0], known)))
     parents = tuple(sorted({variable for utility in utilities for variable in utility.scope}))
-    pieces = _probability_pieces(variables, evidence, policies, parents, known)
+    rules = followed(policies, nodes.decision_order)
+    pieces = _probability_pieces(variables, evidence, rules, parents, known)
     elimination = Elimination(variables.sizes, most_work, progress)
     if math.prod(variables.sizes[variable] for variable in parents) <= _SMALL_JOINT:
         # Keeping all the parents to the end may pass the memory budget where an elimination does not.
@@ -59,7 +61,7 @@ def table_profile(
 def _probability_pieces(
     variables: Variables,
     evidence: Evidence,
-    policies: Mapping[Id, Policy],
+    policies: Mapping[Id, Followed],
     wanted: Scope,
     known: Mapping[int, int],
 ) -> list[Piece]:

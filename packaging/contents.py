@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 _REQUIRED = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 # All but Qt, which has a version and a notice of its own.
 LIBRARIES = [re.split("[<>=!]", each)[0] for each in _REQUIRED if not each.startswith("PySide6")]
-RESOURCES = ("examples", "icons", "lessons", "licences", "style.qss")
+RESOURCES = ("examples", "icons", "lessons", "licences", "page", "style.qss")
 IMPORTED_BY_NAME = ["bayesgui.widgets.plot"]
 _UNUSED_IN_SCIPY = (
     *(

@@ -3,7 +3,7 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from string import Template
@@ -49,8 +49,8 @@ def page(network: Network, title: str, live: Live, drawing: Drawing, report: str
         model = {**live.model, "drawing": drawing_record(network, drawing, live.order)}
         live_part = Template(_source("live.html")).substitute(
             title=escape(title),
-            about="About this page: it simplifies the model" if live.limits else "About this page",
-            limits="".join(f"<p>{escape(sentence)}</p>" for sentence in live.limits),
+            description=_folded("Description", [network.description], is_open=True),
+            caveats=_folded("This page simplifies the model", live.caveats, live.is_rough),
             model=_as_script_data(model),
             script=script,
         )
@@ -66,6 +66,15 @@ def page(network: Network, title: str, live: Live, drawing: Drawing, report: str
 def _source(name: str) -> str:
     """Return a file of resources/page without its comments and indentation, which are a third of its size."""
     return _UNNEEDED.sub("", resource("page", name).read_text("utf-8"))
+
+
+def _folded(heading: str, paragraphs: Sequence[str], is_open: bool) -> str:
+    """Return a part of the side panel that its reader can fold away, or nothing if it has no text."""
+    if not any(paragraphs):
+        return ""
+    body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
+    opening = "<details open>" if is_open else "<details>"
+    return f"{opening}<summary>{heading}</summary>{body}</details>"
 
 
 def _colours(theme: Mapping[str, str]) -> str:

@@ -267,6 +267,9 @@ class Engine:
             verdict = self._passes.is_impossible(evidence, progress)
             if verdict is not None:
                 return verdict
+        if self._hybrid and self.nodes.is_diagram:
+            # Utilities rule nothing out, and their formulas are not those of chance nodes.
+            return self._following({}).is_impossible(evidence, progress)
         if self._hybrid:
             return self._hybrid.is_impossible(evidence, progress)
         if self.stepper:

@@ -40,6 +40,7 @@ function memberInWords(session, place) {
 function groupView(session, { title, colour, box, cards }, members) {
   const contents = make("div", "members", ...members);
   if (!box) return { element: make("div", "group", make("h2", "", title), contents), update() {} };
+  contents.style.setProperty("--columns", String(Math.min(Math.ceil(Math.sqrt(cards.length)), 3)));
   const rows = make("div", "rows");
   const count = make("span", "muted", `${cards.length} ${cards.length > 1 ? "nodes" : "node"}`);
   const element = make(
@@ -56,7 +57,12 @@ function groupView(session, { title, colour, box, cards }, members) {
     element: place(element, box, colour),
     update() {
       const ranked = cards.map((card) => memberInWords(session, card)).sort((a, b) => a.rank - b.rank);
-      rows.replaceChildren(...ranked.slice(0, GROUP_ROWS).map(({ line }) => line));
+      const lines = ranked
+        .slice(0, cards.length > GROUP_ROWS ? GROUP_ROWS - 1 : GROUP_ROWS)
+        .map(({ line }) => line);
+      if (lines.length < cards.length)
+        lines.push(make("div", "line muted", `and ${cards.length - lines.length} more`));
+      rows.replaceChildren(...lines);
     },
   };
 }
@@ -134,6 +140,7 @@ class Diagram {
   /** @param {HTMLElement} card */
   visit(card) {
     const group = card.closest("details");
+    this.closeGroupsBesides(card);
     if (group) group.open = true;
     if (this.isDrawn && this.scale < LEAST_OPENING_SCALE) this.zoomTo(1);
     card.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -146,6 +153,13 @@ class Diagram {
     part("zoom-out").addEventListener("click", () => this.zoomTo(this.scale / 1.3));
     part("zoom-fit").addEventListener("click", () => this.zoomTo(this.fittingScale()));
     element.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    element.addEventListener("click", (event) =>
+      this.closeGroupsBesides(/** @type {Element} */ (event.target)),
+    );
+    element.addEventListener(
+      "keydown",
+      (event) => event.key === "Escape" && this.closeGroupsBesides(element),
+    );
     // Fingers scroll by themselves, so only the mouse has to drag.
     element.addEventListener("pointerdown", (event) => {
       const isOnCard = /** @type {Element} */ (event.target).closest(".card, .closed");
@@ -157,6 +171,17 @@ class Diagram {
         element.scrollBy(-event.movementX, -event.movementY);
       }
     });
+  }
+
+  /**
+   * An opened group lies over its neighbours, so it closes as soon as the reader turns elsewhere.
+   * @param {Element} target
+   */
+  closeGroupsBesides(target) {
+    if (!this.isDrawn) return;
+    for (const group of this.sheet.querySelectorAll("details")) {
+      if (!group.contains(target)) group.open = false;
+    }
   }
 
   /** @param {WheelEvent} event */

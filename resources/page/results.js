@@ -123,6 +123,11 @@ function movedLines(session, cards, visit) {
 }
 
 /** @param {Session} session */
+function guessingTask({ hidden }) {
+  return `Guess ${listed([...hidden].map((card) => card.label))}, and then press Reveal.`;
+}
+
+/** @param {Session} session */
 function worthLines(session) {
   const { worth } = session.model;
   if (!worth) return [];
@@ -148,7 +153,9 @@ function resultsView(session, cards, watched, visit) {
         watchedLines(session, session.model.cards[card], state),
       );
       const heading = lines.length ? [make("h2", "", "Watching")] : [];
+      const task = session.hidden.size ? [make("p", "task", guessingTask(session))] : [];
       element.replaceChildren(
+        ...task,
         ...worthLines(session),
         ...heading,
         ...lines,

@@ -1,9 +1,7 @@
 // The states' rows on a card. Each is a button, with its name, its bar, its figure and its last change.
 
-/** @param {number} share */
-function barLength(share) {
-  return `${(100 * share).toFixed(1)}%`;
-}
+/** A smaller gain or loss is less than a pixel long. */
+const VISIBLE_CHANGE = 0.008;
 
 /** @param {number} change */
 function changeInFigures(change) {
@@ -13,11 +11,14 @@ function changeInFigures(change) {
 /** A bar. What it has just lost is a dashed outline, what it has gained a deeper part, and its prior a tick. */
 class Bar {
   constructor() {
-    this.element = make("span", "track", make("i", ""));
-    this.style = "";
+    this.marks = ["lost", "gained", "kept", "tick"].map((name) => make("i", name));
+    this.element = make("span", "track", ...this.marks);
+    /** @type {(string | null)[]} */
+    this.lengths = [];
   }
 
   /**
+   * A guess takes the place of the prior.
    * @param {Session} session
    * @param {number} variable
    * @param {number} state
@@ -27,18 +28,24 @@ class Bar {
     const now = session.answer.beliefs[variable][state];
     const isKnown = session.isKnown(variable);
     const before = isKnown ? now : session.before.beliefs[variable][state];
-    let style = `--now:${barLength(now)};--before:${barLength(before)};`;
-    if (before - now < 0.008) style += "--lost:none;";
-    if (guess !== undefined) style += `--tick:${barLength(guess)};--tick-colour:var(--purple);`;
-    else if (session.findings.size && !isKnown)
-      style += `--tick:${barLength(session.prior.beliefs[variable][state])};`;
-    else style += "--tick-colour:transparent;";
-    if (style !== this.style) this.element.style.cssText = style;
-    this.style = style;
+    const prior = session.findings.size && !isKnown ? session.prior.beliefs[variable][state] : null;
+    const lost = before - now > VISIBLE_CHANGE ? before : null;
+    const gained = now - before > VISIBLE_CHANGE ? now : null;
+    this.show([lost, gained, gained === null ? now : before, guess ?? prior]);
+    this.element.classList.toggle("guessed", guess !== undefined);
   }
 
-  clear() {
-    this.element.style.cssText = this.style = "";
+  /**
+   * Restyling is most of a click's time, so a mark is touched only if it moves.
+   * @param {(number | null)[]} shares A mark without one is hidden.
+   */
+  show(shares) {
+    const lengths = shares.map((share) => (share === null ? null : `${(100 * share).toFixed(1)}%`));
+    for (const [i, length] of lengths.entries()) {
+      if (length !== this.lengths[i])
+        this.marks[i].style.cssText = length ? `display:block;width:${length}` : "";
+    }
+    this.lengths = lengths;
   }
 }
 
@@ -93,7 +100,7 @@ class StateRow {
     const guessed = guess === undefined ? "" : `${figure(100 * guess, 3)}%`;
     this.bar.update(session, variable, state, guess);
     setText(this.figure, worth || chance);
-    setText(this.aside, guessed || changeInFigures(change));
+    setText(this.aside, guessed ? `◆${guessed}` : changeInFigures(change));
     this.figure.classList.toggle("long", !worth && chance.length > 8);
     this.aside.classList.toggle("guessed", guessed !== "");
     element.classList.toggle("excluded", finding?.weights[state] === 0);
@@ -107,7 +114,7 @@ class StateRow {
   }
 
   conceal() {
-    this.bar.clear();
+    this.bar.show([null, null, null, null]);
     for (const text of [this.figure, this.aside]) setText(text, "");
     for (const name of ["data-p", "aria-label"]) setAttribute(this.element, name, null);
   }

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bayesgui.handover import live
 from bayesgui.handover.live import prepare
 from bayesgui.inference import Engine
 from bayesgui.model import Finding
@@ -21,12 +20,25 @@ def test_a_network_of_tables_has_no_limits():
 
 
 def test_the_difference_that_intervals_make_is_given_beside_the_editors_own_figure(monkeypatch):
-    monkeypatch.setattr(live, "_CELL_COUNTS", (6,))
+    monkeypatch.setattr("bayesgui.handover.live.fitting._CELL_COUNTS", (6,))
     network = written("X = Normal(10, 2)", "Y = Normal(3 * X, 1)")
-    trial = prepare(network).limits[-1]
-    page, own, finding = re.search(r"The sd of Y was ([\d.]+), not ([\d.]+), with X = ([\d.]+)\.", trial).groups()
-    assert float(own) == pytest.approx(Engine(network).posteriors({"X": float(finding)}).quantities["Y"]["sd"])
-    assert float(page) > 1.1
+    prepared = prepare(network)
+    trial = prepared.limits[-1]
+    page, own, finding = re.search(
+        r"The sd of Y was ([\d.]+), not ([\d.]+), with X = ([\d.]+)\.", trial
+    ).groups()
+    assert float(own) == pytest.approx(
+        Engine(network).posteriors({"X": float(finding)}).quantities["Y"]["sd"]
+    )
+    assert float(page) > 1.3
+    assert prepared.is_rough
+    assert "sds were up to" in prepared.caveats[-1] and "Y" not in prepared.caveats[-1]
+
+
+def test_a_page_that_is_far_off_before_any_finding_is_refused(monkeypatch):
+    monkeypatch.setattr("bayesgui.handover.live.fitting._CELL_COUNTS", (6,))
+    network = written("X = Normal(0, 100)", "Y = Normal(X, 1)", "Close = abs(Y - X) < 2")
+    assert "Fixed intervals are too coarse" in prepare(network).refusal
 
 
 def test_a_fixed_policy_says_what_it_loses(monkeypatch):

@@ -266,7 +266,7 @@ def test_quantities_follow_a_typed_value_closely_and_the_page_says_that_they_are
     reader.tab.get_by_label("The value of X").fill("7")
     reader.tab.keyboard.press("Enter")
     assert reader.text("#notice") == "X = 7 is not among the values that this page can answer for."
-    assert "fixed intervals" in reader.tab.locator("#about").text_content()
+    assert "fixed intervals" in reader.tab.locator("aside").text_content()
 
 
 def test_a_policy_with_a_threshold_is_followed(reader):

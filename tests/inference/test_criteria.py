@@ -17,8 +17,9 @@ from bayesgui.model.problems import mixed_units
 from bayesgui.model.utility_words import total_unit
 from tests.inference.test_limited_memory import Trial, diagram, tangled
 from tests.inference.test_risk_attitude import RiskTrial, with_memory_drawn
+from tests.support.hybrid_diagrams import with_decision
 from tests.support.networks import ids
-from tests.support.quantities import written
+from tests.support.quantities import with_table, written
 
 
 def with_utility(network, text, name="Value"):
@@ -186,3 +187,11 @@ def test_files_keep_the_formula_or_else_its_value(text, tmp_path):
         path = tmp_path / f"copy{extension}"
         path.write_text(written, encoding="utf-8")
         assert worth(formats.read(path).network) == pytest.approx(worth(network))
+
+
+def test_impossible_findings_beside_a_product_of_utilities_are_named():
+    network = with_table(written("X = Normal(0, 1)"), "Sure", ["yes", "no"], [1, 0])
+    network = with_utility(with_decision(network, "Go", ["on", "off"]), "if(Sure = yes, 2, 3)", "A")
+    network = with_utility(with_utility(network, "if(Go = on, 5, 1)", "B"), "A * B")
+    with pytest.raises(ImpossibleEvidence, match="Sure = no is impossible"):
+        Engine(network).posteriors({"Sure": "no"})

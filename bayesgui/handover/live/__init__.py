@@ -5,40 +5,41 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from bayesgui.errors import BayesError
 from bayesgui.handover.live.cards import ModelRecord
 from bayesgui.handover.live.cases import can_hold, reader_cases, saved_cases, single_choices
-from bayesgui.handover.live.plain import Plain, plain_of
+from bayesgui.handover.live.fitting import check_size, fitted
+from bayesgui.handover.live.plain import Plain
+from bayesgui.handover.live.plain import plain_of as plain_of
 from bayesgui.handover.live.program import Program, TooLargeForPage
-from bayesgui.handover.live.strategies import Strategies, strategies_for
-from bayesgui.handover.live.trial import differences
+from bayesgui.handover.live.strategies import Strategies as Strategies
+from bayesgui.handover.live.strategies import strategies_for
+from bayesgui.handover.live.trial import Trial
 from bayesgui.inference import Engine
-from bayesgui.inference.quantities.solution import OutOfReach
-from bayesgui.model import Evidence, Finding, Id, Network, Quantity
+from bayesgui.inference.quantities.solution import OutOfReach as OutOfReach
+from bayesgui.model import Evidence as Evidence
+from bayesgui.model import Finding as Finding
+from bayesgui.model import Id, Network
+from bayesgui.model import Quantity as Quantity
 from bayesgui.model.names import with_distinct_names
 from bayesgui.progress import Progress, unwatched
-from bayesgui.wording import counted, listed, whole
-
-# These count the copies at every step.
-MOST_NODES = 5_000
-MOST_QUANTITIES = 150
-# Quantities get the first of these numbers of cells that a page can hold.
-_CELL_COUNTS = (40, 24, 14)
-_SLIDER_VALUES = 9
+from bayesgui.wording import counted, listed
+from bayesgui.wording import whole as whole
 
 
 @dataclass(frozen=True)
 class Live:
     """What a page needs to answer clicks, or else the `refusal` that says why it has the report alone.
 
-    `limits` are sentences on where the page offers less than the editor. `order` has the node of each card.
+    `limits` tell the author where the page offers less than the editor. `caveats` tell its reader, without
+    any node's figures, and at once if it `is_rough`. `order` has the node of each card.
     """
 
     model: Mapping[str, Any] = field(default_factory=dict)
     order: Sequence[Id] = ()
     limits: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    is_rough: bool = False
     refusal: str = ""
 
 
@@ -60,70 +61,25 @@ def prepare(network: Network, progress: Progress = unwatched) -> Live:
 
 
 def _prepared(network: Network, progress: Progress) -> Live:
-    _check_size(network)
+    check_size(network)
     nodes = network.flat.nodes
     engine = Engine(network)
     saved = saved_cases(network)
     if not (nodes.is_hybrid or nodes.decisions):
-        plain, program = _fitted(network, strategies_for(engine, saved, progress), saved, progress)
-        limits = []
-    else:
-        priors = engine.infer({}, progress)
-        # Each case is solved, which takes far longer with quantities or many nodes.
-        count = 6 if nodes.is_hybrid or len(nodes) > 100 else 60
-        choices = list(single_choices(nodes))[: 2 * count]
-        known = chain(saved, choices, reader_cases(network, priors, count, seed=1))
-        plain, program = _fitted(network, strategies_for(engine, known, progress), saved, progress)
-        trials = chain(saved, reader_cases(network, priors, max(count // 2, 9), seed=2))
-        limits = _simplifications(network, plain, program)
-        limits += differences(engine, plain, program.strategies, trials, progress)
+        written = ModelRecord(network, *fitted(network, strategies_for(engine, saved, progress), progress))
+        return Live(written.record(), written.order)
+    priors = engine.infer({}, progress)
+    # Each case is solved, which takes far longer with quantities or many nodes.
+    count = 6 if nodes.is_hybrid or len(nodes) > 100 else 60
+    choices = list(single_choices(nodes))[: 2 * count]
+    known = chain(saved, choices, reader_cases(network, priors, count, seed=1))
+    plain, program = fitted(network, strategies_for(engine, known, progress), progress)
+    cases = chain(saved, reader_cases(network, priors, max(count // 2, 9), seed=2))
+    trial = Trial(engine, plain, program.strategies, cases, progress)
+    simplifications = _simplifications(network, plain, program)
     written = ModelRecord(network, plain, program)
-    return Live(written.record(), written.order, [*limits, *_cases_left_out(network)])
-
-
-def _check_size(network: Network) -> None:
-    nodes = network.flat.nodes
-    steps = ", counting every step" if network.nodes.has_time else ""
-    if not nodes:
-        raise BayesError("It has no nodes.")
-    if len(nodes) > MOST_NODES:
-        raise TooLargeForPage(
-            f"It has {whole(len(nodes))} nodes{steps}, and a page takes {whole(MOST_NODES)}."
-        )
-    count = len(nodes.quantities) - len(nodes.constants)
-    if count > MOST_QUANTITIES:
-        raise TooLargeForPage(f"It has {whole(count)} quantities{steps}, and a page takes {MOST_QUANTITIES}.")
-
-
-def _fitted(
-    network: Network, strategies: Strategies, saved: list[Evidence], progress: Progress
-) -> tuple[Plain, Program]:
-    """Return the finest plain network that a page can run, and its program."""
-    nodes = network.flat.nodes
-    cases = [*saved, *_slider_cases(network)]
-
-    def attempt(cells: int) -> tuple[Plain, Program]:
-        plain = plain_of(nodes, strategies, cases, cells, progress)
-        return plain, Program(plain, progress)
-
-    for cells in _CELL_COUNTS[:-1] if nodes.is_hybrid else ():
-        try:
-            return attempt(cells)
-        except (TooLargeForPage, OutOfReach):
-            continue
-    return attempt(_CELL_COUNTS[-1])
-
-
-def _slider_cases(network: Network) -> list[Evidence]:
-    """Return cases that take each settable constant along its slider, so that the grids hold those values."""
-    cases: list[dict[Id, Finding]] = [{} for _ in range(_SLIDER_VALUES)]
-    for node in network.nodes.values():
-        definition = node.definition
-        has_slider = node.is_constant and not node.is_in_time and network.handover.may_set(node.id)
-        if has_slider and isinstance(definition, Quantity) and definition.slider:
-            for case, value in zip(cases, np.linspace(*definition.slider, _SLIDER_VALUES), strict=True):
-                case[node.id] = Finding.of_value(node, float(f"{value:.12g}"))
-    return [case for case in cases if case]
+    limits = [*simplifications, trial.in_detail(), *_cases_left_out(network)]
+    return Live(written.record(), written.order, limits, [*simplifications, trial.in_brief()], trial.is_rough)
 
 
 def _simplifications(network: Network, plain: Plain, program: Program) -> list[str]:

@@ -58,8 +58,9 @@ def _findings_of(priors: Beliefs, key: Id) -> list[Finding]:
     node = priors.nodes[key]
     if node.is_quantity and (curve := priors.curve(key)):
         values = curve.quantiles(_USUAL_VALUES).tolist()
-        if not len(curve.spikes[0]) and curve.spread:
-            # People type round numbers.
-            values = [round(value, 1 - math.floor(math.log10(curve.spread))) for value in values]
+        if curve.spread:
+            # People type round numbers, unless those are not among the quantity's values.
+            digits = 1 - math.floor(math.log10(curve.spread))
+            values = [value if value in curve.spikes[0] else round(value, digits) for value in values]
         return [Finding.of_value(node, value) for value in values]
     return [Finding.of_state(node, state) for state in range(len(node.states))]

@@ -15,9 +15,9 @@ from bayesgui.model import Floats
 from bayesgui.progress import Progress
 from bayesgui.wording import large_number
 
-# A phone gets through this many multiplications in about a second, and holds this many cells in 100 MB.
-MOST_WORK = 100_000_000
-MOST_CELLS = 4_000_000
+# A browser gets through this many multiplications in about a second, and holds this many cells in 200 MB.
+MOST_WORK = 200_000_000
+MOST_CELLS = 6_000_000
 MOST_NUMBERS = 1_000_000
 # A step costs the script about as much as this many multiplications, however small it is.
 _STEP_WORK = 300
@@ -50,6 +50,12 @@ class Program:
         option_count = sum(len(plain.nodes[key].states) for key in plain.strategies.parents)
         self.prices_options = runs > option_count
         self.strategies = plain.strategies.tables[: runs // (1 + option_count) or runs]
+        self._runs = len(self.strategies) * (1 + option_count)
+
+    def stays_light(self, growth: float) -> bool:
+        """Return whether a program that is so many times as large would still be quick, and a small file."""
+        work = _work(self._plan) * self._runs
+        return growth * work <= _QUICK_WORK and growth * self._number_count <= MOST_NUMBERS / 4
 
     def _place_of(self, table: Floats) -> int:
         """Return a table's place in the file, where equal tables, such as those of each step, share one."""

@@ -1,7 +1,7 @@
 """Tries a page's plain network against the editor's engine, and says how far their answers differ."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bayesgui.errors import BayesError
@@ -10,47 +10,82 @@ from bayesgui.inference import Beliefs, Engine
 from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Network, Nodes
 from bayesgui.model.utility_words import worth_name, worth_text
 from bayesgui.progress import Progress
-from bayesgui.wording import counted, figure, listed, points
+from bayesgui.wording import counted, figure, listed, points, whole
 
-# Smaller differences do not show in the page's figures.
-_UNSEEN_PROBABILITY = 5e-4
-_UNSEEN_SHARE = 5e-3
-_UNSEEN_WORTH = 1e-6
+
+class Measure(NamedTuple):
+    """One way in which answers can differ. A smaller size than `unseen` does not show in a page's figures."""
+
+    unseen: float
+    rough: float  # A reader must be warned of this much.
+    useless: float  # A page that is this far off before any finding is not worth having.
+    in_brief: Callable[[float], str]
+
+
+_STATE = Measure(5e-4, 0.02, 0.05, lambda size: f"probabilities were up to {points(size)} points off")
+_MEAN = Measure(5e-3, 0.2, 0.25, lambda size: f"means were up to {figure(size, 2)} of their sd off")
+_SD = Measure(5e-3, 0.3, math.inf, lambda size: f"sds were up to {whole(math.ceil(100 * size))}% off")
+_WORTH = Measure(
+    1e-6, 0.02, math.inf, lambda size: f"utilities were up to {figure(100 * size, 2)}% of the stakes off"
+)
+_REFUSAL = Measure(0, math.inf, 0.5, lambda _: "the page had no answer for some")
 
 
 class Gap(NamedTuple):
-    """One difference between the page and the editor. Only those of the same `measure` compare by `size`."""
+    """One difference between the page and the editor."""
 
-    measure: str
+    measure: Measure
     size: float
     words: str
 
 
-def differences(
-    engine: Engine,
-    plain: Plain,
-    strategies: Sequence[Mapping[Id, Floats]],
-    cases: Iterable[Evidence],
-    progress: Progress,
-) -> list[str]:
-    """Return sentences on the largest differences in these cases."""
-    page = _Page(engine.nodes, plain, strategies)
-    largest: dict[str, tuple[Gap, Evidence]] = {}
-    tried = 0
-    for evidence in cases:
-        try:
-            editor = engine.infer(evidence, progress)
-        except BayesError:
-            continue  # The editor has no answer to compare with.
-        tried += 1
-        for gap in page.gaps(editor, evidence, progress):
-            if gap.measure not in largest or gap.size > largest[gap.measure][0].size:
-                largest[gap.measure] = gap, evidence
-    opening = f"In a trial of {counted(tried, 'set')} of findings,"
-    if not largest:
-        return [f"{opening} the page's answers were as good as the editor's."]
-    sentences = [f"{gap.words}, {_case_in_words(engine.nodes, case)}." for gap, case in largest.values()]
-    return [" ".join([f"{opening} these were the largest differences from the editor.", *sentences])]
+class Trial:
+    """The largest differences in some cases. Raises BayesError if the page is far off without findings."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        plain: Plain,
+        strategies: Sequence[Mapping[Id, Floats]],
+        cases: Iterable[Evidence],
+        progress: Progress,
+    ) -> None:
+        self._nodes = engine.nodes
+        self._largest: dict[Measure, tuple[Gap, Evidence]] = {}
+        page = _Page(engine.nodes, plain, strategies)
+        count = 0
+        for evidence in cases:
+            try:
+                editor = engine.infer(evidence, progress)
+            except BayesError:
+                continue  # The editor has no answer to compare with.
+            count += 1
+            for gap in page.gaps(editor, evidence, progress):
+                self._note(gap, evidence)
+        self._opening = f"In a trial against the editor, on {counted(count, 'set')} of findings,"
+
+    def _note(self, gap: Gap, evidence: Evidence) -> None:
+        if not evidence and gap.size > gap.measure.useless:
+            raise BayesError(f"Fixed intervals are too coarse for it. {gap.words}, even with no findings.")
+        so_far = self._largest[gap.measure][0].size if gap.measure in self._largest else gap.measure.unseen
+        if gap.size > so_far:
+            self._largest[gap.measure] = gap, evidence
+
+    @property
+    def is_rough(self) -> bool:
+        return any(gap.size > measure.rough for measure, (gap, _) in self._largest.items())
+
+    def in_brief(self) -> str:
+        """Return a sentence that names no node, and so gives no answer away."""
+        findings = [measure.in_brief(gap.size) for measure, (gap, _) in self._largest.items()]
+        return f"{self._opening} {listed(findings) or 'no difference showed'}."
+
+    def in_detail(self) -> str:
+        """Return sentences with the page's figures beside the editor's."""
+        if not self._largest:
+            return self.in_brief()
+        gaps = [f"{gap.words}, {_case_in_words(self._nodes, case)}." for gap, case in self._largest.values()]
+        return " ".join([f"{self._opening} these were the largest differences.", *gaps])
 
 
 def _case_in_words(nodes: Nodes, evidence: Evidence) -> str:
@@ -70,18 +105,17 @@ class _Page:
         ]
 
     def gaps(self, editor: Beliefs, evidence: Evidence, progress: Progress) -> Iterator[Gap]:
-        """Yield each difference from the editor's answer that would show."""
+        """Yield each difference from the editor's answer."""
         try:
             answers = [self._answer(engine, evidence, progress) for engine in self._engines]
         except BayesError:
-            yield Gap("refusal", 1.0, "The page had no answer")
+            yield Gap(_REFUSAL, 1.0, "The page had no answer")
             return
         worth, beliefs = max(answers, key=lambda answer: answer[0])
         if editor.expected_utility is not None:
-            shortfall = abs(editor.expected_utility - worth)
-            if shortfall > _UNSEEN_WORTH * max(abs(worth), self._stakes()):
-                page, own = (worth_text(self._nodes, value) for value in (worth, editor.expected_utility))
-                yield Gap("worth", shortfall, f"The {worth_name(self._nodes)} was {page}, not {own}")
+            size = abs(editor.expected_utility - worth) / (max(abs(worth), self._stakes()) or 1.0)
+            page, own = (worth_text(self._nodes, value) for value in (worth, editor.expected_utility))
+            yield Gap(_WORTH, size, f"The {worth_name(self._nodes)} was {page}, not {own}")
         if self._plain.on_grids and self._decides_alike(editor, beliefs):
             yield from self._belief_gaps(editor, beliefs, evidence)
 
@@ -111,15 +145,12 @@ class _Page:
                 continue
             if not node.is_quantity:
                 size = float(abs(editor.of(key) - beliefs.of(key)).max())
-                if size > _UNSEEN_PROBABILITY:
-                    yield Gap("state", size, f"A probability of {node.label} was {points(size)} points off")
+                yield Gap(_STATE, size, f"A probability of {node.label} was {points(size)} points off")
                 continue
             curve = editor.curve(key)
             if curve is None or not 1e-9 * abs(curve.mean) < curve.sd < math.inf:
                 continue
-            moments = self._plain.grids[key].moments(beliefs.of(key))
-            for name, value, own in zip(("mean", "sd"), moments, (curve.mean, curve.sd), strict=True):
-                size = abs(value - own) / curve.sd
-                if size > _UNSEEN_SHARE:
-                    figures = f"{node.with_unit(figure(value, 4))}, not {node.with_unit(figure(own, 4))}"
-                    yield Gap(name, size, f"The {name} of {node.label} was {figures}")
+            mean, sd = self._plain.grids[key].moments(beliefs.of(key))
+            for measure, name, value, own in ((_MEAN, "mean", mean, curve.mean), (_SD, "sd", sd, curve.sd)):
+                figures = f"{node.with_unit(figure(value, 4))}, not {node.with_unit(figure(own, 4))}"
+                yield Gap(measure, abs(value - own) / curve.sd, f"The {name} of {node.label} was {figures}")

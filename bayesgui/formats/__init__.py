@@ -62,6 +62,7 @@ class Format:
     has_tables: bool = True
     has_groups: bool = False
     has_time: bool = False
+    has_utility_units: bool = False
     is_json: bool = False
     convert: Callable[[Network, Remarks], Network] = with_plain_tables
     holds_formulas: Callable[[Network], bool] = lambda _: False
@@ -275,7 +276,7 @@ def _exported(network: Network, file_format: Format, remarks: Remarks) -> tuple[
         remarks.add("That the arcs were learned is left out, so a test of the copy cannot learn them anew")
     if file_format.has_tables:
         remark_on_unfinished_formulas(network, remarks)
-        network = with_plain_utilities(network, remarks)
+        network = with_plain_utilities(network, remarks, file_format.has_utility_units)
         network = file_format.convert(network, remarks)
     if not file_format.has_groups:
         network = without_groups(network, remarks)

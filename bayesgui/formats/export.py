@@ -150,13 +150,15 @@ class Export:
     """A network on its way into another program's format. Its methods remark on all that they change.
 
     `names` and `states` hold, by node, what the file is to call them. After `with_tables`, `sources` has each
-    node as it was before, and `constants` the value of each constant.
+    node as it was before, and `constants` the value of each constant. `reworked` has the nodes whose formula
+    or numbers even `sources` has changed, and `unplaced` those that got their position only for this export.
     """
 
     def __init__(self, network: Network, remarks: Remarks) -> None:
         if not network.nodes:
             raise BayesError("The network has no nodes, and other programs do not open such a file.")
         self.network = fully_placed(network, fills_window=False)
+        self.unplaced = {key for key in network.nodes if network.look(key).position is None}
         self.remarks = remarks
         self.nodes = [network.nodes[key] for key in network.nodes.dag.listed_order()]
         self.names = {node.id: node.name for node in self.nodes}
@@ -166,24 +168,45 @@ class Export:
         self.sources: dict[Id, Node] = {}
         self.source_evidence = network.evidence
         self.constants: dict[Id, float] = {}
+        self.reworked: set[Id] = set()
 
     def with_tables(self) -> "Export":
         """Return an export in which each formula has become a table, for a format that holds both."""
         network = with_long_formulas_split(self.network, self.remarks)
         tabulated = _with_formulas_tabulated(network, self.remarks)
         export = self if tabulated is self.network else Export(tabulated, self.remarks)
-        export.sources = dict(network.nodes)
-        export.source_evidence = network.evidence
-        values = {key: constant_value(node) for key, node in network.nodes.items()}
-        export.constants = {key: value for key, value in values.items() if value is not None}
+        export.reworked = {
+            key for key, node in self.network.nodes.items() if node.parents != network.nodes[key].parents
+        }
+        export._take_sources(network)
         return export
 
+    def without_tables(self) -> "Export":
+        """Return an export in which the formulas stay as they are, and are their own `sources`."""
+        self._take_sources(self.network)
+        return self
+
+    def _take_sources(self, network: Network) -> None:
+        self.sources = dict(network.nodes)
+        self.source_evidence = network.evidence
+        values = {key: constant_value(node) for key, node in network.nodes.items()}
+        self.constants = {key: value for key, value in values.items() if value is not None}
+
     def use_identifiers(
-        self, states_too: bool, longest: int = 200, reserved: Iterable[str] = (), any_letters: bool = False
+        self,
+        states_too: bool,
+        longest: int = 200,
+        reserved: Iterable[str] = (),
+        any_letters: bool = False,
+        kept: Collection[Id] = (),
     ) -> None:
-        """Replace the nodes' names, and with `states_too` the states' names, by legal identifiers."""
-        legal = identifiers(self.names.values(), "N", longest, reserved, any_letters)
-        self.names = dict(zip(self.names, legal, strict=True))
+        """Replace the nodes' names, and with `states_too` the states' names, by legal identifiers.
+
+        The names of the `kept` nodes stay, legal or not.
+        """
+        others = {key: name for key, name in self.names.items() if key not in kept}
+        taken = [*reserved, *(self.names[key] for key in kept)]
+        self.names |= zip(others, identifiers(others.values(), "N", longest, taken, any_letters), strict=True)
         for node in self.nodes:
             if self.names[node.id] != node.name:
                 change = f"{node.name} → {self.names[node.id]}"
@@ -224,6 +247,8 @@ class Export:
                 weighted = Utility(node.table.values * weights[node.id], node.table.review)
                 self.nodes[i] = replace(node, definition=weighted)
                 self._weigh_source(node.id, weights[node.id])
+                if weights[node.id] != 1:
+                    self.reworked.add(node.id)
 
     def _weigh_source(self, key: Id, weight: float) -> None:
         source = self.sources.get(key)

@@ -14,8 +14,8 @@ from bayesgui.model.edits import bending, structure
 from bayesgui.model.limits import MAX_TABLE_CELLS
 
 
-def with_plain_utilities(network: Network, remarks: Remarks) -> Network:
-    """Return the network without a risk tolerance or units of utilities, and with sums as their weights."""
+def with_plain_utilities(network: Network, remarks: Remarks, keeps_units: bool = False) -> Network:
+    """Return the network with sums as their weights, no risk tolerance, and perhaps no units of utilities."""
     nodes = network.nodes
     if nodes.risk_tolerance is not None and nodes.utilities:
         remarks.add(
@@ -24,12 +24,13 @@ def with_plain_utilities(network: Network, remarks: Remarks) -> Network:
         )
     changed = []
     for stage in (stage for key in nodes.utilities for stage in nodes.stages(key)):
-        if stage.unit:
+        loses_unit = stage.unit and (stage.definition.sums_utilities or not keeps_units)
+        if loses_unit:
             remarks.add("Units are left out", stage.name)
         if stage.definition.sums_utilities and stage.definition.is_computed:
             remarks.add("Formulas that only weigh other utilities become weighted sums", stage.name)
             changed.append(replace(stage, definition=stage.table, utility_unit=""))
-        elif stage.unit:
+        elif loses_unit:
             changed.append(replace(stage, utility_unit=""))
     network = network.with_risk_tolerance(None)
     return network.with_nodes(*changed) if changed else network

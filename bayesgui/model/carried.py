@@ -24,6 +24,8 @@ class Aspect(StrEnum):
     STATE_NAMES = "state_names"
     SPANS = "spans"
     FAMILY = "family"  # These are a node's STATES, and its parents in order with their STATES.
+    MEMBERS = "members"  # This is the FAMILY, whatever the order of its parents and states.
+    ENDS = "ends"  # These are which nodes an arc runs from and to.
     FAMILY_NAMES = "family_names"  # These are the names of all those nodes and states.
     DEFINITION = "definition"  # This is the FAMILY with its SPANS, and the numbers or the formulas.
     UNIT = "unit"

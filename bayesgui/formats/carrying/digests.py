@@ -80,6 +80,8 @@ def name_as_read(network: Network, owner: Owner) -> str:
 def _value(network: Network, owner: Owner, aspect: Aspect) -> object:
     if aspect is Aspect.NAME:
         return name_of(network, owner)
+    if aspect is Aspect.ENDS:
+        return [name_as_read(network, drawn_id(key)) for key in owner] if isinstance(owner, tuple) else None
     if node := node_of(network, owner):
         return _OF_NODES[aspect](network, node)
     if isinstance(owner, ScenarioOf):
@@ -113,6 +115,12 @@ def _for_family(network: Network, node: Node, value_of: Callable[[Node], object]
 def _family(network: Network, node: Node) -> object:
     parents = [name_as_read(network, drawn_id(key)) for key in node.all_parents]
     return parents, _for_family(network, node, lambda member: _states(network, member))
+
+
+def _members(network: Network, node: Node) -> object:
+    parents = (network.nodes[drawn_id(key)] for key in node.all_parents)
+    states = sorted((name_as_read(network, each.id), sorted(_states(network, each))) for each in parents)
+    return states, sorted(_states(network, node)), len(node.later)
 
 
 def _definition(network: Network, node: Node) -> object:
@@ -174,6 +182,7 @@ _OF_NODES: dict[Aspect, Callable[[Network, Node], object]] = {
     Aspect.STATE_NAMES: lambda network, node: node.states,
     Aspect.SPANS: lambda network, node: _spans(node),
     Aspect.FAMILY: _family,
+    Aspect.MEMBERS: _members,
     Aspect.FAMILY_NAMES: lambda network, node: _for_family(
         network, node, lambda each: (each.name, each.states)
     ),

@@ -194,7 +194,10 @@ class SidePanel(QScrollArea):
         part_id = PARTS.get(name)
         for part in self._contents.findChildren(QWidget):
             if part.isVisible() and (part.objectName() == part_id or part.accessibleName() == name):
-                self.verticalScrollBar().setValue(part.mapTo(self._contents, QPoint()).y() - 8)
+                top = part.mapTo(self._contents, QPoint()).y()
+                # A page's first section comes with the page's title, which would otherwise be cut in half.
+                is_first = self._header.isVisible() and top < 3 * self._header.height()
+                self.verticalScrollBar().setValue(0 if is_first else top - 8)
                 return
 
     def _show_tornado(self) -> None:

@@ -11,6 +11,7 @@ from bayesgui.panels.analyse.advice import AdviceSection
 from bayesgui.panels.analyse.policy import PolicySection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.widgets.theme import theme
+from tests.inference.test_criteria import therapy, with_utility
 from tests.support.networks import example
 
 
@@ -112,3 +113,14 @@ def test_the_plot_of_a_situation_has_the_figures_of_the_policy_table(user):
     fees, drilling, walking = np.array([row[:3] for row in rows]).T
     # The fee is spent by then, and counts all the same: the table has 77.5 and −10.
     assert drilling == pytest.approx(87.5 + fees) and walking == pytest.approx(fees)
+
+
+def test_a_plot_opens_under_the_whole_title_and_names_a_number_in_a_formula(user):
+    user.window.resize(1280, 720)
+    user.open(with_utility(therapy(), "20000 * QALY - Cost"))
+    section = open_page(user, Page.ADVICE, AdviceSection)
+    user.window.panel.verticalScrollBar().setValue(20)
+    user.click(user.within(section.list.rows[0]))
+    assert section.curves.isVisible() and user.window.panel.verticalScrollBar().value() == 0
+    user.pick(section.first.nodes, "Value")
+    assert "while the 20000 in Value is between" in section.sentence.text()

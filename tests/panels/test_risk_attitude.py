@@ -66,7 +66,7 @@ def test_a_weight_that_takes_the_unit_away_is_named(user):
     user.select("Value")
     section = user.section(UtilityUnitSection)
     assert section.reason.text() == reason
-    user.push("It is still in k$")
+    user.push("Keep k$ as its unit")
     assert total_unit(user.network.nodes) == "k$" and not section.reason.isVisible()
 
 

@@ -35,7 +35,7 @@ class UtilityUnitSection(Section):
         units = units_left_behind(nodes, node.id)
         self._keep.setVisible(len(units) == 1)
         if units:
-            self._keep.setText(literal(f"It is still in {units[0]}"))
+            self._keep.setText(literal(f"Keep {units[0]} as its unit"))
         if node.unit != " ".join(self.unit.text().split()):
             self.unit.setText(node.unit)
 

@@ -1,6 +1,7 @@
 """Bayesian networks for scripts: the core of the editor, without Qt."""
 
 from bayesgui.analysis.questions.analyst import Analyst
+from bayesgui.analysis.versions.report import compare
 from bayesgui.cases.ambiguity import AmbiguousCases
 from bayesgui.errors import BayesError
 from bayesgui.formats import load, save
@@ -22,6 +23,7 @@ __all__ = [
     "SamplingFailed",
     "__version__",
     "as_graph",
+    "compare",
     "evaluate",
     "learn",
     "load",

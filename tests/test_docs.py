@@ -13,7 +13,10 @@ from bayesgui.app import manual
 from bayesgui.app.actions import MENU_BAR
 from bayesgui.app.menus import walk
 from bayesgui.cli import main
+from bayesgui.formats import save
+from bayesgui.model.edits import numbers
 from bayesgui.resources import resource
+from tests.support.networks import example, ids
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -25,6 +28,9 @@ def examples(tmp_path, monkeypatch):
     shutil.copy(resource("examples", "14-simpson.bayesgui"), tmp_path / "simpson.bayesgui")
     shutil.copy(resource("examples", "18-project-risk.bayesgui"), tmp_path / "bridge.bayesgui")
     shutil.copy(resource("examples", "20-umbrella.bayesgui"), tmp_path / "umbrella.bayesgui")
+    computer = example("computer-failure")
+    changed = numbers.set_rows(computer, ids(computer, "Malfunction"), [0], [[0.4, 0.6]])
+    save(changed, tmp_path / "colleague.bayesgui")
     monkeypatch.chdir(tmp_path)
     return DOCS / "scripts.md"
 

@@ -27,6 +27,7 @@ CHAPTERS = {
     "quantities.md": "Quantities and formulas",
     "time.md": "Time",
     "analysis.md": "Analysis",
+    "comparing.md": "Comparing versions",
     "learning.md": "Learning",
     "formats.md": "Formats",
     "lessons.md": "Writing a lesson",

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayesgui import formats
+from bayesgui.app import other_version
 from bayesgui.app.actions.network import PROBLEMS
 from bayesgui.app.actions.steps import ON_SCRUBBER
 from bayesgui.app.case_files import CaseFiles
@@ -47,6 +48,7 @@ from bayesgui.panels.scrubber import Scrubber
 from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.panels.tabs import PanelTabs
+from bayesgui.panels.versions.bar import VersionBar
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import column, holding, take_typed_text
 from bayesgui.wording import counted
@@ -109,8 +111,9 @@ class Window(QMainWindow):
             self.canvas, self.table_drawer, self.presentation
         )
         self.scrubber: Scrubber = Scrubber(self.document)
-        editor_layout = column(self.evidence_drawer.splitter, self.scrubber, spacing=0)
-        editor_layout.setStretch(0, 1)
+        self.version_bar = VersionBar(self.document)
+        editor_layout = column(self.version_bar, self.evidence_drawer.splitter, self.scrubber, spacing=0)
+        editor_layout.setStretch(1, 1)
         self._editor_page = holding(editor_layout)
         self._editor_page.setFocusProxy(self.table_drawer.splitter)
         self._pages.addWidget(self._editor_page)
@@ -160,6 +163,8 @@ class Window(QMainWindow):
 
     def _connect_parts(self) -> None:
         self.evidence_strip.page_wanted.connect(self.panel.show_page)
+        self.version_bar.page_wanted.connect(lambda: self.panel.show_page(Page.VERSIONS))
+        self.version_bar.stop_wanted.connect(lambda: other_version.stop(self.document, self.panel))
         self.scrubber.typing_ended.connect(self.canvas.setFocus)
         self.canvas.naming_begun.connect(self._turn_to_edit)
         self.document.view_state.revealed.connect(lambda: self.panel.turn_to(Page.WHY))

@@ -21,6 +21,7 @@ from bayesgui.canvas.painting.through_groups import as_shown
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
+from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.document import Document
 from bayesgui.document.memo import Memo
 from bayesgui.model import Arc
@@ -44,6 +45,7 @@ class Frames(QObject):
         self._motion = BarMotion(self)
         self._pictures = CardCache()
         self._emphasis = Memo[Emphasis]()
+        self._compared_emphasis = Memo[Emphasis]()
         self._shown_emphasis = Memo[Emphasis]()
         self._styles = Memo[ArcStyles]()
         self._contents = Memo[CardContents]()
@@ -64,7 +66,13 @@ class Frames(QObject):
         document.changed.connect(self._follow)
 
     def frame(
-        self, scene: Scene, camera: Camera, size: QSizeF, hover: Target, gesture: Gesture | None
+        self,
+        scene: Scene,
+        camera: Camera,
+        size: QSizeF,
+        hover: Target,
+        gesture: Gesture | None,
+        marks: VersionMarks | None,
     ) -> Frame:
         """Return the frame to paint now. `gesture` is the one that is being dragged, if any."""
         document = self._document
@@ -74,7 +82,7 @@ class Frames(QObject):
         self._pictures.zooming = self._zoom_timer.isActive()
         emphasis = gesture.emphasis() if gesture else None
         if emphasis is None:
-            emphasis = self._documents_emphasis()
+            emphasis = self._documents_emphasis(marks)
         emphasis = self._as_shown(emphasis, scene)
         contents = self.card_contents()
         self.overview = None
@@ -95,6 +103,7 @@ class Frames(QObject):
             motion=self._motion if self._motion.is_running else None,
             handles=gesture is None,
             overview=self.overview,
+            version_marks=marks,
         )
 
     def groups(self, scene: Scene) -> GroupContents:
@@ -116,11 +125,16 @@ class Frames(QObject):
         inputs = shown, *CardContents.inputs(document)
         return self._contents.get(inputs, lambda: CardContents(document, shown, courses))
 
-    def _documents_emphasis(self) -> Emphasis:
+    def _documents_emphasis(self, marks: VersionMarks | None) -> Emphasis:
         document = self._document
         shown = self._shown()
         inputs = shown, *emphasis_inputs(document)
-        return self._emphasis.get(inputs, lambda: emphasis_of(document, shown.in_view))
+        emphasis = self._emphasis.get(inputs, lambda: emphasis_of(document, shown.in_view))
+        if marks is None:
+            return emphasis
+        # A drag makes new marks at each step, and changes none of their words.
+        compared = emphasis, marks.differences, marks.scene.places
+        return self._compared_emphasis.get(compared, lambda: marks.added_to(emphasis, document))
 
     def _as_shown(self, emphasis: Emphasis, scene: Scene) -> Emphasis:
         return self._shown_emphasis.get((emphasis, scene.places), lambda: as_shown(emphasis, scene))

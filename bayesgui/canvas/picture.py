@@ -12,12 +12,14 @@ from bayesgui.canvas.group_labels import group_labels
 from bayesgui.canvas.painting.arc_styles import arc_styles
 from bayesgui.canvas.painting.emphasis import emphasis_of
 from bayesgui.canvas.painting.frame import Frame
+from bayesgui.canvas.painting.legend import legend_width
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.painting.through_groups import as_shown
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
 from bayesgui.canvas.unrolling import positions_in, unrolled
+from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.document import Document
 from bayesgui.model.edits.arrangement import USUAL_FRAME
 from bayesgui.widgets.picture import open_buffer, png
@@ -44,13 +46,18 @@ class Picture:
         else:
             self._scene = Scene(document.network)
             self._shown = Shown(document)
-        self._emphasis = as_shown(emphasis_of(document, self._shown.in_view), self._scene)
+        self._marks = VersionMarks.of(document, self._scene)
+        emphasis = emphasis_of(document, self._shown.in_view)
+        if self._marks:
+            emphasis = self._marks.added_to(emphasis, document)
+        self._emphasis = as_shown(emphasis, self._scene)
         self._area = self._drawn_area().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect()
         self.size = self._area.size()
 
     def _drawn_area(self) -> QRectF:
         """Return the rectangle around the boxes, and around the arcs and links that bow out beyond them."""
-        area = self._scene.bounds()
+        area = self._marks.bounds() if self._marks else self._scene.bounds()
+        area.setWidth(max(area.width(), legend_width(self._emphasis.legend) - _MARGIN))
         everywhere = area.adjusted(-1e4, -1e4, 1e4, 1e4)
         links = link_shapes(self._scene, self._emphasis.links, everywhere)
         for link in links:
@@ -80,6 +87,7 @@ class Picture:
             Target(),
             groups,
             group_labels(self._scene, camera, QSizeF(self.size), groups, len(self._scene.frames)),
+            version_marks=self._marks,
         )
         fitted = QSizeF(self.size).scaled(
             QSizeF(device.width(), device.height()), Qt.AspectRatioMode.KeepAspectRatio

@@ -13,6 +13,7 @@ from bayesgui.canvas.router import Router
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.scroller import Scroller
 from bayesgui.canvas.shown import Shown
+from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.document import Document, clipboard, commands, drawing, group_commands, naming
 from bayesgui.document.memo import Memo
 from bayesgui.graph.geometry import Point, Size
@@ -42,6 +43,7 @@ class Stage(Scroller):
         super().__init__()
         self.document = document
         self.scene = Scene(document.network)
+        self.version_marks: VersionMarks | None = None
         self._router = Router(self.viewport(), self.scene)
         self.editor = InPlaceEditor(self.viewport())
         self.pointer: QPointF | None = None  # in the viewport
@@ -56,6 +58,7 @@ class Stage(Scroller):
         self.focus.stepped.connect(self._show_step_column)
         document.changed.connect(self._follow_network)
         document.selection_wanted.connect(self._reveal_selection)
+        document.other_version.ghost_wanted.connect(self._reveal_ghost)
         document.reshaped.connect(self._router.route_new_drawing)
 
     @property
@@ -323,6 +326,12 @@ class Stage(Scroller):
     def _reveal_selection(self) -> None:
         self.reveal_items(self.document.selection.boxes)
 
+    def _reveal_ghost(self, their_key: Id) -> None:
+        self.focus.leave()
+        ghosts = self.version_marks.ghosts if self.version_marks else None
+        if ghosts and their_key in ghosts.boxes:
+            self.reveal(ghosts.rect(their_key), READABLE_SCALE)
+
     def _reveal_new_parents(self) -> None:
         """Bring the selected node into view, with any placeholders that its formula names."""
         if node := self.document.node:
@@ -346,7 +355,18 @@ class Stage(Scroller):
             has_gained_time = network.nodes.has_time and not before.drawn_nodes.has_time
             if has_gained_time and self.visible_area().contains(before.bounds()):
                 self.reveal(self.scene.bounds())
+        self._follow_other_version()
         self.viewport().update()
+
+    def _follow_other_version(self) -> None:
+        """Keep the comparison's marks up to date, with its ghosts inside what can be scrolled to."""
+        before = self.version_marks
+        self.version_marks = marks = VersionMarks.of(self.document, self.scene, before)
+        if marks is not before:
+            was_fitted = self.is_fitted
+            self.set_content(marks.bounds_with_legend() if marks else self.scene.bounds())
+            if was_fitted:
+                self.fit()
 
 
 def _rounded(point: QPointF) -> Point:

@@ -81,7 +81,7 @@ class Canvas(Stage):
         """Return the frame that the canvas shows now."""
         gesture = self.gesture if self._dragging else None
         size = QSizeF(self.viewport().size())
-        return self._frames.frame(self.scene, self.camera, size, self._hover, gesture)
+        return self._frames.frame(self.scene, self.camera, size, self._hover, gesture, self.version_marks)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -216,6 +216,8 @@ class Canvas(Stage):
         return self.scene.bundle_of(item) if isinstance(item, tuple) else [item]
 
     def _tip(self) -> str:
+        if self.version_marks and (tip := self.version_marks.tip_at(self.spot())):
+            return tip
         tip = group_tip(self.scene, self._frames.groups(self.scene), self._hover)
         return tip or tip_for(self.document, self.shown(), self._hover)
 

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from bayesgui.cli.compare import compare
 from bayesgui.cli.convert import convert
 from bayesgui.cli.data import learn, predict, sample
 from bayesgui.cli.explain import explain
@@ -48,6 +49,7 @@ def _open_window(words: list[str]) -> int:
         usage="%(prog)s [FILE ...]\n"
         "       %(prog)s query FILE [-e NODE=STATE]... [--scenario NAME] [--mpe] [--json]\n"
         "       %(prog)s explain FILE NODE [--state STATE] [-e NODE=STATE]... [--json]\n"
+        "       %(prog)s compare YOURS THEIRS [-e NODE=STATE]... [--watch NODE]... [--json]\n"
         "       %(prog)s convert IN OUT\n"
         "       %(prog)s learn DATA -o OUT [--network FILE]\n"
         "       %(prog)s predict NETWORK DATA --target NODE -o OUT\n"
@@ -88,6 +90,7 @@ def _self_test(words: list[str]) -> None:
 _COMMANDS = {
     "query": query,
     "explain": explain,
+    "compare": compare,
     "convert": convert,
     "learn": learn,
     "predict": predict,

@@ -19,6 +19,7 @@ from bayesgui.document.jobs import Jobs
 from bayesgui.document.last_change import LastChange
 from bayesgui.document.live_analyses import LiveAnalyses
 from bayesgui.document.memo import Memo
+from bayesgui.document.other_version import OtherVersion
 from bayesgui.document.selection import Item, Selection
 from bayesgui.document.view_state import ViewState
 from bayesgui.errors import BayesError
@@ -78,6 +79,7 @@ class Document(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.analyses = LiveAnalyses(self.jobs, self.changed.emit)
+        self.other_version = OtherVersion(self, self.jobs, self.changed.emit)
         self.view_state = ViewState(self)
         self.view_state.changed.connect(self.announce)
         self.view_state.marks_changed.connect(self.marked)
@@ -100,6 +102,7 @@ class Document(QObject):
         self.losses = origin.losses
         self._stamp = _stamp(self.path) if origin.saved else None
         self.history = History()
+        self.other_version.forget()
         self.view_state.follow(Network())  # No guess outlasts its network.
         self.data = OpenCases(lambda: self.network, self.announce)
         self.selection = Selection()
@@ -245,6 +248,7 @@ class Document(QObject):
     def announce(self) -> None:
         """Bring the cases and the live analyses up to date, and then emit `changed`."""
         self.data.follow()
+        self.other_version.follow(self.network)
         self.analyses.follow(
             self.network, self.answer, self.in_view, self.selection, self.view_state, self.named
         )

@@ -30,6 +30,7 @@ class Page(Labelled):
     CONFLICT = "conflict", "Conflict"
     DECISIONS = "decisions", "Decisions"
     ADVICE = "advice", "What would change the advice"
+    VERSIONS = "versions", "Compare versions"
     LEARN_STRUCTURE = "learn-structure", "Learn structure"
     LEARN_TABLES = "learn-tables", "Learn tables"
     TEST = "test", "Test"

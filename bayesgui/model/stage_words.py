@@ -2,7 +2,7 @@
 
 from bayesgui.model.node import Id
 from bayesgui.model.nodes import Nodes
-from bayesgui.model.timeline import drawn_id, step_of
+from bayesgui.model.timeline import Timeline, drawn_id, step_of
 from bayesgui.wording import capitalised
 
 # A step may have any name in any language, so only these are given a plural.
@@ -39,8 +39,12 @@ def stage_name(nodes: Nodes, stage: Id) -> str:
 
 def when(nodes: Nodes, stage: Id) -> str:
     """Return when a stage serves, as in "at the start" or "from day 1 on"."""
-    in_words = nodes.timeline.step_in_words
-    first, last = steps_of(nodes, stage)
+    return steps_between(nodes.timeline, *steps_of(nodes, stage))
+
+
+def steps_between(timeline: Timeline, first: int, last: int | None) -> str:
+    """Return a run of steps in words. Without a `last`, it goes on to the end."""
+    in_words = timeline.step_in_words
     if last is None:
         return f"from {in_words(first)} on"
     if last == 0:

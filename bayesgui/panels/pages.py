@@ -64,6 +64,8 @@ from bayesgui.panels.selection.time import TimelineSection, TimingSection
 from bayesgui.panels.selection.utility_unit import UtilityUnitSection
 from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.table.section import OpenedTableSection, TableSection
+from bayesgui.panels.versions.differences import DifferencesSection
+from bayesgui.panels.versions.effects import VersionEffectsSection
 
 Pages = dict[Page, tuple[type[Section], ...]]
 
@@ -136,6 +138,8 @@ DATA: Pages = {
     Page.PREDICT: (SourceSection, PredictionSection, NoSeriesSection),
     Page.SIMULATE: (SimulationSection,),
 }
+# The File menu opens this one.
+VERSIONS: Pages = {Page.VERSIONS: (VersionEffectsSection, DifferencesSection)}
 
 
 def _with_way_to_numbers(pages: Pages) -> Pages:
@@ -148,9 +152,17 @@ def _with_way_to_numbers(pages: Pages) -> Pages:
 
 
 # Each tab has its first page, and the others that open in it.
-TABS: dict[Page, Pages] = {Page.SELECTION: {}, Page.WHY: EXPLAIN, Page.RESULTS: ANALYSE | DATA}
+TABS: dict[Page, Pages] = {Page.SELECTION: {}, Page.WHY: EXPLAIN, Page.RESULTS: ANALYSE | DATA | VERSIONS}
 PAGES: Pages = _with_way_to_numbers(
-    {Page.SELECTION: SELECTION, Page.WHY: WHY, Page.RESULTS: RESULTS, **EXPLAIN, **ANALYSE, **DATA}
+    {
+        Page.SELECTION: SELECTION,
+        Page.WHY: WHY,
+        Page.RESULTS: RESULTS,
+        **EXPLAIN,
+        **ANALYSE,
+        **DATA,
+        **VERSIONS,
+    }
 )
 
 

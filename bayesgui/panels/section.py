@@ -30,6 +30,7 @@ class Section(QWidget):
     cell_wanted = Signal(object, int, int)  # Show this drawn node's row and state on the present page.
     room_wanted = Signal(int)  # Widen the panel by this many pixels.
     page_wanted = Signal(Page)
+    part_wanted = Signal(QWidget)  # Scroll just far enough to show this part, once it is laid out.
     scroll_wanted = Signal(str)  # Scroll the section with this title to the top, once it is laid out.
 
     def __init__(self, document: Document) -> None:

@@ -106,12 +106,15 @@ class SidePanel(QScrollArea):
         self.show_page(self.page if self.page in pages else pages[0])
         section = self.section(kind)
         section.set_open(True)
+        self._show_part(section)
+        return section
+
+    def _show_part(self, part: QWidget) -> None:
         # Scrolling needs the new height now, but Qt would set it only later.
         self._layout.activate()
         height = self._layout.totalHeightForWidth(self._contents.width())
         self._contents.resize(self._contents.size().expandedTo(QSize(0, height)))
-        self.ensureWidgetVisible(section, 0, 10)
-        return section
+        self.ensureWidgetVisible(part, 0, 10)
 
     def take_focus(self, page: Page | None = None) -> None:
         """Turn to `page` if one is given, and move the focus here, so that typing never edits the canvas.
@@ -164,6 +167,7 @@ class SidePanel(QScrollArea):
         section.cell_wanted.connect(self._open_cell)
         section.room_wanted.connect(self.room_wanted)
         section.page_wanted.connect(self.show_page)
+        section.part_wanted.connect(self._show_part)
         section.scroll_wanted.connect(self.scroll_to)
         if isinstance(section, TableSection):
             section.estimate_wanted.connect(self._estimate)

@@ -27,8 +27,7 @@ _ICON_SIZE = 32
 
 def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
     """Ask for networks, cases or lessons to open. Return no paths if the user cancels."""
-    extensions = [extension for file_format in FORMATS for extension in file_format.extensions]
-    networks = _patterns([EXTENSION, ".gz", *dict.fromkeys(extensions)])
+    networks = _network_patterns()
     filters = [
         f"Networks and cases ({networks} {_patterns(sheet.EXTENSIONS)})",
         f"Networks ({networks})",
@@ -37,6 +36,18 @@ def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
     ]
     names, _ = QFileDialog.getOpenFileNames(parent, "Open", str(folder), ";;".join(filters))
     return [Path(name) for name in names]
+
+
+def network_to_compare(parent: QWidget, folder: Path) -> Path | None:
+    """Ask for another version of the network. Return None if the user cancels."""
+    filters = f"Networks ({_network_patterns()});;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, "Compare with another version", str(folder), filters)
+    return Path(name) if name else None
+
+
+def _network_patterns() -> str:
+    extensions = [extension for file_format in FORMATS for extension in file_format.extensions]
+    return _patterns([EXTENSION, ".gz", *dict.fromkeys(extensions)])
 
 
 def cases_to_open(parent: QWidget, folder: Path) -> Path | None:

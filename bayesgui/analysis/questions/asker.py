@@ -26,7 +26,12 @@ class Asker:
         return WhatIf(self._engine, unwatched)
 
     def _evidence(self, given: Given, do: Do = None) -> Evidence:
-        """Return the findings with the interventions, which replace a scenario's findings on their nodes."""
-        if isinstance(given, str):
-            return {**self._network.flattened.scenario(given), **evidence_from(self._nodes, {}, do or {})}
-        return evidence_from(self._nodes, given or {}, do or {})
+        return evidence_given(self._network, given, do)
+
+
+def evidence_given(network: Network, given: Given, do: Do = None) -> Evidence:
+    """Return the findings with the interventions, which replace a scenario's findings on their nodes."""
+    nodes = network.flat.nodes
+    if isinstance(given, str):
+        return {**network.flattened.scenario(given), **evidence_from(nodes, {}, do or {})}
+    return evidence_from(nodes, given or {}, do or {})

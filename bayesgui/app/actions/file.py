@@ -1,14 +1,16 @@
 """The File menu."""
 
-from bayesgui.app import exports, listings
+from bayesgui.app import exports, listings, other_version
 from bayesgui.app.action import (
     Action,
+    ActionWindow,
     Menu,
     Standard,
     always,
     has_nodes,
 )
 from bayesgui.formats import FORMATS, Format
+from bayesgui.panels.versions.bar import STOP
 
 
 def _export_network(file_format: Format) -> Action:
@@ -25,6 +27,10 @@ def _export_view(view: exports.View) -> Action:
     )
 
 
+def _is_comparing(window: ActionWindow) -> bool:
+    return window.document.other_version.theirs is not None
+
+
 NEW = Action("New", lambda w: w.requests.new_network.emit(), keys=(Standard.New,), enabled=always)
 OPEN = Action("Open…", lambda w: w.requests.choose_and_open.emit(), keys=(Standard.Open,), enabled=always)
 SAVE = Action("Save", lambda w: w.save(), keys=(Standard.Save,))
@@ -36,6 +42,18 @@ FILE = Menu(
         OPEN,
         Menu("Open recent", listing=lambda w: listings.recent_files(w.settings, w.requests)),
         Menu("Open example", listing=lambda w: listings.examples(w.requests)),
+        Action(
+            "Compare with another version…",
+            lambda w: other_version.choose(w.window(), w.document, w.panel),
+            enabled=has_nodes,
+            keywords="diff differences changes colleague",
+        ),
+        Action(
+            STOP,
+            lambda w: other_version.stop(w.document, w.panel),
+            enabled=_is_comparing,
+            shown=_is_comparing,
+        ),
         None,
         SAVE,
         Action("Save as…", lambda w: w.save(choose=True), keys=("Ctrl+Shift+S",)),

@@ -77,6 +77,10 @@ class Overview:
                 return key
         return None
 
+    def label_boxes(self, scene: Scene, camera: Camera) -> dict[Id, QRectF]:
+        """Return the box of each label, in the viewport."""
+        return {key: QRectF(*box) for key, box in self._boxes(scene, camera)}
+
     def paint(self, painter: QPainter, scene: Scene, camera: Camera, area: QRectF) -> None:
         """Paint the nodes in an area of the scene. The painter is in scene coordinates."""
         painter.save()

@@ -24,6 +24,7 @@ from bayesgui.canvas.painting.cards import paint_card
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.group_card import GroupCard, paint_group_card
 from bayesgui.canvas.painting.groups import paint_block, paint_frame, paint_label, paint_title
+from bayesgui.canvas.painting.legend import paint_legend
 from bayesgui.canvas.painting.links import link_shapes, paint_link_lines, paint_link_names
 from bayesgui.canvas.painting.notes import paint_note
 from bayesgui.canvas.painting.pointed import paint_pointed
@@ -31,6 +32,8 @@ from bayesgui.canvas.painting.step_columns import paint_step_columns
 from bayesgui.canvas.painting.tools import CENTRE, pill, pill_rect, write
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import HANDLE_RADIUS, Target, handle_centres, handle_unit
+from bayesgui.canvas.versions.marks import VersionMarks
+from bayesgui.canvas.versions.painting import paint_behind_cards, paint_over_cards
 from bayesgui.document import Document, learning_jobs
 from bayesgui.document.selection import Item
 from bayesgui.model import Id
@@ -62,6 +65,7 @@ class Frame:
     motion: BarMotion | None = None  # It is also None while the bars are at rest.
     handles: bool = False
     overview: Overview | None = None  # From afar, it stands in for the cards.
+    version_marks: VersionMarks | None = None
 
     @property
     def _is_on_screen(self) -> bool:
@@ -90,6 +94,8 @@ class Frame:
             if key in notes:
                 paint_note(painter, self.scene.rect(key), notes[key].text, key in selected)
         self._paint_arcs(painter, area)
+        if self.version_marks:
+            paint_behind_cards(painter, self.version_marks, self.camera, area)
         links = self.emphasis.links
         shapes = link_shapes(self.scene, links, view, scale)
         paint_link_lines(painter, links, shapes, scale)
@@ -101,6 +107,9 @@ class Frame:
             self._paint_tags(painter, keys)
             paint_link_names(painter, links, shapes, scale)
         self._paint_group_labels(painter)
+        if self.version_marks:
+            labels = self.overview.label_boxes(self.scene, self.camera) if self.overview else {}
+            paint_over_cards(painter, self.version_marks, self.camera, area, labels)
         self._paint_legend(painter)
         if self.handles:
             self._paint_handles(painter)
@@ -245,11 +254,7 @@ class Frame:
 
     def _paint_legend(self, painter: QPainter) -> None:
         painter.setTransform(QTransform())
-        left = 14.0
-        for text, colour in self.emphasis.legend:
-            box = pill_rect(text[:40], 12).translated(left, self.size.height() - 28)
-            pill(painter, box, text[:40], colour, 12)
-            left = box.right() + 6
+        paint_legend(painter, self.emphasis.legend, self.size.height())
         painter.setTransform(self.camera.transform)
 
     def _paint_handles(self, painter: QPainter) -> None:

@@ -1,0 +1,1 @@
+"""The marks that a comparison with another version puts on the canvas."""

@@ -18,6 +18,8 @@ from bayesgui.progress import Progress
 Result = TypeVar("Result")
 
 _SECONDS_FOR_PAINTING = 0.04
+# Workers slow each other down, so an unhurried job gives way to the others for this long.
+_SECONDS_FOR_OTHERS = 0.25
 
 
 class Cancelled(BayesError):
@@ -35,6 +37,7 @@ class Job:
     label: str
     done: Callable[[Any], object]
     failed: Callable[[BayesError], object]
+    is_unhurried: bool = False
     future: Future[Any] = field(init=False)
     started: float = field(default_factory=time.monotonic)
     share: float = 0.0
@@ -82,7 +85,7 @@ class Jobs(QObject):
 
         Without `interrupt`, a job that is already running in the lane may finish and deliver its result.
         A job with a `label` shows its progress in the status bar. An `unhurried` one waits until the window
-        has painted, and meanwhile the next step of a slider can cancel it at no cost.
+        has painted and quick jobs are done, and meanwhile the next step of a slider can cancel it at no cost.
         """
         if self._closed:
             return
@@ -91,7 +94,7 @@ class Jobs(QObject):
                 self._drop(job)
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1, thread_name_prefix=f"bayesgui {lane}")
-        job = Job(lane, label, done, failed)
+        job = Job(lane, label, done, failed, unhurried)
         if not unhurried:
             job.may_begin.set()
         job.future = self._lanes[lane].submit(job.run, work)
@@ -138,8 +141,9 @@ class Jobs(QObject):
         self.pending.remove(job)
 
     def _tick(self) -> None:
+        is_busy = not all(job.is_unhurried for job in self.pending)
         for job in self.pending:
-            if time.monotonic() - job.started >= _SECONDS_FOR_PAINTING:
+            if time.monotonic() - job.started >= (_SECONDS_FOR_OTHERS if is_busy else _SECONDS_FOR_PAINTING):
                 job.may_begin.set()
         self._collect()
 

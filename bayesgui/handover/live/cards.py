@@ -55,7 +55,7 @@ class ModelRecord:
         network = self._network
         look = network.look(node.id)
         copies = [self._nodes[key] for key in network.flat.copies(node.id)]
-        has_values = not node.is_constant or len(self._plain.grids[node.id]) > 1
+        has_values = not node.is_constant or (len(self._plain.grids[node.id]) > 1 and not node.is_in_time)
         return {
             "kind": "constant" if node.is_constant else "quantity" if node.is_quantity else node.kind.value,
             "label": node.label,

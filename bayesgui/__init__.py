@@ -2,6 +2,7 @@
 
 from bayesgui.analysis.questions.analyst import Analyst
 from bayesgui.analysis.versions.report import compare
+from bayesgui.app.hand_over import hand_over
 from bayesgui.cases.ambiguity import AmbiguousCases
 from bayesgui.errors import BayesError
 from bayesgui.formats import load, save
@@ -25,6 +26,7 @@ __all__ = [
     "as_graph",
     "compare",
     "evaluate",
+    "hand_over",
     "learn",
     "load",
     "predict",

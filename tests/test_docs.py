@@ -48,6 +48,13 @@ def test_the_commands_print_what_the_page_shows(examples, capsys):
         assert capsys.readouterr() == (output, "")
 
 
+def test_the_examples_of_handing_over_run(examples, qapp):
+    page = DOCS / "handover.md"
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 4)
+    for command in re.findall(r"^\$ bayesgui (.*)", page.read_text("utf-8"), re.MULTILINE):
+        assert main(shlex.split(command)) == 0 and Path(command.split()[2]).exists()
+
+
 def test_every_shortcut_is_listed(application):
     words = set(re.split(r"[ ,;|]+|\.\s", (DOCS / "shortcuts.md").read_text("utf-8")))
     for _, action in walk(MENU_BAR):

@@ -11,6 +11,7 @@ from bayesgui.app.case_files import CaseFiles
 from bayesgui.app.display import DisplayOptions
 from bayesgui.app.evidence_drawer import EvidenceDrawer
 from bayesgui.app.finder import Finder
+from bayesgui.app.handover_files import HandoverFiles
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.requests import Requests
 from bayesgui.app.settings import Settings
@@ -45,6 +46,7 @@ class ActionWindow(Protocol):
     panel_dock: QDockWidget
     outline_dock: QDockWidget
     case_files: CaseFiles
+    handover_files: HandoverFiles
     finder: Finder
     at_start: bool
 

@@ -1,4 +1,4 @@
-"""Everything that leaves a window other than by Save: networks, pictures, results and paper."""
+"""What leaves a window other than by Save or as a live page: networks, pictures, results and paper."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,31 +18,15 @@ from bayesgui.widgets import dialogs
 from bayesgui.widgets.saving import save_as
 
 
-def _beliefs(document: Document) -> tuple[Beliefs, Beliefs]:
-    """Return the priors and posteriors. Raise BayesError if they have failed or are not up to date."""
+def _posteriors(document: Document) -> Beliefs:
+    """Return the posteriors. Raise BayesError if they have failed or are not up to date."""
     answer = document.answer
     if document.network.is_graph:
         raise BayesError(NEEDS_NUMBERS)
-    if document.stale or answer.priors is None or answer.posteriors is None:
+    if document.stale or answer.posteriors is None:
         reason = answer.error or "They are still being computed."
         raise BayesError(f"There are no beliefs to export. {reason}")
-    return answer.priors, answer.posteriors
-
-
-def _report(document: Document) -> bytes:
-    network = document.network
-    title = network.title or document.name
-    priors, posteriors = _beliefs(document)
-    page = results.report(
-        network,
-        title,
-        priors,
-        posteriors,
-        Picture(document).svg(),
-        document.view_state.per_cent,
-        document.in_view.step,
-    )
-    return page.encode(errors="replace")
+    return answer.posteriors
 
 
 def _beliefs_csv(document: Document) -> bytes:
@@ -50,7 +34,7 @@ def _beliefs_csv(document: Document) -> bytes:
 
 
 def _csv_writer(document: Document) -> Callable[[Progress], bytes]:
-    _, posteriors = _beliefs(document)
+    posteriors = _posteriors(document)
     return lambda _: results.posteriors_csv(posteriors).encode(errors="replace")
 
 
@@ -71,7 +55,6 @@ VIEWS = {
     "pdf": View("PDF picture", ".pdf", lambda document: Picture(document).pdf()),
     # A network learned from cases has the name of their file, which may be a CSV file too.
     "beliefs": View("Beliefs as CSV", " beliefs.csv", _beliefs_csv, _csv_writer),
-    "report": View("HTML report", ".html", _report),
 }
 
 

@@ -1,35 +1,77 @@
-"""Pictures and reports for the command line, which needs no display for them."""
+"""Pictures, pages and reports for the command line and for scripts, which need no display for them."""
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.application import prepare
 from bayesgui.app.exports import VIEWS
+from bayesgui.app.handing import Making, Steps
 from bayesgui.document import Document, Origin
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.panels.handover.reading import settling
+from bayesgui.panels.side_panel import SidePanel
+from bayesgui.widgets.theme import apply_theme, theme
 
-# The view that each extension stands for on the command line.
-_VIEW_IDS = {".png": "png", ".svg": "svg", ".pdf": "pdf", ".html": "report"}
+Result = TypeVar("Result")
 
 
-def rendered(network: Network, name: str, extension: str) -> bytes:
-    """Return the picture or report that an extension stands for, with the network's own evidence.
+def picture(network: Network, name: str, extension: str) -> bytes:
+    """Return the picture that an extension stands for, with the network's own evidence.
 
     Raises BayesError if the beliefs cannot be computed.
     """
+    with _opened(network, Origin(name)) as document:
+        return VIEWS[extension.removeprefix(".")].contents(document)
+
+
+def page_or_report(network: Network, origin: Origin, extension: str) -> tuple[bytes, list[str]]:
+    """Return the live page, or for ".pdf" the report, with remarks on what it lacks."""
+    with _opened(network, origin) as document:
+        # The pages are about the selected node, and the first that is watched stands in for it.
+        document.select(watch.node for watch in network.watched[:1])
+        panel = SidePanel(document, {})
+        making = Making(document, panel.lending)
+        try:
+            data = finished(making.pdf() if extension == ".pdf" else making.page(), document)
+        finally:
+            panel.deleteLater()
+        return data, [*making.limits, *making.remarks]
+
+
+def finished(steps: Steps[Result], document: Document) -> Result:
+    """Take the steps to their end, with the events that they wait for, and return their result."""
+    try:
+        while True:
+            next(steps)
+            QApplication.processEvents()
+            if document.jobs.pending:
+                time.sleep(0.002)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+
+
+@contextmanager
+def _opened(network: Network, origin: Origin) -> Iterator[Document]:
     if QApplication.instance() is None:
         # The offscreen platform finds no fonts on Windows.
         platform = "windows" if sys.platform == "win32" else "offscreen"
-        prepare(QApplication(["bayesgui", "-platform", platform]))
+        application = QApplication(["bayesgui", "-platform", platform])
+        prepare(application)
+        apply_theme(application, theme())
     document = Document()
-    document.reset(fully_placed(network), Origin(name))
-    while document.jobs.pending:
-        QApplication.processEvents()
-        time.sleep(0.002)
-    document.jobs.close()
-    if document.answer.error and not network.is_graph:
-        raise document.answer.error
-    return VIEWS[_VIEW_IDS[extension]].contents(document)
+    try:
+        document.reset(fully_placed(network), origin)
+        finished(settling(document), document)
+        if document.answer.error and not network.is_graph:
+            raise document.answer.error
+        yield document
+    finally:
+        document.jobs.close()
+        document.deleteLater()

@@ -29,6 +29,7 @@ CHAPTERS = {
     "analysis.md": "Analysis",
     "comparing.md": "Comparing versions",
     "learning.md": "Learning",
+    "handover.md": "Handing a model over",
     "formats.md": "Formats",
     "lessons.md": "Writing a lesson",
     "scripts.md": "Scripts",

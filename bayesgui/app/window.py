@@ -21,6 +21,7 @@ from bayesgui.app.case_files import CaseFiles
 from bayesgui.app.display import DisplayOptions
 from bayesgui.app.evidence_drawer import EvidenceDrawer
 from bayesgui.app.finder import Finder
+from bayesgui.app.handover_files import HandoverFiles
 from bayesgui.app.menus import Menus
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.recovery_bar import DraftFolder, RecoveryBar
@@ -99,6 +100,7 @@ class Window(QMainWindow):
         self.case_files: CaseFiles = CaseFiles(self)
         self.start_page = StartPage(self.settings, self.requests, self.case_files.choose, self.document.jobs)
         self.panel: SidePanel = SidePanel(self.document, self._preferences.open_sections())
+        self.handover_files: HandoverFiles = HandoverFiles(self.document, self.panel)
         self.outline: Outline = Outline(self.document)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
@@ -288,6 +290,7 @@ class Window(QMainWindow):
         self.presentation.end()
         self.uncover()
         self.drafts.discard()
+        self.handover_files.stop()
         self.document.jobs.close()
         if not self.at_start:
             self.settings.update(

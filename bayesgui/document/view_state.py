@@ -36,6 +36,7 @@ class Page(Labelled):
     TEST = "test", "Test"
     PREDICT = "predict", "Predict"
     SIMULATE = "simulate", "Simulate cases"
+    HANDOVER = "handover", "Live page and report"
 
 
 class ArcView(Labelled):

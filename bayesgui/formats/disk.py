@@ -133,6 +133,14 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="backslashreplace"))
 
 
+def write_export(path: Path, data: bytes) -> None:
+    """Do `write_bytes`, but name the file in any error."""
+    try:
+        write_bytes(path, data)
+    except BayesError as error:
+        raise BayesError(f"Cannot write {path.name}. {error}") from None
+
+
 def write_bytes(path: Path, data: bytes, limit: int = MAX_FILE_BYTES) -> None:
     """Write beside the target and swap it in, so that the file is always whole."""
     if len(data) > limit:

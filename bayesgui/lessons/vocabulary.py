@@ -37,9 +37,11 @@ PAGES = {
     "Test": "test",
     "Predict": "predict",
     "Simulate cases": "simulate",
+    "Live page and report": "handover",
 }
 ARC_VIEWS = {"As drawn": "drawn", "Marked": "marked", "Essential graph": "essential"}
 SECTIONS = {
+    "In the report": "report-parts",
     "Most telling first": "checks",
     "Side by side": "comparison",
     "How the findings fit": "conflict",

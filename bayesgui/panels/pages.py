@@ -38,6 +38,8 @@ from bayesgui.panels.explain.history import HistorySection, LinksSection
 from bayesgui.panels.explain.independences import IndependencesSection
 from bayesgui.panels.explain.paths import PathsSection
 from bayesgui.panels.explain.why import WhySection
+from bayesgui.panels.handover.contents import ReportPartsSection
+from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.no_numbers import NoNumbersSection
 from bayesgui.panels.over_time.history import LikeliestHistorySection
 from bayesgui.panels.over_time.section import OverTimeSection
@@ -138,8 +140,11 @@ DATA: Pages = {
     Page.PREDICT: (SourceSection, PredictionSection, NoSeriesSection),
     Page.SIMULATE: (SimulationSection,),
 }
-# The File menu opens this one.
-VERSIONS: Pages = {Page.VERSIONS: (VersionEffectsSection, DifferencesSection)}
+# The File menu opens these.
+FILE: Pages = {
+    Page.VERSIONS: (VersionEffectsSection, DifferencesSection),
+    Page.HANDOVER: (HandoverSection, ReportPartsSection),
+}
 
 
 def _with_way_to_numbers(pages: Pages) -> Pages:
@@ -152,7 +157,7 @@ def _with_way_to_numbers(pages: Pages) -> Pages:
 
 
 # Each tab has its first page, and the others that open in it.
-TABS: dict[Page, Pages] = {Page.SELECTION: {}, Page.WHY: EXPLAIN, Page.RESULTS: ANALYSE | DATA | VERSIONS}
+TABS: dict[Page, Pages] = {Page.SELECTION: {}, Page.WHY: EXPLAIN, Page.RESULTS: ANALYSE | DATA | FILE}
 PAGES: Pages = _with_way_to_numbers(
     {
         Page.SELECTION: SELECTION,
@@ -161,7 +166,7 @@ PAGES: Pages = _with_way_to_numbers(
         **EXPLAIN,
         **ANALYSE,
         **DATA,
-        **VERSIONS,
+        **FILE,
     }
 )
 

@@ -11,6 +11,7 @@ from bayesgui.document import Document, guessing
 from bayesgui.document.derived import Derived
 from bayesgui.document.jobs import Cancelled
 from bayesgui.document.marks import NO_MARKS, Marks
+from bayesgui.errors import BayesError
 from bayesgui.model import Network
 from bayesgui.panels.section import Section
 from bayesgui.progress import Progress
@@ -91,6 +92,11 @@ class Question(Section, Generic[Value]):
     def answer(self) -> tuple[Network, Value] | None:
         """The network and the answer for it, or None unless they hold for the document as it is."""
         return self._found.value if self._found.fresh else None
+
+    @property
+    def error(self) -> BayesError | None:
+        """Why the work on the answer failed, if it did."""
+        return self._found.error
 
     def request(self) -> None:
         document = self.document

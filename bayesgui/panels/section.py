@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from operator import is_
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QToolButton, QWidget
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
@@ -114,6 +114,11 @@ class Section(QWidget):
         # Hidden links count too, since the next refresh may show them.
         self._tools.setVisible(is_open and self._links.count() > 0)
         self.follow()
+
+    @property
+    def contents(self) -> QBoxLayout:
+        """The layout of all that is below the heading, for a report to read."""
+        return self._contents
 
     def add(self, *parts: Part) -> None:
         """Add parts to the body, from top to bottom."""

@@ -1,10 +1,11 @@
 """The panel beside the canvas, which shows the sections of one page."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QToolButton, QWidget
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
@@ -14,6 +15,7 @@ from bayesgui.panels.analyse.decision_links import DecisionLinksSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.pages import PAGES, TABS, home_of
 from bayesgui.panels.section import Section
 from bayesgui.panels.table.model import TableCell
@@ -27,6 +29,7 @@ class SidePanel(QScrollArea):
     """Shows one page of sections at a time. A page is built when it is first opened."""
 
     wanted = Signal()
+    turning = Signal()  # A page is about to be laid out, so any section that is lent must come back.
     page_turned = Signal(Page)
     # These pass the sections' requests on to the window.
     node_wanted = Signal(object)
@@ -34,6 +37,8 @@ class SidePanel(QScrollArea):
     cases_wanted = Signal()
     preview_wanted = Signal()
     source_wanted = Signal(bool)
+    handover_wanted = Signal(str)
+    stop_wanted = Signal()
 
     def __init__(self, document: Document, opened: Mapping[str, bool]) -> None:
         super().__init__(widgetResizable=True)
@@ -73,6 +78,7 @@ class SidePanel(QScrollArea):
 
     def turn_to(self, page: Page) -> None:
         """Turn to a page, whether or not the panel is in view."""
+        self.turning.emit()
         is_new = page != self.page
         if page in TABS:
             self._last_home = page
@@ -115,6 +121,26 @@ class SidePanel(QScrollArea):
         height = self._layout.totalHeightForWidth(self._contents.width())
         self._contents.resize(self._contents.size().expandedTo(QSize(0, height)))
         self.ensureWidgetVisible(part, 0, 10)
+
+    @contextmanager
+    def lending(self, kind: type[Section], holder: QLayout) -> Iterator[Section]:
+        """Move a section that is not on the page into another layout for a while, and have it work there.
+
+        It is unfolded meanwhile, and its requests to the window are not heard.
+        """
+        section = self.section(kind)
+        was_open = section.is_open
+        holder.addWidget(section)
+        section.blockSignals(True)
+        section.on_page = True
+        try:
+            section.set_open(True)
+            yield section
+        finally:
+            section.on_page = False
+            self._stack.addWidget(section)
+            section.set_open(was_open)
+            section.blockSignals(False)
 
     def take_focus(self, page: Page | None = None) -> None:
         """Turn to `page` if one is given, and move the focus here, so that typing never edits the canvas.
@@ -173,6 +199,9 @@ class SidePanel(QScrollArea):
             section.estimate_wanted.connect(self._estimate)
         if isinstance(section, DecisionLinksSection):
             section.tornado_wanted.connect(self._show_tornado)
+        if isinstance(section, HandoverSection):
+            section.save_wanted.connect(self.handover_wanted)
+            section.stop_wanted.connect(self.stop_wanted)
         if isinstance(section, SourceSection):
             section.file_wanted.connect(self.cases_wanted)
             section.preview_wanted.connect(self.preview_wanted)

@@ -293,6 +293,11 @@ class Segmented(QFrame):
     def index(self) -> int:
         return self._group.checkedId()
 
+    @property
+    def text(self) -> str:
+        """The words on the chosen button."""
+        return self._group.button(self.index).text().replace("&&", "&")
+
     def set_index(self, index: int) -> None:
         self._group.button(index).setChecked(True)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from bayesgui.widgets.basics import column, holding, label
@@ -21,7 +22,7 @@ class _Snapshot(QWidget):
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__()
-        self._image = _rendered(widget)
+        self._image = rendered(widget)
         self.setFixedSize(widget.size())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -45,7 +46,7 @@ def picture_of(sheet: QWidget, title: str, subtitle: str) -> QImage:
     for _ in range(2):  # A table's height follows its width, so one pass is not enough.
         page.resize(width, layout.totalHeightForWidth(width))
         layout.activate()
-    image = _rendered(page)
+    image = rendered(page)
     page.close()
     page.deleteLater()
     image.setDevicePixelRatio(1)
@@ -95,7 +96,21 @@ def _visible_widgets(layout: QLayout | None) -> Iterator[QWidget]:
             yield widget
 
 
-def _rendered(widget: QWidget) -> QImage:
+def svg_of(widget: QWidget) -> bytes:
+    """Return an SVG file of a widget as it looks now, without the window's background."""
+    generator = QSvgGenerator()
+    buffer = open_buffer()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(widget.logicalDpiY())
+    generator.setSize(widget.size())
+    generator.setViewBox(widget.rect())
+    with QPainter(generator) as painter:
+        widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    return bytes(buffer.data().data())
+
+
+def rendered(widget: QWidget) -> QImage:
+    """Return a widget as it looks now, at twice its size on the screen."""
     image = QImage(widget.size() * 2, QImage.Format.Format_RGB32)
     image.fill(theme().surface)
     image.setDevicePixelRatio(2)

@@ -76,6 +76,7 @@ class Plot(QWidget):
         view.setFrameShape(QFrame.Shape.NoFrame)
         view.setMouseEnabled(False, False)
         view.hideButtons()
+        view.viewport().setAutoFillBackground(False)  # `begin` sets the background.
         view.setYRange(-0.17, 1.17, padding=0)
         self._font = QFont()
         self._font.setPixelSize(11)

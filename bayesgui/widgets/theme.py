@@ -1,5 +1,7 @@
 """Colours, light and dark. Blue, orange and green stay apart for colour-blind eyes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from string import Template
@@ -92,6 +94,17 @@ def theme() -> Theme:
     return _current
 
 
+@contextmanager
+def painting_in(chosen: Theme) -> Iterator[None]:
+    """Have `theme` give this one for a moment, to paint for paper. The windows must not paint meanwhile."""
+    global _current
+    usual, _current = _current, chosen
+    try:
+        yield
+    finally:
+        _current = usual
+
+
 @lru_cache(maxsize=1000)
 def mix(colour: str, ground: str, share: float) -> QColor:
     """Return the blend of this share of a colour with a background colour. Callers must not change it."""
@@ -107,6 +120,16 @@ def apply_theme(application: QApplication, chosen: Theme) -> None:
     if chosen is _current and application.styleSheet():
         return
     _current = chosen
+    application.setPalette(palette_of(chosen))
+    QDir.setSearchPaths("icons", [str(resource("icons"))])
+    application.setStyleSheet(style_sheet_of(chosen))
+
+
+def style_sheet_of(chosen: Theme) -> str:
+    return Template(resource("style.qss").read_text("utf-8")).substitute(asdict(chosen))
+
+
+def palette_of(chosen: Theme) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.raised), QColor(chosen.surface))
     for roles, colour in (
@@ -120,6 +143,4 @@ def apply_theme(application: QApplication, chosen: Theme) -> None:
             palette.setColor(colour_role, QColor(colour))
     for colour_role in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, colour_role, QColor(chosen.rim))
-    application.setPalette(palette)
-    QDir.setSearchPaths("icons", [str(resource("icons"))])
-    application.setStyleSheet(Template(resource("style.qss").read_text("utf-8")).substitute(asdict(chosen)))
+    return palette

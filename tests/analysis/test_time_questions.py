@@ -11,6 +11,7 @@ from bayesgui.formats import results
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network
 from bayesgui.progress import unwatched
+from tests.support.reports import plain_report, text_of
 from tests.support.time_models import (
     UMBRELLAS,
     cohort,
@@ -94,8 +95,8 @@ def test_the_report_has_the_step_in_view_every_step_and_each_stage():
     network = replace(network, evidence=evidence_from(network.flat.nodes, UMBRELLAS, {}))
     engine = Engine(network)
     posteriors = engine.infer(network.evidence)
-    page = results.report(network, "Rain", engine.infer({}), posteriors, b"", step=2)
-    assert "<td>Rain (day 2)</td><td>yes</td><td>50.0%</td><td>30.7%</td>" in page
-    assert "<tr><td>5</td><td>64.7%</td><td>35.3%</td></tr>" in page
-    assert "<h3>Rain, from day 1 on</h3>" in page and "<th>Rain (previous day)</th>" in page
+    page = text_of(plain_report(network, step=2))
+    assert "Rain (day 2) | yes | 50.0% | 30.7%" in page
+    assert "\n5 | 64.7% | 35.3%\n" in page
+    assert "Rain, from day 1 on" in page and "Rain (previous day) | yes" in page
     assert "Rain_2,yes,0.30748" in results.posteriors_csv(posteriors)

@@ -14,6 +14,7 @@ from bayesgui.panels.selection.evidence import EvidenceSection, WayOfKnowing
 from bayesgui.panels.selection.highlight import HighlightSection
 from bayesgui.wording import percentages
 from tests.support.networks import example
+from tests.support.reports import report_of
 from tests.support.time_models import repeated, umbrella
 from tests.support.user import texts
 
@@ -38,7 +39,7 @@ def test_a_click_observes_the_copy_in_view_and_the_exports_show_it(doubled):
     other, in_view = (percentages(list(beliefs[name].values())) for name in ("Light", "Light_1"))
     assert user.reads("Light") == in_view != other
     assert in_view[0] in VIEWS["svg"].contents(user.document).decode()
-    assert "Computer (step 1) = fails" in VIEWS["report"].contents(user.document).decode()
+    assert "Computer (step 1) = fails" in report_of(user)
 
     user.command("outline")
     outline = user.window.outline

@@ -16,13 +16,15 @@ from bayesgui.document.view_state import Page
 from bayesgui.formats import native, results
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network
-from bayesgui.model.edits import diagnosis, formulas, scenarios, watching
+from bayesgui.model.edits import diagnosis, formulas, handing, scenarios, watching
+from bayesgui.model.handover import ReportPart
 from bayesgui.model.watching import Watch
 from bayesgui.panels.pages import PAGES, TABS
 from bayesgui.panels.question import Question
 from tests.support.hybrid_diagrams import with_decision, with_utility
 from tests.support.networks import ids
 from tests.support.quantities import with_table, written
+from tests.support.reports import report_of, text_of
 from tests.support.time_models import cohort, random_time_model, tracking
 
 LEAKS = re.compile(r"any value|\((?:step|payoff|as seen|gauge) \d|\bnan\b|Traceback|np\.float")
@@ -108,6 +110,8 @@ def test_every_page(user, with_decisions, findings):
         data = view.contents(user.document)
         if name not in ("png", "pdf"):
             found += leaks(view.label, [re.sub(r"base64,[^\"]*", "", data.decode())])
+    user.document.apply("Tick", lambda network: handing.report_on(network, ReportPart))
+    found += leaks("The report", text_of(report_of(user)).splitlines())
     assert found == []
 
 
@@ -133,6 +137,8 @@ def test_every_page_in_time(user, kind):
             found += [text for text in shown_on(user, page) if LEAKS_IN_TIME.search(text)]
     for view in exports.VIEWS.values():
         assert view.contents(user.document)
+    user.document.apply("Tick", lambda network: handing.report_on(network, ReportPart))
+    found += [line for line in text_of(report_of(user)).splitlines() if LEAKS_IN_TIME.search(line)]
     assert found == []
 
 

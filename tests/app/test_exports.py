@@ -81,7 +81,7 @@ def test_an_export_repeats_what_the_import_lost_and_offers_a_new_name(user, tmp_
         source.unlink(missing_ok=True)  # Nor is its name offered where there is no such file.
 
 
-@pytest.mark.parametrize("command", ["export beliefs", "export svg", "export html", "export bif", "save as"])
+@pytest.mark.parametrize("command", ["export beliefs", "export svg", "export bif", "save as"])
 def test_no_dialog_offers_a_file_that_exists(computer, tmp_path, offered, command):
     computer.document.name, computer.document.folder = "cases", tmp_path
     computer.will_answer(QMessageBox.Ok)
@@ -125,15 +125,6 @@ def test_pdf_and_print(computer, export, tmp_path, monkeypatch):
 def test_csv_holds_no_formula(export):
     rows = list(csv.reader(export("csv").read_text("utf-8-sig").splitlines()))
     assert rows[5][0] == "'=<script>" and float(rows[3][2]) == pytest.approx(0.578947, abs=1e-6)
-
-
-def test_the_report_stands_alone(export):
-    page = export("html").read_text("utf-8")
-    assert "<script" not in page and "http" not in page
-    assert all(
-        part in page
-        for part in ("Computer = fails", "57.9%", "P(evidence) = 0.19", "data:image/svg+xml", "<td>0.5</td>")
-    )
 
 
 def test_pictures_from_the_command_line_need_no_display(tmp_path):

@@ -100,7 +100,14 @@ def test_every_page_works_or_says_that_it_needs_numbers(user):
         assert not re.search(r"\d\.\d%", user.text_in(user.window.panel)), page
         if not user.window.panel.section(NoNumbersSection).isVisible():
             working.add(page)
-    assert working == {Page.SELECTION, Page.WHY, Page.STRUCTURE, Page.LEARN_STRUCTURE, Page.LEARN_TABLES}
+    assert working == {
+        Page.SELECTION,
+        Page.WHY,
+        Page.STRUCTURE,
+        Page.LEARN_STRUCTURE,
+        Page.LEARN_TABLES,
+        Page.HANDOVER,
+    }
     user.command("Sensitivity")
     user.push("Add numbers")
     assert not user.network.is_graph and user.window.panel.page is Page.SENSITIVITY
@@ -109,7 +116,7 @@ def test_every_page_works_or_says_that_it_needs_numbers(user):
 def test_an_export_of_beliefs_names_the_way_out(user):
     user.open(network_of(STUDY))
     said = user.will_answer(QMessageBox.Ok)
-    user.command("Export: HTML report")
+    user.command("Export: Beliefs as CSV")
     assert "Network → Add numbers" in said[0]
 
 

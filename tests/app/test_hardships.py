@@ -16,6 +16,7 @@ from bayesgui.model import Network, Nodes
 from bayesgui.panels.pages import PAGES
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import example, rows
+from tests.support.reports import report_of
 from tests.support.user import User
 
 ODD = [
@@ -125,5 +126,5 @@ def test_odd_names_stay_text_and_widen_nothing_on_any_page(user, tmp_path):
     ]
     assert guessing == []
     assert not list(ElementTree.fromstring(VIEWS["svg"].contents(user.document)).iter("img"))
-    assert b"<img src=a>" not in VIEWS["report"].contents(user.document)
+    assert "<img src=a>" not in report_of(user)
     assert native.read(native.write(network)).names == network.names

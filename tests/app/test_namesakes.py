@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QLabel, QListView
 
 from bayesgui import formats
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app.exports import VIEWS
 from bayesgui.document import commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import Decision, FindingKind, Look, Network, Node, Nodes, Table, Utility
@@ -21,6 +20,7 @@ from bayesgui.panels.selection.remarks import RemarksSection
 from bayesgui.widgets.grid import GridView
 from tests.support.networks import ids
 from tests.support.painted import grid_texts
+from tests.support.reports import report_of
 from tests.support.user import texts
 
 # This is the title with neither a group before it nor a name after it.
@@ -94,7 +94,7 @@ def test_no_page_shows_a_shared_title_by_itself(user, with_decision):
             if any("Drought" in text for text in words_in(panel)):
                 naming.add(page)
     assert naming >= {Page.SELECTION, Page.WHY, Page.STRUCTURE, Page.SENSITIVITY, Page.STRENGTH}
-    report = VIEWS["report"].contents(user.document).decode()
+    report = report_of(user)
     assert "North ▸ Drought" in report and not BARE.search(report)
     assert {node.label for node in user.network.nodes.values()} == {"Drought"}
 

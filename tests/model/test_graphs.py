@@ -120,7 +120,6 @@ def test_a_graph_learns_its_states_and_tables_from_cases(tmp_path):
         "query g.dag -e a=high",
         "sample g.dag -n 5 -o out.csv",
         "convert g.dag out.csv",
-        "convert g.dag out.html",
         "predict g.dag cases.csv --target b -o out.csv",
     ],
 )

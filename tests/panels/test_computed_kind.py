@@ -10,6 +10,7 @@ from bayesgui.panels.pages import PAGES
 from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.panels.table.section import TableSection
 from tests.support import threshold
+from tests.support.reports import report_of
 from tests.support.threshold import Threshold, ThresholdControls, flood
 
 
@@ -91,4 +92,4 @@ def test_every_page_opens_and_every_view_is_exported(modeller):
         modeller.settle()
         assert modeller.window.panel.page is page and modeller.document.answer.error is None
     exports = {name: view.contents(modeller.document) for name, view in VIEWS.items()}
-    assert all(exports.values()) and b"computed from the node" in exports["report"]
+    assert all(exports.values()) and "computed from the node" in report_of(modeller)

@@ -31,6 +31,7 @@ from bayesgui.widgets.curve_painting import x_of
 from bayesgui.wording import Notation
 from tests.support.curves import exam, face, findings, on_curve
 from tests.support.networks import ids
+from tests.support.reports import plain_report
 from tests.support.user import texts
 
 
@@ -167,8 +168,15 @@ def test_exports_give_figures_curves_and_formulas():
     rows = list(csv.DictReader(io.StringIO(results.posteriors_csv(posteriors)[1:])))
     assert (rows[0]["node"], rows[0]["state"], rows[0]["unit"]) == ("Talent", "mean", "pt")
     assert float(rows[0]["value"]) == pytest.approx(125.714, abs=0.05)
-    page = results.report(network, "Exam", engine.infer({}), posteriors, b"")
-    for text in ("125.7 ± 9.0 pt", "Normal(Talent + Practice, Noise)", "Unit: pt", "<svg", "5.6%", "Density"):
+    page = plain_report(network)
+    for text in (
+        "125.7 ± 9.0 pt",
+        "Normal(Talent + Practice, Noise)",
+        "Unit: pt",
+        "The curve of Talent",
+        "5.6%",
+        "Density",
+    ):
         assert text in page
     assert "any value" not in page
 

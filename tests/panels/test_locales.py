@@ -3,11 +3,11 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bayesgui.app.exports import VIEWS
 from bayesgui.panels.explain.estimate import EstimateSection
 from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import ids, rows
+from tests.support.reports import report_of, text_of
 from tests.support.user import texts
 
 # The marks for thousands and for decimals, and how the first is typed.
@@ -38,10 +38,8 @@ def test_utilities(local, group, point, typed):
     before = local.network
     local.press("F2", "Return", "Ctrl+A", "Ctrl+C", "Ctrl+V")
     assert QApplication.clipboard().text() == f"-85000\n2650000{point}5\n" and local.network is before
-    report = VIEWS["report"].contents(local.document).decode()
-    assert (
-        f"an expected utility of 1{group}884{group}200." in report and "e+" not in report.split("<h2>", 1)[1]
-    )
+    report = report_of(local)
+    assert f"an expected utility of 1{group}884{group}200." in report and "e+" not in text_of(report)
 
 
 def test_probabilities(local, group, point, typed):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bayesgui.app.exports import VIEWS
 from bayesgui.formats.per_cent import exact_per_cent
 from bayesgui.formats.typed import parse_probability
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import drawn, example, rows
+from tests.support.reports import report_of
 from tests.support.user import texts
 
 
@@ -126,7 +126,7 @@ def test_utilities_are_never_in_per_cent(user):
     user.click(user.cell(section.view, *section.model.position(0, 0)))
     user.type("95\n")
     assert rows(user.network, name)[0] == [95] and texts(section.view)[0][-1] == "95"
-    tables = VIEWS["report"].contents(user.document).decode().partition("<h2>Tables")[2]
+    tables = report_of(user).rpartition("Nodes and their numbers")[2]
     assert "<td>95</td>" in tables and "%</td>" in tables
 
 

@@ -60,6 +60,13 @@ FILE = Menu(
         Menu(
             "Export",
             (
+                Action(
+                    "Live page and report…",
+                    lambda w: w.handover_files.offer(),
+                    enabled=has_nodes,
+                    keywords="html web browser pdf worksheet",
+                ),
+                None,
                 *(_export_network(file_format) for file_format in FORMATS if file_format.write),
                 None,
                 *map(_export_view, exports.VIEWS.values()),

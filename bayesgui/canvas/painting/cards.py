@@ -120,10 +120,11 @@ def _paint_title(painter: QPainter, card: Card, pixels: int) -> None:
 
 def _paint_expected_utility(painter: QPainter, card: Card, pixels: int) -> None:
     line = QRectF(POINT, CARD_HEADER - 2, card.width - 2 * POINT, CARD_ROW)
-    with_unit = f"{card.utilities[0]} {card.utility_unit}".rstrip()
+    amount = "?" if card.hidden else card.utilities[0]
+    with_unit = f"{amount} {card.utility_unit}".rstrip()
     text = f"expected {with_unit}"
     if not fits(text, line.width(), pixels):
-        text = with_unit if fits(with_unit, line.width(), pixels) else card.utilities[0]
+        text = with_unit if fits(with_unit, line.width(), pixels) else amount
     write(painter, line, text, figure_colour(card), pixels, CENTRE)
 
 

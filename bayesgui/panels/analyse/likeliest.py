@@ -119,7 +119,7 @@ class LikeliestSection(Question[_LikeliestCase]):
     def _show_sentence(self, network: Network, probability: str) -> None:
         when = at_step_in_words(network.nodes, self.document.in_view.step)
         which = "all the nodes" if self._of_all_nodes else "the selected nodes"
-        text = f"For {which}{when} together, the likeliest states are these, starred on the canvas."
+        text = f"For {which}{when} together, the likeliest states are these."
         if network.evidence:
             text += f" That combination has probability {probability} given the evidence."
         else:

@@ -29,8 +29,8 @@ class StrengthSection(Question[Strengths]):
         super().__init__(document)
         self.view = ResultView("Arcs", most_rows=12)
         note = (
-            "An arc is as wide as the most that its parent can shift one of its child's probabilities, "
-            "with the child's other parents as they are now believed."
+            "The shift is the most that a parent can move one of its child's probabilities, with the "
+            "child's other parents as they are now believed. On the canvas it is the arc's width."
         )
         about_quantities = (
             "In a formula, a quantity goes over the middle 90% of its prior, and a constant over its "

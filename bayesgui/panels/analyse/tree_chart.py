@@ -38,14 +38,14 @@ class TreeChart(QWidget):
         super().__init__()
         self.setAccessibleName("Policy tree")
         self.lines: list[Line] = []
-        self._headings = ("", "")
+        self.headings = ("", "")
         self._boxes: list[QRectF] = []  # Each line's text goes in one.
         self._step = float(_INDENT)
         self._utility_width = 0
 
     def set_tree(self, tree: PolicyTree) -> None:
         self.lines = _lines_of(tree)
-        self._headings = (
+        self.headings = (
             "Chance" if tree.root.branches else "",
             capitalised(tree.measure).replace(" ", "\n"),
         )
@@ -60,8 +60,8 @@ class TreeChart(QWidget):
     def _lay_out(self) -> None:
         """Find each line's box, and take the height that they need."""
         metrics = self.fontMetrics()
-        chances = [self._headings[0], *(line.chance for line in self.lines)]
-        utilities = [*self._headings[1].split("\n"), *(line.utility for line in self.lines)]
+        chances = [self.headings[0], *(line.chance for line in self.lines)]
+        utilities = [*self.headings[1].split("\n"), *(line.utility for line in self.lines)]
         self._utility_width = max(map(metrics.horizontalAdvance, utilities)) + _COLUMN_GAP
         right = self.width() - self._utility_width - max(map(metrics.horizontalAdvance, chances)) - _PADDING
         # A deep tree is indented less, so that its words keep most of the room.
@@ -86,8 +86,8 @@ class TreeChart(QWidget):
             painter.setOpacity(1.0 if self.isEnabled() else 0.4)
             painter.setPen(QColor(colours.muted))
             height = self.fontMetrics().height()
-            self._paint_figures(painter, height, self._headings[0], "")
-            self._paint_figures(painter, 0, "", self._headings[1])
+            self._paint_figures(painter, height, self.headings[0], "")
+            self._paint_figures(painter, 0, "", self.headings[1])
             painter.setPen(QPen(QColor(colours.rim), 1.5))
             for index, line in enumerate(self.lines):
                 if line.above is not None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from bayesgui.document import Document
 from bayesgui.document.search import Match, Query, find_nodes
 from bayesgui.model import Id, Node
-from bayesgui.panels.picking.chip_list import Chip, ChipList, Row
+from bayesgui.panels.picking.chip_list import WIDTH, Chip, ChipList, Row
 from bayesgui.widgets.basics import Field, column, label, link, row, styled
 from bayesgui.widgets.lists import ENTER_KEYS
 from bayesgui.wording import whole
@@ -19,6 +19,7 @@ _MOST_STATES = 24
 _TALLEST_LIST = 336
 _MARGIN = 8
 _PAGE = 8
+_GAP_TO_PANEL = 42
 
 
 class NodePicker(QFrame):
@@ -84,6 +85,11 @@ class NodePicker(QFrame):
         self.raise_()
         self._search()
         self.field.setFocus()
+
+    def open_beside(self, section: QWidget) -> None:
+        """Open to the left of a section of the side panel, so that the section stays in view."""
+        corner = section.mapTo(section.window(), QPoint())
+        self.open_at(corner - QPoint(WIDTH + _GAP_TO_PANEL, 4))
 
     def finish(self) -> None:
         """Close, and give the keyboard back."""

@@ -3,27 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QWidget
-
 from bayesgui.document import watch_commands
 from bayesgui.document.search import Match
 from bayesgui.model import Id, Watch
-from bayesgui.panels.picking.chip_list import WIDTH, Chip, Row
+from bayesgui.panels.picking.chip_list import Chip, Row
 from bayesgui.panels.picking.node_picker import NodePicker, name_shown, states_shown
-
-_GAP_TO_PANEL = 42
 
 
 class WatchPicker(NodePicker):
     """The first chip of a row watches the whole node, and each of the others one state."""
 
     prompt = "Type the name of a node to watch"
-
-    def open_beside(self, section: QWidget) -> None:
-        """Open to the left of a section of the side panel, so that the watch list stays in view."""
-        corner = section.mapTo(section.window(), QPoint())
-        self.open_at(corner - QPoint(WIDTH + _GAP_TO_PANEL, 4))
 
     def advice(self) -> str:
         return "Click the whole node or one state, or use Tab and Enter. Again takes it off the list."

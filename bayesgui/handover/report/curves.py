@@ -1,11 +1,11 @@
-"""A quantity's belief in exported results: its figures, and its curve as a picture."""
+"""A quantity's curve as a picture."""
 
-import math
-from collections.abc import Iterator
 from functools import partial
+from html import escape
 
 import numpy as np
 
+from bayesgui.handover.report.blocks import Figure
 from bayesgui.inference.quantities import wording
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Floats
@@ -15,35 +15,29 @@ _HEIGHT = 80
 _BINS = 80
 
 
-def figures_of(curve: Curve) -> Iterator[tuple[str, float | str]]:
-    """Yield the name and value of a curve's mean, sd and quantiles. One that is declined is an empty text."""
-    yield "mean", curve.mean if math.isfinite(curve.mean) else ""
-    yield "standard deviation", curve.sd if math.isfinite(curve.sd) else ""
-    yield from zip(wording.QUANTILES, curve.quantiles(list(wording.QUANTILES.values())).tolist(), strict=True)
-
-
-def curve_svg(curve: Curve, prior: Curve) -> str:
-    """Return an SVG element that draws a curve, and dashed its prior. It is empty if both are one value."""
+def curve_figure(curve: Curve, prior: Curve, description: str) -> Figure | None:
+    """Return a picture of a curve, and dashed its prior, or None if both are one value."""
     curves = [curve] if curve is prior else [curve, prior]
     ends = np.concatenate([one.quantiles([0.005, 0.995]) for one in curves])
     if not np.ptp(ends):
-        return ""
+        return None
     edges = np.linspace(ends.min(), ends.max(), _BINS + 1)
     densities = [one.densities(edges) for one in curves]
     peak = max(float(density.max()) for density in densities) or 1.0
     styles = ('stroke="#2b6be0" stroke-width="2"', 'stroke="#626c80" stroke-dasharray="3 3"')
     parts = [f'<path d="M0 {_HEIGHT}H{_WIDTH}" stroke="#dde1e8"/>']
     for one, density, style in zip(curves, densities, styles, strict=False):
-        parts.append(
-            f'<path d="{_line(density / peak)}{_spikes(one, edges[0], edges[-1])}" fill="none" {style}/>'
-        )
+        line = _line(density / peak) if one.spikes[1].sum() < 1 - 1e-9 else ""
+        parts.append(f'<path d="{line}{_spikes(one, edges[0], edges[-1])}" fill="none" {style}/>')
     scale = max(curves, key=lambda one: one.spread)
     for x, anchor, value in ((0, "start", edges[0]), (_WIDTH, "end", edges[-1])):
         write = wording.known_value if wording.is_whole(scale) else partial(wording.rounded_value, scale)
-        text = write(float(value))
+        text = escape(write(float(value)))
         parts.append(f'<text x="{x}" y="{_HEIGHT + 14}" text-anchor="{anchor}" font-size="11">{text}</text>')
-    size = f'width="{_WIDTH + 8}" height="{_HEIGHT + 22}" viewBox="-4 -4 {_WIDTH + 8} {_HEIGHT + 22}"'
-    return f'<svg role="img" aria-label="Curve" {size} fill="#626c80">{"".join(parts)}</svg>'
+    width, height = _WIDTH + 8, _HEIGHT + 22
+    root = f'xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 {width} {height}"'
+    svg = f'<svg {root} fill="#626c80" font-family="sans-serif">{"".join(parts)}</svg>'
+    return Figure(svg.encode(), "svg+xml", width, height, description)
 
 
 def _line(heights: Floats) -> str:

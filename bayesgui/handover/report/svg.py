@@ -1,0 +1,82 @@
+"""The diagram and the charts as Qt draws them, made small enough to go into a page."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
+
+from bayesgui.handover.report.blocks import Figure
+
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_XLINK = "http://www.w3.org/1999/xlink"
+_LINK = f"{{{_XLINK}}}href"
+_UNSCALED = "matrix(1,0,0,1,"
+# What SVG takes for granted, or the root says once.
+_USUAL = {
+    "fill-opacity": "1",
+    "fill-rule": "evenodd",
+    "font-style": "normal",
+    "font-weight": "400",
+    "stroke": "none",
+    "stroke-linecap": "butt",
+    "stroke-opacity": "1",
+    "stroke-width": "1",
+    "vector-effect": "none",
+    _SPACE: "preserve",
+}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+Attributes = dict[str, str]
+
+
+def svg_figure(svg: bytes, description: str) -> Figure:
+    """Return a figure of the SVG that Qt writes, which repeats the painter's whole state for every shape.
+
+    Hatching and gradients are not kept.
+    """
+    source = fromstring(_NOT_IN_XML.sub("\ufffd", svg.decode(errors="replace")))
+    shapes = list(_shapes(source, {}))
+    family = next((shape["font-family"] for _, shape in shapes if "font-family" in shape), "")
+    usual = _USUAL | {"font-family": family}
+    box = source.attrib["viewBox"]
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=box)
+    root.attrib |= {"fill-rule": "evenodd", "font-family": f"{family}, sans-serif", _SPACE: "preserve"}
+    for transform, run in groupby(shapes, lambda shape: shape[1].pop("transform", "")):
+        group = SubElement(root, "g", {"transform": transform} if transform else {})
+        for element, attributes in run:
+            own = {name: value for name, value in attributes.items() if usual.get(name) != value}
+            SubElement(group, _tag(element), own).text = element.text
+    _, _, width, height = map(float, box.split())
+    return Figure(tostring(root, "unicode").encode(), "svg+xml", round(width), round(height), description)
+
+
+def _shapes(parent: Element, inherited: Attributes) -> Iterator[tuple[Element, Attributes]]:
+    """Yield each shape with all the attributes that bear on it. Qt never nests two transforms."""
+    for element in parent:
+        attributes = inherited | element.attrib
+        if _tag(element) == "g":
+            yield from _shapes(element, attributes)
+        elif _tag(element) not in ("title", "desc", "defs"):
+            yield element, _needed(attributes, _tag(element))
+
+
+def _needed(attributes: Attributes, tag: str) -> Attributes:
+    idle = [] if tag == "text" else ["font"]
+    if attributes.get("stroke") == "none" or tag == "image":
+        idle.append("stroke")
+    needed = {name: value for name, value in attributes.items() if not name.startswith(tuple(idle))}
+    if _LINK in needed:
+        needed |= {"xmlns:xlink": _XLINK, "xlink:href": needed.pop(_LINK)}
+    # Only lengths in pixels may be rounded. A plot has its own units.
+    if not needed.get("transform", _UNSCALED).startswith(_UNSCALED):
+        return needed
+    for name in needed.keys() & {"d", "points", "x", "y"}:
+        rounded = re.sub(
+            r"-?\d+\.\d+(e-\d+)?", lambda number: f"{round(float(number[0]), 1):g}", needed[name]
+        )
+        needed[name] = re.sub(r" (?=[A-Z])", "", rounded).strip()
+    return needed
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]

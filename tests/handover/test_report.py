@@ -1,0 +1,83 @@
+"""The parts of a report that need no window."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import bayesgui
+from bayesgui.handover.report import nodes, results
+from bayesgui.handover.report.blocks import Cell, Table, words
+from bayesgui.handover.report.svg import svg_figure
+from bayesgui.model import Kind, Network, Node, Nodes
+from bayesgui.model import Table as Probabilities
+from bayesgui.model.edits import handing, kinds, structure
+from bayesgui.model.handover import ReportPart
+from bayesgui.resources import resource
+from tests.support.networks import ids
+from tests.support.reports import plain_report, text_of
+
+
+def computer():
+    return bayesgui.load(resource("examples", "01-computer-failure.bayesgui"))
+
+
+def test_only_the_chosen_parts_are_written_and_the_findings_always_are():
+    text = text_of(plain_report(handing.report_on(computer(), [ReportPart.NODES])))
+    assert "for no findings" in text and "Nodes and their numbers" in text and "Results" not in text
+
+
+def test_each_node_says_where_its_numbers_came_from_and_never_the_folder(tmp_path):
+    cases = tmp_path / "survey.csv"
+    cases.write_text("Rain,Lawn\n" + "yes,wet\n" * 4 + "no,dry\n" * 5 + "no,wet\n" * 2)
+    rain = Node("Rain")
+    lawn = Node("Lawn", ("wet", "dry"), (rain.id,), Probabilities.uniform([2, 2]), notes="Seen at <dawn>")
+    network = bayesgui.learn(cases, Network(Nodes([rain, lawn])))
+    network = network.with_nodes(
+        kinds.blank_node("Wind", Kind.CHANCE), Node("Sun", definition=Probabilities([0.3, 0.7]))
+    )
+    html = plain_report(network, imported_from="old.net")
+    sources = dict(re.findall(r"<h3>(\w+)</h3>.*?(Source: [^<]*)", html, re.S))
+    assert sources["Lawn"] == "Source: learned from 11 cases. The model last learned from “survey.csv”."
+    assert "placeholders" in sources["Wind"] and "typed" in sources["Sun"] and "“old.net”" in sources["Sun"]
+    assert "Seen at &lt;dawn&gt;" in html and Path(tmp_path).name not in html
+
+
+def test_a_large_model_is_cut_at_its_longest_tables_and_says_so(monkeypatch):
+    monkeypatch.setattr(nodes, "_MOST_CELLS", 200)
+    monkeypatch.setattr(nodes, "_MOST_NODES", 7)
+    monkeypatch.setattr(results, "_MOST_ROWS", 9)
+    causes = [Node(f"C{i}", definition=Probabilities([0.2, 0.8])) for i in range(6)]
+    effect = Node("E", parents=tuple(c.id for c in causes), definition=Probabilities(np.full([2] * 7, 0.5)))
+    text = text_of(plain_report(Network(Nodes([*causes, effect, Node("Last")]))))
+    assert "the first 4 of 8 nodes" in text and "the first 7 of 8 nodes" in text and "Last" not in text
+    assert "Only the first 23 of 64 rows" in text and text.count("0.2 | 0.8") == 6
+    assert text.count("0.5 | 0.5") == 23
+
+
+def test_a_wide_table_goes_in_bands_that_each_have_the_labels():
+    row = [words("label"), *(Cell(str(number)) for number in range(19))]
+    bands = list(Table(row, [row]).bands())
+    assert [len(band.header) for band in bands] == [8, 8, 6]
+    assert [cell for band in bands for cell in band.rows[0][1:]] == row[1:]
+    assert {band.rows[0][0] for band in bands} == {row[0]}
+
+
+def test_users_text_stays_text():
+    network = computer()
+    network = structure.describe(
+        network, ids(network, "Light"), name="<img src=a>", notes="</article><script>"
+    )
+    html = plain_report(replace(network, description="<b>&amp;"))
+    assert not re.search("<img|<script|</article|<b>", html) and "<b>&amp;" in text_of(html)
+
+
+def test_a_drawing_is_rounded_only_where_it_is_in_pixels():
+    shapes = "".join(
+        f'<g transform="matrix({scale},0,0,{scale},3,4)"><path d="M0.123,0 L1,{scale}.987"/></g>'
+        for scale in (1, 200)
+    )
+    source = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 20">{shapes}<text>a\x07</text></svg>'
+    figure = svg_figure(source.encode(), "")
+    assert b'"M0.1,0L1,2"' in figure.data and b"M0.123,0 L1,200.987" in figure.data and figure.width == 30

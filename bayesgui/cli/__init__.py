@@ -26,8 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words and words[0] in _COMMANDS:
             with warnings.catch_warnings(record=True, action="always") as caught:
                 _COMMANDS[words[0]](words[1:])
-            for warning in caught:
-                print(f"bayesgui: warning: {printable(str(warning.message))}", file=sys.stderr)
+            # What a file loses is said as it is opened, and again as it is written.
+            for message in dict.fromkeys(str(warning.message) for warning in caught):
+                print(f"bayesgui: warning: {printable(message)}", file=sys.stderr)
             return 0
         return _open_window(words)
     except BayesError as error:

@@ -81,6 +81,7 @@ FORMATS = (
         has_time=True,
         convert=xdsl.converted,
         holds_formulas=xdsl.holds_formulas,
+        describe=xdsl.describe,
     ),
     Format(
         "Hugin",

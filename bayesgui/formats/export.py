@@ -40,6 +40,7 @@ from bayesgui.model.timeline import drawn_id
 
 # This comment marks a file as ours, so that its layout is not reported as an author's.
 SIGNED = "Written by bayesgui"
+STATES_RENAMED = "State names that the format forbids are changed"
 # Other programs draw smaller nodes.
 _SHRINK = 0.7
 _MARGIN = 40
@@ -219,7 +220,7 @@ class Export:
             elif states_too:
                 self.states[node.id] = identifiers(node.states, "s", longest, reserved, any_letters)
                 if self.states[node.id] != list(node.states):
-                    self.remarks.add("State names that the format forbids are changed", node.name)
+                    self.remarks.add(STATES_RENAMED, node.name)
 
     def remark_on_full_memory(self) -> None:
         """Remark on the decisions that will know more in a format where each remembers all before it."""

@@ -21,6 +21,14 @@ class Remarks:
         """Add a remark, without its full stop, about these subjects. A repeated one gains their names."""
         self._subjects.setdefault(text, {}).update(dict.fromkeys(filter(None, subjects)))
 
+    def withdraw(self, text: str, subject: str) -> None:
+        """Take back a remark about one subject, which a later step has made untrue."""
+        subjects = self._subjects.get(text, {})
+        if subject in subjects:
+            del subjects[subject]
+            if not subjects:
+                del self._subjects[text]
+
     def unknown(self, name: str, *subjects: str) -> None:
         """Note that an element, attribute or field is left out, where we have only the file's name for it."""
         self._unknown.setdefault(name[:60], {}).update(dict.fromkeys(filter(None, subjects)))

@@ -13,6 +13,8 @@ from bayesgui.model.criteria import criteria_of, spelled_out
 from bayesgui.model.edits import bending, structure
 from bayesgui.model.limits import MAX_TABLE_CELLS
 
+BECOME_SUMS = "Formulas that only weigh other utilities become weighted sums"
+
 
 def with_plain_utilities(network: Network, remarks: Remarks, keeps_units: bool = False) -> Network:
     """Return the network with sums as their weights, no risk tolerance, and perhaps no units of utilities."""
@@ -28,7 +30,7 @@ def with_plain_utilities(network: Network, remarks: Remarks, keeps_units: bool =
         if loses_unit:
             remarks.add("Units are left out", stage.name)
         if stage.definition.sums_utilities and stage.definition.is_computed:
-            remarks.add("Formulas that only weigh other utilities become weighted sums", stage.name)
+            remarks.add(BECOME_SUMS, stage.name)
             changed.append(replace(stage, definition=stage.table, utility_unit=""))
         elif loses_unit:
             changed.append(replace(stage, utility_unit=""))

@@ -135,7 +135,6 @@ def test_roles_and_costs_are_saved(extension):
     ("old", "new", "words"),
     [
         ('"observation" ranked="true"', '"observation"', "does not rank"),
-        ('"observation"', '"observation" mandatory="true"', "as mandatory are left out"),
         ('diagtype="observation"', "", "become checks: X_ray"),
         (
             "</observationcost>",
@@ -144,10 +143,10 @@ def test_roles_and_costs_are_saved(extension):
         ),
         (' fault="true"', "", "without a faulty state"),
         ('diagtype="target"', "", "where the node is no fault"),
-        ("<cost>3.0", "<parents>Smoker</parents><cost>1 5", "mean of their table"),
+        ("<cost>3", "<parents>Smoker</parents><cost>1 5", "mean of their table"),
     ],
 )
-def test_what_is_not_kept_of_genie_is_named(old, new, words):
+def test_what_counts_differently_than_in_genie_is_named(old, new, words):
     network = diagnostic_asia()
     text = formats.written(diagnosis.set_cost(network, [ids(network, "X-ray")], 3.0), ".xdsl")[0]
     assert remarks_of(text) == ""

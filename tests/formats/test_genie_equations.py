@@ -113,7 +113,7 @@ def test_bounds_discard_cases_only_if_outliers_are_rejected():
         text = xdsl(load, alarm, settings=settings)
         assert moments(network_of(text), "x")[0] == pytest.approx(mean, abs=0.005)
         assert Engine(network_of(text)).posteriors()["a"]["on"] == pytest.approx(0.1 + 0.7 * high, abs=1e-3)
-        assert ("Bounds are left out" in remarks_of(text)) == (not settings)
+        assert ("bounds do not limit" in remarks_of(text)) == (not settings)
 
 
 def test_the_bounds_of_a_constant_are_its_slider():

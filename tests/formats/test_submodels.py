@@ -1,6 +1,7 @@
 """GeNIe's submodels and Hugin's instances, as groups."""
 
 import warnings
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -12,7 +13,7 @@ from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.edits.grouping import set_closed
 from bayesgui.model.groups import GROUP_CARD
-from tests.support.files import network_of, remarks_of
+from tests.support.files import network_of
 from tests.support.networks import CORPUS, example, needs_corpus
 
 ROOT = '<cpt id="{}"><state id="a"/><state id="b"/><probabilities>0.3 0.7</probabilities></cpt>'
@@ -77,11 +78,11 @@ def test_nested_submodels_are_closed_groups_and_come_back():
         sun, rain = (position_of(copy, copy.nodes.named(name).id) for name in ("Sun", "Rain"))
         assert sun[0] < rain[0] and sun[1] == rain[1]
         check_placed(copy)
-    assert "Groups that hold nothing are left out: Void and Hollow." in remarks_of(FARM)
+    assert '<submodel id="Hollow"><submodel id="Void"/></submodel>' in formats.written(network, ".xdsl")[0]
 
 
 def test_submodels_get_ids_of_their_own():
-    text, remarks = formats.written(network_of(FARM), ".xdsl")
+    text, remarks = formats.written(replace(network_of(FARM), carried={}), ".xdsl")
     assert '<submodel id="Rain_2">' in text and '<submodel id="Rain_3">' in text
     assert remarks == []
 

@@ -8,8 +8,6 @@ from bayesgui.formats.unkept import LAYOUT
 from tests.formats.test_readers import SAMPLES, edited
 from tests.support.networks import example
 
-HOSE = '<cpt id="Hose">'
-LOOK = "<name>Hose</name>"
 NODE = 'label = "";'
 NET = "node_size = (80 40);"
 DNE = "states = (on, off);"
@@ -26,27 +24,6 @@ def more_losses(kind, old, new):
 @pytest.mark.parametrize(
     ("kind", "old", "new", "words"),
     [
-        ("xdsl", '<state id="on"/>', '<state id="on" label="Running"/>', "so their labels are left out"),
-        ("xdsl", HOSE, '<cpt id="Hose" owner="Ann">', "“owner” is left out: Hose."),
-        ("xdsl", HOSE, f"{HOSE}<inspected>May</inspected>", "“inspected” is left out: Hose."),
-        ("xdsl", HOSE, f'{HOSE}<property id="p">3</property>', "User properties are left out: Hose."),
-        (
-            "xdsl",
-            LOOK,
-            f'{LOOK}<state id="on"><comment>Full</comment></state>',
-            "on states are left out: Hose.",
-        ),
-        ("xdsl", LOOK, f'{LOOK}<link title="Guide" path="a.pdf"/>', "documents are left out: Hose."),
-        ("xdsl", LOOK, f'{LOOK}<barchart active="true"/>', "Bar charts and their sizes are left out: Hose."),
-        ("xdsl", LOOK, f'{LOOK}<font name="Arial" size="8" bold="true"/>', "styles are left out: Hose."),
-        (
-            "xdsl",
-            "</nodes>",
-            "</nodes><observationcost>"
-            '<node id="Sky"><parents>Hose</parents><cost>2 4</cost></node></observationcost>',
-            "their table: Sky.",
-        ),
-        ("xdsl", "</nodes>", '</nodes><cases><case name="Dry" category="QA"/></cases>', "“category” is"),
         ("net", NODE, 'Pipe_Bore = "12";', "“Pipe_Bore” is left out: Hose."),
         ("net", NODE, 'HR_Novelty = "1";', "“HR_Novelty” is left out: Hose."),
         ("net", NODE, 'HR_Group = "2";', "Groups of nodes are left out: Hose."),
@@ -77,8 +54,6 @@ def test_what_an_author_entered_is_named(kind, old, new, words):
 @pytest.mark.parametrize(
     ("kind", "old", "new"),
     [
-        ("xdsl", 'id="Garden"', 'id="Network1" numsamples="1000" discsamples="10000"'),
-        ("xdsl", LOOK, f'{LOOK}<outline color="000080"/><font color="000000" name="Arial" size="8"/>'),
         ("net", NET, 'HR_Grid_X = "10"; HR_Monitor_InitSD = "2"; HR_Groups_GroupNames = "";'),
         ("net", NODE, 'HR_Group = "0"; HR_LinkMode = "[Lawn:0]"; HR_State_0 = ""; ID = "Hose";'),
         ("dne", DNE, f"{DNE} whenchanged = 863478795; belief = (0.4, 0.6); user U1 {{ }};"),
@@ -95,12 +70,12 @@ def test_many_unknown_attributes_are_all_named_in_a_few_sentences():
     assert all(f"Tag{i}_" in losses for i in range(30)) and losses.count("left out") == 9
 
 
-@pytest.mark.parametrize("extension", [".xdsl", ".net", ".dne"])
+@pytest.mark.parametrize("extension", [".net", ".dne"])
 def test_our_own_exports_lose_nothing_on_the_way_back(extension):
     assert not formats.read_text(formats.written(example("outdoor-concert"), extension)[0]).losses
 
 
-@pytest.mark.parametrize("kind", ["xdsl", "net", "dne", "bif", "xmlbif"])
+@pytest.mark.parametrize("kind", ["net", "dne", "bif", "xmlbif"])
 def test_a_round_trip_says_that_nodes_move(kind, tmp_path, capsys):
     (source := tmp_path / f"in.{kind}").write_text(SAMPLES[kind])
     assert main(["convert", str(source), str(tmp_path / f"out.{kind}")]) == 0

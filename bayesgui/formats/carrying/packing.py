@@ -10,6 +10,7 @@ from bayesgui.graph.geometry import Point
 from bayesgui.model import Id, Network
 from bayesgui.model.carried import Carried, Owner, Piece, Spot
 from bayesgui.model.edits.appearance import position_of
+from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.model.edits.carrying import is_in
 
 
@@ -21,8 +22,9 @@ def packed(
     losses: Remarks,
 ) -> Network:
     """Return the network with its pieces, the `centres` that the file gave, and the remarks on its losses."""
+    # Centres that were heaped up have given no positions. They can come back only for nodes that have one.
     if any(network.look(key).position is None for key in centres if key in network.nodes):
-        losses.add("Positions that were all but the same give way to a new layout")
+        network = fully_placed(network, fills_window=False)
     lost = _losses_by_owner(network, losses)
     # A digest finds the nodes that a piece mentions by the names that they were read with.
     network = replace(
@@ -46,9 +48,7 @@ def _with_digests(network: Network, owner: Owner, pieces: Sequence[Piece]) -> tu
     return tuple(piece._replace(digest=digest) if digest else piece for piece, digest in pairs)
 
 
-def _spot(network: Network, key: Id, centre: Point) -> Spot | None:
-    if key in network.nodes and network.look(key).position is None:
-        return None
+def _spot(network: Network, key: Id, centre: Point) -> Spot:
     group = network.nesting.owner(key)
     return Spot(centre, position_of(network, key), "" if group is None else network.groups[group].title)
 

@@ -56,12 +56,17 @@ def unpacked(network: Network, program: str, describers: dict[str, Describe], re
             if piece.digest != OUTDATED:
                 pieces.append(piece)
             elif description:
-                remarks.add(f"{capitalised(description.sort)} no longer fit, and are left out", subject)
+                remark_on_outdated(network, owner, description, remarks)
         kept[owner] = replace(carried, pieces=tuple(pieces))
     for source, left in left_behind.items():
         if left:
             remarks.add(f"What only a {source} file can take back is left out: {listed(left, 12)}")
     return replace(network, carried=kept)
+
+
+def remark_on_outdated(network: Network, owner: Owner, description: Description, remarks: Remarks) -> None:
+    """Say that an edit has left one of an owner's pieces without a place in the file."""
+    remarks.add(f"{capitalised(description.sort)} no longer fit, and are left out", _subject(network, owner))
 
 
 def _descriptions(carried: Carried, describers: dict[str, Describe]) -> list[Description | None]:

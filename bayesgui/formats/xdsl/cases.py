@@ -4,71 +4,119 @@ from collections.abc import Mapping
 from xml.etree import ElementTree
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.export import Export
 from bayesgui.formats.file_numbers import whole
 from bayesgui.formats.sketch import Sketch
-from bayesgui.formats.syntax.markup import Element, add
+from bayesgui.formats.syntax import markup
+from bayesgui.formats.syntax.markup import Element, Verbatim, add
+from bayesgui.formats.xdsl.patching.keeper import Keeper, Keepers
+from bayesgui.formats.xdsl.patching.patches import Patches
 from bayesgui.formats.xdsl.time_mark import StepFinding
-from bayesgui.model import Timing
+from bayesgui.model import Id, Timing
+from bayesgui.model.carried import Aspect, ScenarioOf
 from bayesgui.model.evidence import is_observed
-from bayesgui.model.timeline import drawn_id, step_of
+from bayesgui.model.timeline import at_step, drawn_id, step_of
 from bayesgui.wording import unused_name
 
 
-def read(root: Element, elements: Mapping[str, Element], at_steps: list[StepFinding], into: Assembly) -> None:
+def read(
+    root: Element, elements: Mapping[str, Element], at_steps: list[StepFinding], keepers: Keepers
+) -> None:
     """Read the cases, and add to them the findings `at_steps`. `elements` has the nodes by their ids."""
-
-    def observe(scenario: str, sketch: Sketch, step: int, state_id: str) -> None:
-        state_ids = [state.get("id") for state in elements[sketch.name].all("state")]
-        steps = into.timeline.steps if sketch.timing is Timing.EACH_STEP else 1
-        if state_id not in state_ids:
-            into.losses.add("In saved cases, findings other than a state are left out", sketch.name)
-        elif not 0 <= step < steps:
-            into.losses.add("In saved cases, findings past the last time slice are left out", sketch.name)
-        else:
-            into.scenarios[scenario][sketch.at_step(step)] = state_ids.index(state_id)
-
+    into = keepers.into
+    reader = _CaseReader(elements, keepers)
     for case in root.all("cases/case"):
         into.at(case.line)
-        name = unused_name(" ".join(case.get("name", "").split()) or "Case", into.scenarios)
-        into.scenarios[name] = {}
-        for evidence in case.all("evidence"):
-            sketch = into.find(evidence.need("node"))
-            # An attribute that we do not know may be the one that tells the time slice.
-            if sketch.timing is Timing.EACH_STEP and evidence.attrib.keys() - {"node", "state", "slice"}:
-                into.losses.add("In saved cases, findings whose slice is unclear are left out", sketch.name)
-            else:
-                observe(name, sketch, whole(evidence.get("slice", "0")), evidence.get("state", ""))
+        reader.read(case)
     into.at(0)
     for finding in at_steps:
         if finding.scenario not in into.scenarios:
             raise BayesError(f"It has findings for the case “{finding.scenario}”, which is missing.")
-        observe(finding.scenario, into.find(finding.node), finding.step, finding.state)
+        reader.observe(finding.scenario, into.find(finding.node), finding.step, finding.state)
 
 
-def write(root: ElementTree.Element, export: Export) -> list[StepFinding]:
-    """Add the scenarios, if there are any. Return their findings at steps, which only our mark can hold."""
+class _CaseReader:
+    """Reads cases. A finding that a scenario cannot take is left unclaimed, and so is carried."""
+
+    def __init__(self, elements: Mapping[str, Element], keepers: Keepers) -> None:
+        self._elements = elements
+        self._keepers = keepers
+        self._into = keepers.into
+
+    def read(self, case: Element) -> None:
+        name = unused_name(" ".join(case.get("name", "").split()) or "Case", self._into.scenarios)
+        self._into.scenarios[name] = {}
+        keeper = self._keepers.claim(case, ScenarioOf(name), "case")
+        keeper.expect("name", name, Aspect.NAME)
+        for evidence in case.all("evidence"):
+            self._read_evidence(evidence, name, keeper)
+
+    def _read_evidence(self, evidence: Element, scenario: str, case: Keeper) -> None:
+        sketch = self._into.find(evidence.need("node"))
+        is_in_time = sketch.timing is Timing.EACH_STEP
+        step = whole(evidence.get("slice", "0"))
+        # An attribute that we do not know may be the one that tells the time slice.
+        if is_in_time and evidence.attrib.keys() - {"node", "state", "slice"}:
+            self._into.remarks.add(
+                "In saved cases, findings whose slice is unclear are not used", sketch.name
+            )
+        elif self.observe(scenario, sketch, step, evidence.get("state", "")):
+            self._keepers.claim_whole(evidence)
+            if is_in_time or len(evidence.attrib) > 2 or not evidence.source.endswith("/>"):
+                case.carry("says", "evidence", evidence.source, mentions=[sketch.name])
+        elif step:  # With more steps, it would take the place of a finding that the user has entered.
+            self._keepers.dependencies[evidence] = (Aspect.FINDING,)
+
+    def observe(self, scenario: str, sketch: Sketch, step: int, state_id: str) -> bool:
+        """Give a scenario a finding, and return True, or else remark on why it cannot take it."""
+        into = self._into
+        state_ids = [state.get("id") for state in self._elements[sketch.name].all("state")]
+        steps = into.timeline.steps if sketch.timing is Timing.EACH_STEP else 1
+        if state_id not in state_ids:
+            into.remarks.add("In saved cases, findings other than a state are not used", sketch.name)
+            return False
+        if not 0 <= step < steps:
+            into.remarks.add("In saved cases, findings past the last time slice are not used", sketch.name)
+            return False
+        into.scenarios[scenario][sketch.at_step(step)] = state_ids.index(state_id)
+        return True
+
+
+def write(holder: ElementTree.Element, patches: Patches) -> list[StepFinding]:
+    """Add the scenarios. Return their findings at steps, which only our mark can hold."""
+    export = patches.export
     network = export.network
     at_steps: list[StepFinding] = []
-    if not network.scenarios:
-        return at_steps
-    cases = add(root, "cases")
     for name, evidence in network.scenarios.items():
-        case = add(cases, "case", name=name)
+        case = add(holder, "case", name=name)
+        as_written = _evidence_as_written(ScenarioOf(name), patches)
         for key, finding in evidence.items():
             node = network.nodes[drawn_id(key)]
             state = finding.state or 0
-            node_id = export.names[node.id]
+            ids = {"node": export.names[node.id], "state": export.states[node.id][state]}
             if node.is_quantity:
                 export.remarks.add("In scenarios, findings of quantities are left out", name)
             elif not is_observed(evidence, network.flat.nodes[key], state):
                 export.remarks.add("In scenarios, findings other than observations are left out", name)
+            elif key in as_written:
+                case.append(Verbatim("evidence", markup.with_attributes(as_written[key], ids)))
             elif node.is_in_time:
                 export.remarks.add(
                     "In scenarios, findings at steps are kept where only bayesgui reads them", name
                 )
-                at_steps.append(StepFinding(name, node_id, step_of(key), export.states[node.id][state]))
+                at_steps.append(StepFinding(name, ids["node"], step_of(key), ids["state"]))
             else:
-                add(case, "evidence", node=node_id, state=export.states[node.id][state])
+                add(case, "evidence", **ids)
+        patches.apply(ScenarioOf(name), "case", case)
     return at_steps
+
+
+def _evidence_as_written(scenario: ScenarioOf, patches: Patches) -> dict[Id, str]:
+    """Return the elements that say more of a finding than its node and state, by the finding's flat id."""
+    nodes = patches.export.nodes_as_read
+    sources = {}
+    for piece in patches.all_said(scenario, "case", "evidence"):
+        values = markup.start_attributes(piece.text)
+        node = nodes.get(values.get("node", ""))
+        if node and not (node.is_in_time and values.keys() - {"node", "state", "slice"}):
+            sources[at_step(node.id, whole(values.get("slice", "0")))] = piece.text
+    return sources

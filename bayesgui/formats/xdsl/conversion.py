@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from bayesgui.formats.carrying.digests import holds
 from bayesgui.formats.equations.dialect import Untranslatable
 from bayesgui.formats.export import is_rule, with_plain_tables
 from bayesgui.formats.remarks import Remarks
@@ -13,6 +14,7 @@ from bayesgui.formats.unrolling import MustUnroll
 from bayesgui.formats.utilities import with_criteria_merged
 from bayesgui.formats.xdsl import plates
 from bayesgui.formats.xdsl.equation_writer import definition_text, read_by_value
+from bayesgui.formats.xdsl.names import interval_names
 from bayesgui.formats.xdsl.utility_expressions import is_expression
 from bayesgui.formulas.syntax import FormulaError
 from bayesgui.formulas.tree import Expression, Number, OwnState, rewritten
@@ -60,7 +62,7 @@ def converted(network: Network, remarks: Remarks) -> Network:
                 node.name,
             )
             network = _with_equation_parent(network, node)
-    return _with_plain_interval_names(_without_unusable_arcs(network, remarks))
+    return _without_unusable_arcs(network, remarks)
 
 
 def holds_formulas(network: Network) -> bool:
@@ -118,7 +120,7 @@ def _with_equation_parent(network: Network, node: Node) -> Network:
         quantity, domains=(*quantity.domains[:-1], Domain(len(spans), spans, is_quantity=True))
     )
     name = unused_name(f"{node.name}_value", set(network.names))
-    helper = Node(name, _interval_names(len(spans)), node.parents, quantity, spans=spans)
+    helper = Node(name, interval_names(len(spans)), node.parents, quantity, spans=spans)
     results = Deterministic.of(np.array(bands.states), len(node.states))
     old_arcs = {(parent, node.id) for parent in node.parents}
     network = bending.straighten(network, bending.bent_arcs(network, old_arcs))
@@ -140,6 +142,8 @@ def _without_unusable_arcs(network: Network, remarks: Remarks) -> Network:
     nodes = network.nodes
     arcs: list[Arc] = []
     for node in nodes.values():
+        if _is_as_in_its_file(network, node):
+            continue
         for axis, key in enumerate(node.parents):
             if node.is_quantity:
                 is_unusable = axis not in node.formula.named_axes and axis not in node.formula.selectors
@@ -153,15 +157,7 @@ def _without_unusable_arcs(network: Network, remarks: Remarks) -> Network:
     return structure.remove(network, arcs, lambda key: np.eye(1, len(nodes[key].states))[0])
 
 
-def _with_plain_interval_names(network: Network) -> Network:
-    """Give GeNIe's default names to the intervals that are named only by their numbers."""
-    renamed = [
-        replace(node, states=_interval_names(len(node.states)))
-        for node in network.nodes.values()
-        if node.is_quantity and (len(node.states) == 1 or node.states == node.span_names)
-    ]
-    return network.with_nodes(*renamed)
-
-
-def _interval_names(count: int) -> tuple[str, ...]:
-    return tuple(f"State{place}" for place in range(count))
+def _is_as_in_its_file(network: Network, node: Node) -> bool:
+    """Return True if a node has the equation, and so the arcs, that a GeNIe file gave it."""
+    pieces = network.carried[node.id].pieces if node.id in network.carried else ()
+    return any(piece.place == "node says equation" and holds(network, node.id, piece) for piece in pieces)

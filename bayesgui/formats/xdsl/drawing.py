@@ -1,86 +1,138 @@
 """Writes GeNIe's picture of a network: its nodes, text boxes and nested submodels."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
-from bayesgui.formats.export import Export, shrunk
+from bayesgui.formats.export import shrunk
 from bayesgui.formats.identifiers import identifiers
 from bayesgui.formats.placing import levels
-from bayesgui.formats.syntax.markup import add
+from bayesgui.formats.syntax import markup
+from bayesgui.formats.syntax.markup import Verbatim, add
 from bayesgui.formats.xdsl import texts
-from bayesgui.formats.xdsl.looks import USUAL_COLOUR
+from bayesgui.formats.xdsl.looks import USUAL_COLOUR, USUAL_FONT, USUAL_OUTLINE
+from bayesgui.formats.xdsl.patching.patches import Patches
 from bayesgui.formats.xdsl.plate_box import boxed
-from bayesgui.graph.geometry import Point
+from bayesgui.graph.geometry import Point, Size
 from bayesgui.model import Id
+from bayesgui.model.carried import StateOf
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.edits.grouping import set_closed
 from bayesgui.model.groups import GROUP_CARD
+from bayesgui.model.timeline import drawn_id
 
-_HALF_NODE = (45, 22)
-_HALF_TEXT_BOX = (95, 25)
-_HALF_SUBMODEL = (55, 30)
+_NODE = (90, 44)
+_TEXT_BOX = (190, 50)
+_SUBMODEL = (110, 60)
 
 
-def write(genie: Element, export: Export, temporal_types: Mapping[Id, str]) -> None:
+def write(genie: Element, patches: Patches, temporal_types: Mapping[Id, str]) -> None:
     """Fill the `genie` element of a file. `temporal_types` has each node's attribute `dynamic`."""
-    _write_comment(genie, export.network.description)
-    _DrawingWriter(export, temporal_types).write_canvas(genie, None)
+    _write_comment(genie, patches.export.network.description)
+    _DrawingWriter(patches, temporal_types).write_canvas(genie, None)
+    patches.apply(None, "genie", genie)
 
 
 class _DrawingWriter:
     """Writes one canvas after another, each in coordinates of its own."""
 
-    def __init__(self, export: Export, temporal_types: Mapping[Id, str]) -> None:
+    def __init__(self, patches: Patches, temporal_types: Mapping[Id, str]) -> None:
+        export = self._export = patches.export
         # GeNIe shows every submodel as one box, so the room that open groups took is given back.
         network = set_closed(export.network, export.network.groups, True)
-        self._export = export
+        self._patches = patches
         self._temporal_types = temporal_types
         self._network = network
         self._members = levels(network)
         self._sizes = box_sizes(network) | dict.fromkeys(network.groups, GROUP_CARD)
         self._ranks = {node.id: rank for rank, node in enumerate(export.nodes)}
-        self._submodel_ids: dict[Id, str] = {}
-        taken = list(export.names.values())
-        for key, group in network.groups.items():
-            (self._submodel_ids[key],) = identifiers(
-                [group.title], "Submodel", reserved=taken, any_letters=True
-            )
-            taken.append(self._submodel_ids[key])
+        self._submodel_ids = self._chosen_submodel_ids()
+        self._arc_comments = self._arc_comments_by_level()
+
+    def _chosen_submodel_ids(self) -> dict[Id, str]:
+        """Return each submodel's id: the one that it came with, unless another submodel has that."""
+        ids: dict[Id, str] = {}
+        for key in self._network.groups:
+            said = self._patches.said(key, "look", "id")
+            if said and said not in ids.values():
+                ids[key] = said
+        for key, group in self._network.groups.items():
+            if key not in ids:
+                taken = [*self._export.names.values(), *ids.values()]
+                (ids[key],) = identifiers([group.title], "Submodel", reserved=taken, any_letters=True)
+        return ids
+
+    def _arc_comments_by_level(self) -> dict[Id | None, list[Element]]:
+        comments: dict[Id | None, list[Element]] = defaultdict(list)
+        owner_of = self._network.nesting.owner
+        for arc in self._network.carried:
+            if not isinstance(arc, tuple):
+                continue
+            parent, child = (drawn_id(key) for key in arc)
+            ends = {"parent": self._export.names[parent], "child": self._export.names[child]}
+            for beside, level in (("top", None), ("tail", owner_of(parent)), ("head", owner_of(child))):
+                for piece in self._patches.all_said(arc, "look", f"{beside}_comment"):
+                    comments[level].append(Verbatim("arccomment", markup.with_attributes(piece.text, ends)))
+                    self._patches.note_turn(arc, "look", comments[level][-1])
+        return comments
 
     def write_canvas(self, canvas: Element, level: Id | None) -> None:
         """Write all that lies directly in a group, or with None in no group."""
         network = self._network
         centres = self._centres(level)
-        if level is None and network.nodes.has_time:
+        if level is None and network.nodes.has_time and self._patches.said(None, "root", "time") is None:
             centres = boxed(canvas, centres, self._temporal_types)
         for key in sorted(centres, key=lambda key: self._ranks.get(key, len(self._ranks))):
-            centre = centres[key]
             if key in network.groups:
                 group = network.groups[key]
-                submodel = add(canvas, "submodel", id=self._submodel_ids[key])
-                _write_look(submodel, group.title, group.colour)
-                _write_box(submodel, centre, _HALF_SUBMODEL)
-                _write_comment(submodel, group.notes)
-                self.write_canvas(submodel, key)
+                element = add(canvas, "submodel", id=self._submodel_ids[key])
+                _write_look(element, group.title, group.colour)
+                self._write_box(element, key, centres[key], _SUBMODEL)
+                _write_comment(element, group.notes)
+                self.write_canvas(element, key)
             elif key in network.notes:
-                box = add(canvas, "textbox")
-                add(box, "caption", texts.escaped(network.notes[key].text))
-                _write_box(box, centre, _HALF_TEXT_BOX)
+                element = add(canvas, "textbox")
+                add(element, "caption", texts.escaped(network.notes[key].text))
+                self._write_box(element, key, centres[key], _TEXT_BOX)
             else:
-                look = add(canvas, "node", id=self._export.names[key])
-                _write_look(look, network.nodes[key].label, network.look(key).colour)
-                _write_box(look, centre, _HALF_NODE)
-                _write_comment(look, network.nodes[key].notes)
+                element = add(canvas, "node", id=self._export.names[key])
+                _write_look(element, network.nodes[key].label, network.look(key).colour)
+                self._write_box(element, key, centres[key], _NODE)
+                _write_comment(element, network.nodes[key].notes)
+                self._write_notes_on_states(element, key)
+            self._patches.apply(key, "look", element)
+        canvas.extend(self._arc_comments[level])
 
-    def _centres(self, level: Id | None) -> dict[Id, tuple[int, int]]:
+    def _write_notes_on_states(self, look: Element, key: Id) -> None:
+        for name, state_id in zip(self._network.nodes[key].states, self._export.states[key], strict=True):
+            if source := self._patches.said(StateOf(key, name), "look", "state"):
+                look.append(Verbatim("state", markup.with_attributes(source, {"id": state_id})))
+                self._patches.note_turn(StateOf(key, name), "look", look[-1])
+
+    def _write_box(self, element: Element, key: Id, centre: Point, usual_size: Size) -> None:
+        said = self._patches.said(key, "look", "size")
+        width, height = map(float, said.split()) if said else usual_size
+        left, top = centre[0] - width / 2, centre[1] - height / 2
+        spot = self._network.carried[key].spot if key in self._network.carried else None
+        if spot is None or spot.centre != centre:
+            left, top = round(left), round(top)
+        add(element, "font", **USUAL_FONT)
+        add(
+            element,
+            "position",
+            (f"{round(edge, 6) + 0:.15g}" for edge in (left, top, left + width, top + height)),
+        )
+
+    def _centres(self, level: Id | None) -> dict[Id, Point]:
         """Return the centre of each member of a level, in GeNIe's scale."""
         left, top = self._origin(level)
-        centres = {}
+        centres: dict[Id, Point] = {}
         for key in self._members[level]:
             x, y = position_of(self._network, key)
             width, height = self._sizes[key]
-            centres[key] = shrunk((x + width / 2 - left, y + height / 2 - top))
+            in_file = self._export.centres_in_file.get(key)
+            centres[key] = in_file or shrunk((x + width / 2 - left, y + height / 2 - top))
         return centres
 
     def _origin(self, level: Id | None) -> Point:
@@ -92,14 +144,7 @@ class _DrawingWriter:
 def _write_look(element: Element, name: str, colour: str | None) -> None:
     add(element, "name", name)
     add(element, "interior", color=(colour or USUAL_COLOUR).removeprefix("#"))
-    add(element, "outline", color="000080")
-
-
-def _write_box(element: Element, centre: tuple[int, int], half_size: tuple[int, int]) -> None:
-    x, y = centre
-    half_width, half_height = half_size
-    add(element, "font", color="000000", name="Arial", size="8")
-    add(element, "position", map(str, (x - half_width, y - half_height, x + half_width, y + half_height)))
+    add(element, "outline", **USUAL_OUTLINE)
 
 
 def _write_comment(element: Element, text: str) -> None:

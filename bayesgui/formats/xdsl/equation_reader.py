@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.equations.building import (
     call,
     is_call,
@@ -24,9 +23,13 @@ from bayesgui.formats.equations.rows import with_rows_for_choices
 from bayesgui.formats.file_numbers import reals
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax.markup import Element
+from bayesgui.formats.xdsl.keeping import keep_state_ids
 from bayesgui.formats.xdsl.language import GENIE
+from bayesgui.formats.xdsl.patching.keeper import Keeper, Keepers
+from bayesgui.formats.xdsl.texts import is_true
 from bayesgui.formulas.syntax import Syntax
 from bayesgui.model import Quantity
+from bayesgui.model.carried import Aspect
 from bayesgui.model.definitions.quantity import EVERYTHING
 from bayesgui.model.numeric import Span, spans_from
 
@@ -38,10 +41,11 @@ _UNNAMED_INTERVAL = re.compile(r"State[0-9]+")
 class EquationReader:
     """Reads the equation nodes of one file. `elements` has every node of that file, by its id."""
 
-    def __init__(self, root: Element, elements: Mapping[str, Element], into: Assembly) -> None:
+    def __init__(self, root: Element, elements: Mapping[str, Element], keepers: Keepers) -> None:
         self._elements = elements
-        self._into = into
-        self._rejects_outliers = root.get("rejectoutliers", "").strip().lower() in ("true", "1")
+        self._keepers = keepers
+        self._into = keepers.into
+        self._rejects_outliers = is_true(root.get("rejectoutliers"))
         self._is_ours = root.first("extensions/genie[@app='bayesgui']") is not None
 
     def declare(self, name: str, element: Element) -> Sketch:
@@ -61,9 +65,20 @@ class EquationReader:
         if edges == list(EVERYTHING):
             return self._into.declare_quantity(name)
         labels = [interval.get("label", "") for interval in intervals]
-        if all(map(_UNNAMED_INTERVAL.fullmatch, labels)):
-            labels = []
-        return self._into.declare_quantity(name, spans_from(edges, len(intervals)), labels)
+        is_named = not all(map(_UNNAMED_INTERVAL.fullmatch, labels))
+        sketch = self._into.declare_quantity(name, spans_from(edges, len(intervals)), labels * is_named)
+        self._keep_intervals(sketch, intervals, is_named)
+        return sketch
+
+    def _keep_intervals(self, sketch: Sketch, intervals: list[Element], is_named: bool) -> None:
+        if is_named:
+            keep_state_ids(self._keepers, sketch, [interval.get("label", "") for interval in intervals])
+        for index, interval in enumerate(intervals):
+            keeper = self._keepers.claim(interval, sketch.state(index), "interval")
+            keeper.take("upper")
+            if not is_named:
+                keeper.expect("label", f"State{index}", Aspect.STATE_NAMES)
+            keeper.take("label")
 
     def define(self, sketch: Sketch, element: Element, parents: Mapping[str, Sketch]) -> None:
         """Give a quantity its formula. `parents` has them by their ids in the file."""
@@ -74,14 +89,40 @@ class EquationReader:
         quantity = sketch.formula
         assert isinstance(quantity, Quantity)
         low, high = bounds
+        role = "limits" if self._rejects_outliers else "bounds"
         if quantity.constant is not None and -math.inf < low <= quantity.constant <= high < math.inf:
             quantity = replace(quantity, slider=bounds if low < high else None)
+            role = "limits" if self._rejects_outliers else "slider"
         elif bounds != kept_within and not self._is_ours:
-            self._into.losses.add(
-                "Bounds are left out, since they do not limit the values when GeNIe samples",
-                element.need("id"),
+            self._into.remarks.add(
+                "As when GeNIe samples, bounds do not limit the values", element.need("id")
             )
         sketch.formula = with_rows_for_choices(quantity)
+        self._keep(self._keepers.of(element), sketch, role)
+
+    def _keep(self, keeper: Keeper, sketch: Sketch, role: str) -> None:
+        """Claim an equation's parts. `role` is the host of its bounds, which tells what they mean."""
+        element = keeper.element
+        definition = keeper.expect_child("definition")
+        assert definition is not None
+        keeper.says("equation", (definition.element.text or "").partition("=")[2], Aspect.DEFINITION)
+        definition.take("lower", "upper")
+        for name in ("lower", "upper"):
+            value = definition.element.get(name)
+            place = f"{role} {'unset' if value is None else 'set'} {name}"
+            self._into.carry(sketch.id, place, value or "", Aspect.BOUNDS, Aspect.SPANS)
+        intervals = element.all("discretization/interval")
+        if intervals and intervals[0] in self._keepers.claimed:
+            for discretization in element.all("discretization"):
+                keeper.inner(discretization)
+            keeper.says("top", intervals[-1].need("upper"), Aspect.BOUNDS, Aspect.SPANS)
+        for count, unit in enumerate(element.all(f"property[@id='{UNIT_PROPERTY}']")):
+            if count == 0 and _unit(element):
+                inner = keeper.inner(unit)
+                inner.take("id")
+                inner.expect_text(_unit(element), Aspect.UNIT)
+            else:
+                self._keepers.dependencies[unit] = (Aspect.UNIT,)
 
     def _syntax(self, element: Element, parents: Mapping[str, Sketch]) -> Syntax:
         assignment = _ASSIGNMENT.fullmatch(element.plain("definition"))
@@ -150,11 +191,3 @@ def _unit(element: Element) -> str:
     """Return the unit, which GeNIe keeps for us as a user's property, or "" if there is no usable one."""
     unit = " ".join(element.words(f"property[@id='{UNIT_PROPERTY}']"))
     return unit if len(unit) <= 40 else ""
-
-
-def forget_units(root: Element) -> None:
-    """Take the units out of a file that has been read, so that they are not reported as left out."""
-    for element in root.all("nodes/equation"):
-        unit = element.first(f"property[@id='{UNIT_PROPERTY}']")
-        if unit is not None and _unit(element):
-            element.remove(unit)

@@ -9,16 +9,19 @@ from bayesgui.errors import BayesError
 from bayesgui.formats.equations.building import call, name, number, quoted
 from bayesgui.formats.equations.dialect import Untranslatable
 from bayesgui.formats.equations.writing import write_equation
-from bayesgui.formats.export import Export, digits
 from bayesgui.formats.syntax.markup import add
 from bayesgui.formats.xdsl import diagnosis
 from bayesgui.formats.xdsl.equation_reader import UNIT_PROPERTY
 from bayesgui.formats.xdsl.language import GENIE
+from bayesgui.formats.xdsl.names import equation_as_written
+from bayesgui.formats.xdsl.patching.patches import Patches
+from bayesgui.formats.xdsl.texts import is_true, numerals
 from bayesgui.formulas.syntax import MAX_LENGTH, Syntax
 from bayesgui.formulas.tree import Input, InState, OwnState, Position, Reference, parts
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.engine import Engine
 from bayesgui.model import Id, Node, Nodes, Quantity
+from bayesgui.model.carried import StateOf
 from bayesgui.model.definitions.quantity import EVERYTHING
 from bayesgui.model.numeric import Span, bounded, numbers_of
 
@@ -81,14 +84,27 @@ def state_numbers(node: Node) -> list[float]:
 
 
 class EquationWriter:
-    """Writes the quantities of one network."""
+    """Writes the quantities of one network. A file that `is_signed` will be read as one of our own.
 
-    def __init__(self, export: Export) -> None:
-        self._export = export
+    The nodes that are `valued` are written with their states' numbers, and `nameless` states without ids.
+    """
+
+    def __init__(self, patches: Patches, nameless: Container[StateOf], is_signed: bool) -> None:
+        export = self._export = patches.export
+        self._patches = patches
+        self._nameless = nameless
+        self._is_signed = is_signed
         self._nodes = export.network.nodes
-        self.read_by_value = read_by_value(self._nodes)
+        self.valued = read_by_value(self._nodes) | {
+            node.id
+            for node in export.nodes
+            if node.spans and export.carried(node.id, "node says numbers") is not None
+            if export.carried(node.id, "node says spans") or state_numbers(node)
+        }
         # This setting holds for the whole file, and then all bounds discard cases.
-        self.rejects_outliers = any(node.kept_within != EVERYTHING for node in export.nodes)
+        self.rejects_outliers = any(node.kept_within != EVERYTHING for node in export.nodes) or is_true(
+            export.carried(None, "root offer rejectoutliers")
+        )
 
     def write(self, holder: Element, node: Node) -> None:
         export = self._export
@@ -98,26 +114,48 @@ class EquationWriter:
         diagnosis.write_role(element, node)
         if node.parents:
             add(element, "parents", export.parents(node))
-        text = definition_text(
-            quantity, node.parents, self._nodes, export.names, export.states, self.read_by_value
+        text = self._as_written(node) or definition_text(
+            quantity, node.parents, self._nodes, export.names, export.states, self.valued
         )
         definition = add(element, "definition", f"{export.names[node.id]}={text}")
-        edges = self._edges(node)
+        top = self._patches.said(node.id, "node", "top")
+        edges = self._edges(node, has_ends=top is not None)
         for attribute, bound in zip(("lower", "upper"), self._bounds(quantity, edges), strict=True):
             if math.isfinite(bound):
-                definition.set(attribute, digits([bound])[0])
+                definition.set(attribute, numerals([bound])[0])
+        for role in ["limits"] if self.rejects_outliers else ["bounds", "slider"]:
+            self._patches.apply(node.id, role, definition)
         if edges:
-            intervals = add(element, "discretization")
-            for label, upper in zip(export.states[node.id], digits(edges[1:]), strict=True):
-                add(intervals, "interval", label=label, upper=upper)
+            uppers = numerals(edges[1:])
+            self._write_intervals(add(element, "discretization"), node, [*uppers[:-1], top or uppers[-1]])
         if node.unit:
             add(element, "property", node.unit, id=UNIT_PROPERTY)
-        if quantity.slider and (self.rejects_outliers or edges):
+        bounds = tuple(float(definition.get(end, "nan")) for end in ("lower", "upper"))
+        if quantity.slider and quantity.slider != bounds:
             export.remarks.add("The ranges of sliders are left out", node.name)
         if node.held_below:
             export.remarks.add("A value on an edge will count in the interval above it, not below", node.name)
         if quantity.is_placeholder or quantity.needs_review:
             export.remarks.add("Formulas that are marked for review are written as ordinary ones", node.name)
+
+    def _as_written(self, node: Node) -> str | None:
+        """Return the author's equation, if it still means what it did."""
+        text = equation_as_written(node, self._patches)
+        parents = [self._nodes[key] for key in node.parents]
+        if any(
+            parent.spans and not parent.is_quantity and parent.id not in self.valued for parent in parents
+        ):
+            return None
+        # Only in GeNIe's own files may the ends of a Uniform cross.
+        return None if text is None or (self._is_signed and "uniform" in text.lower()) else text
+
+    def _write_intervals(self, holder: Element, node: Node, uppers: Sequence[str]) -> None:
+        for state_name, label, upper in zip(node.states, self._export.states[node.id], uppers, strict=True):
+            state = StateOf(node.id, state_name)
+            interval = add(holder, "interval", upper=upper)
+            if state not in self._nameless:
+                interval.attrib = {"label": label, "upper": upper}
+            self._patches.apply(state, "interval", interval)
 
     def _bounds(self, quantity: Quantity, edges: list[float]) -> Span:
         if self.rejects_outliers:
@@ -126,8 +164,13 @@ class EquationWriter:
             return edges[0], edges[-1]
         return quantity.slider or EVERYTHING
 
-    def _edges(self, node: Node) -> list[float]:
-        """Return the finite edges of a quantity's intervals, or none if it has just one."""
+    def _edges(self, node: Node, has_ends: bool) -> list[float]:
+        """Return the finite edges of a quantity's intervals, or none if it has just one.
+
+        With `has_ends`, its file gives the outer two.
+        """
+        if has_ends:
+            return [node.spans[0][0], *(high for _, high in node.spans)]
         if len(node.states) == 1:
             return []
         edges = numbers_of(bounded(node.spans))

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
 from bayesgui.formats.syntax.markup import add
+from bayesgui.graph.geometry import Point
 from bayesgui.model import Id
 
-Centres = dict[Id, tuple[int, int]]
+Centres = dict[Id, Point]
 
 # This is the room between a node's centre and a line of the box.
 _MARGIN = 60
@@ -38,9 +39,9 @@ def boxed(canvas: Element, centres: Centres, temporal_types: Mapping[Id, str]) -
 
 def _packed(centres: Centres, left: int, top: int) -> tuple[Centres, int, int]:
     """Move the centres together into a panel with this corner. Return them, with its width and height."""
-    xs = [x for x, _ in centres.values()] or [0]
-    ys = [y for _, y in centres.values()] or [0]
+    xs = [round(x) for x, _ in centres.values()] or [0]
+    ys = [round(y) for _, y in centres.values()] or [0]
     dx = left + _MARGIN - min(xs)
     dy = top + _MARGIN - min(ys)
-    moved = {key: (x + dx, y + dy) for key, (x, y) in centres.items()}
+    moved: Centres = {key: (x + dx, y + dy) for key, (x, y) in centres.items()}
     return moved, max(xs) - min(xs) + 2 * _MARGIN, max(ys) - min(ys) + 2 * _MARGIN

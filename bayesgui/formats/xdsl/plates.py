@@ -54,14 +54,28 @@ class Plate:
         self._padding: list[tuple[Id, int, Id]] = []  # Each is a node, an order and a parent.
         nodes = network.nodes
         if nodes.has_time:
-            self.anchors = _anchors(nodes)
+            self.anchors = _anchors(
+                nodes, {key for key in nodes if self._said(key, "temporal_type") == "anchor"}
+            )
             by_order = [self._by_order(node) for node in nodes.values() if node.is_in_time]
             self.network = network.with_nodes(*by_order, *self._discounting_sums())
+
+    def _said(self, key: Id, name: str) -> str | None:
+        """Return what the file that a node came from says of it."""
+        pieces = self.network.carried[key].pieces if key in self.network.carried else ()
+        return next((piece.text for piece in pieces if piece.place == f"node says {name}"), None)
 
     def temporal_type(self, node: Node) -> str:
         """Return the value of a node's attribute `dynamic`, which is blank for a contemporal node."""
         if node.id in self.anchors:
             return "anchor"
+        said = self._said(node.id, "temporal_type")
+        if said in ("normal", "contemporal") or (said and not self.network.nodes.has_time):
+            return said
+        if said == "anchor":
+            self._remarks.add(
+                "Anchors that feed more than the first step become contemporal nodes", node.name
+            )
         return {Timing.OUTSIDE: "", Timing.EACH_STEP: "plate", Timing.END: "terminal"}[node.timing]
 
     def mark(self, names: dict[Id, str]) -> TimeMark:
@@ -71,7 +85,7 @@ class Plate:
             return TimeMark()
         return TimeMark(
             nodes.timeline.step_name,
-            nodes.timeline.discount,
+            nodes.timeline.discount or TimeMark().discount,  # Only the default itself is left unwritten.
             [names[key] for key in self._discounting],
             [
                 Padding(names[key], order, names[drawn_id(parent)], lag_of(parent))
@@ -88,7 +102,7 @@ class Plate:
         for order in range(node.later[-1].start + 1 if node.later else 1):
             wanted = [key for key in parents if lag_of(key) <= order and not (order and key in self.anchors)]
             stages.append(self._padded(nodes.stage_at(node.id, order), order, wanted))
-        if len({lag_of(parent) for parent in parents} - {0}) > 1:
+        if len({lag_of(parent) for parent in parents} - {0}) > 1 and self._said(node.id, "orders") is None:
             self._remarks.add(
                 "Temporal parents of several orders are listed from the lowest order up, "
                 "which has not been checked in GeNIe",
@@ -169,10 +183,13 @@ class Plate:
         return [running, present]
 
 
-def _anchors(nodes: Nodes) -> set[Id]:
-    """Return the nodes outside time that feed only the first step, with those outside time that they feed."""
+def _anchors(nodes: Nodes, wished: set[Id]) -> set[Id]:
+    """Return the nodes outside time that feed only the first step, with those outside time that they feed.
+
+    Those that are `wished` to be anchors are among them, if they can be.
+    """
     outside = {node.id for node in nodes.values() if node.timing is Timing.OUTSIDE}
-    feeding_first: set[Id] = set()
+    feeding_first = set(wished)
     lasting: set[Id] = set()
     for node in nodes.values():
         if node.timing is Timing.OUTSIDE:

@@ -11,9 +11,12 @@ from bayesgui.formats.identifiers import is_made_from
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element
-from bayesgui.formats.xdsl import cases, diagnosis, looks, time_mark, unkept, utility_expressions
-from bayesgui.formats.xdsl.equation_reader import EquationReader, forget_units
+from bayesgui.formats.xdsl import cases, diagnosis, keeping, time_mark, utility_expressions
+from bayesgui.formats.xdsl.equation_reader import EquationReader
+from bayesgui.formats.xdsl.looks import LookReader
+from bayesgui.formats.xdsl.patching.keeper import Keepers
 from bayesgui.model import Kind, NoisyMax, Timeline, Timing, WeightedSum
+from bayesgui.model.carried import Aspect, Owner
 from bayesgui.model.limits import MAX_LAG
 from bayesgui.model.numeric import spans_from
 from bayesgui.model.timeline import drawn_id
@@ -38,7 +41,8 @@ class _XdslReader:
         self._root = root
         self._into = into
         self._elements = {element.need("id"): element for element in root.all("nodes/*")}
-        self._equations = EquationReader(root, self._elements, into)
+        self._keepers = Keepers(into)
+        self._equations = EquationReader(root, self._elements, self._keepers)
         self._mark = time_mark.take(root)
         # An anchor is a parent only in the first time slice.
         self._anchors = {
@@ -53,23 +57,29 @@ class _XdslReader:
         for element in root.all("nodes/*"):
             self._declare(element)
         self._read_timeline()
+        has_time = any(sketch.timing is Timing.EACH_STEP for sketch in into.sketches.values())
+        keeping.keep_root(root, self._keepers, has_time)
         for name, element in self._elements.items():
             into.at(element.line, name)
+            keeping.keep_node(self._keepers.of(element), into.sketches[name])
             self._define(into.family(name, element.words("parents")), element, element)
         self._read_later_stages()
-        diagnosis.read(root, into)
-        cases.read(root, self._elements, self._mark.findings, into)
+        diagnosis.read(root, self._keepers)
+        cases.read(root, self._elements, self._mark.findings, self._keepers)
         time_mark.undo_additions(self._mark, into)
+        self._remark_on_repeated_tables()
         if self._order is not Order.USUAL:
             into.remarks.add(
                 "aGrUM wrote this file, so its tables are read with the first parent changing fastest"
             )
+            if any(len(sketch.parents) > 1 for sketch in into.sketches.values()):
+                into.losses.add("An export has its tables in GeNIe's order, which aGrUM reads wrongly")
         self._remark_on_earlier_utilities()
-        forget_units(root)
-        unkept.report(root, into.losses)
         into.title = root.get("id", "")
+        looks = LookReader(self._keepers, self._elements, self._mark.discounting)
         for genie in root.all("extensions/genie"):
-            looks.read(genie, into)
+            looks.read(genie)
+        self._keepers.carry_the_rest()
 
     def _declare(self, element: Element) -> None:
         into = self._into
@@ -85,15 +95,17 @@ class _XdslReader:
         else:
             sketch = self._declare_with_states(name, element)
         sketch.timing = _TIMINGS[temporal_type]
+        self._keepers.claim(element, sketch.id, "node")
 
     def _declare_with_states(self, name: str, element: Element) -> Sketch:
         into = self._into
         states = [_state_name(state) for state in element.all("state")]
-        if any(state.get("label", "") not in ("", _state_name(state)) for state in element.all("state")):
-            into.losses.add("States go by their ids, so their labels are left out", name)
         numbers = reals(element.words("intervals") or element.words("pointvalues"), endless=True).tolist()
         spans = spans_from(numbers, len(states) or len(numbers) - 1) if numbers else ()
-        return into.declare(name, states or [""] * len(spans), spans, _KINDS[element.tag])
+        sketch = into.declare(name, states or [""] * len(spans), spans, _KINDS[element.tag])
+        if sketch.kind is not Kind.UTILITY:
+            keeping.keep_states(self._keepers, sketch, element.all("state"))
+        return sketch
 
     def _read_timeline(self) -> None:
         into = self._into
@@ -109,6 +121,9 @@ class _XdslReader:
     def _read_later_stages(self) -> None:
         into = self._into
         tables: dict[str, dict[int, Element]] = {name: {} for name in self._elements}
+        turns = {name: turn for turn, name in enumerate(self._elements)}
+        hosts: list[tuple[Owner, str]] = []
+        written_order = []
         for table in self._root.all("dynamic/*"):
             into.at(table.line, table.need("id"))
             sketch = into.find(table.need("id"))
@@ -119,6 +134,10 @@ class _XdslReader:
                 raise BayesError(f"The order of a temporal table must be from 1 to {MAX_LAG}, not {order}.")
             if tables[sketch.name].setdefault(order, table) is not table:
                 raise BayesError(f"“{sketch.name}” has two temporal tables of order {order}.")
+            self._keepers.claim(table, sketch.id, f"order{order}").take("id", "order")
+            hosts.append((sketch.id, f"order{order}"))
+            written_order.append(turns[sketch.name] * (MAX_LAG + 1) + order)
+        self._keepers.keep_turns(hosts, written_order)
         for name, element in self._elements.items():
             if into.sketches[name].timing is Timing.EACH_STEP:
                 self._define_stages(into.sketches[name], element, tables[name])
@@ -157,6 +176,16 @@ class _XdslReader:
                 "Temporal parents of several orders are taken to be listed from the lowest order up",
                 sketch.name,
             )
+            self._keepers.of(element).says("orders", "", Aspect.FAMILY)
+
+    def _remark_on_repeated_tables(self) -> None:
+        """Remark on the temporal tables that only repeat the one before, and that no export of ours added."""
+        if self._root.first("extensions/genie[@app='bayesgui']") is not None:
+            return
+        for table in self._root.all("dynamic/*"):
+            sketch = self._into.find(table.need("id"))
+            if whole(table.get("order", "1").strip()) > max(sketch.later, default=0):
+                self._into.losses.add("Temporal tables that repeat the one before are left out", sketch.name)
 
     def _define(self, sketch: Sketch, element: Element, source: Element) -> None:
         """Give a node or a stage the numbers in `source`, after its parents. `element` declares the node."""
@@ -179,6 +208,7 @@ class _XdslReader:
             )
         elif text := source.plain("probabilities") or source.plain("utilities"):
             into.fill(sketch, reals_in(text), self._order)
+        keeping.keep_table(self._keepers.of(source), sketch, self._order is Order.USUAL)
 
     def _remark_on_earlier_utilities(self) -> None:
         """Remark on the utilities in earlier slices, which neither a terminal sum nor any other takes in."""

@@ -42,21 +42,21 @@ class TimeMark(msgspec.Struct, omit_defaults=True):
     findings: list[StepFinding] = []
 
 
-def write(root: ElementTree.Element, mark: TimeMark) -> None:
-    """Put the mark first in a file, unless it has nothing to say."""
+def write(properties: ElementTree.Element, mark: TimeMark) -> None:
+    """Add the mark to a file's properties, unless it has nothing to say."""
     if mark != TimeMark():
-        properties = ElementTree.Element("properties")
         add(properties, "property", msgspec.json.encode(mark).decode(), id=_PROPERTY)
-        root.insert(0, properties)
 
 
 def take(root: Element) -> TimeMark:
     """Take the mark out of a file and return it. It counts only until another program saves the file."""
     properties = root.first("properties")
     element = root.first(f"properties/property[@id='{_PROPERTY}']")
-    if properties is None or element is None or root.first("extensions/genie[@app='bayesgui']") is None:
+    if properties is None or element is None:
         return TimeMark()
-    properties.remove(element)
+    properties[:] = [other for other in properties if other is not element]
+    if root.first("extensions/genie[@app='bayesgui']") is None:
+        return TimeMark()
     try:
         return msgspec.json.decode(element.text or "", type=TimeMark)
     except msgspec.DecodeError as error:

@@ -56,7 +56,7 @@ class Picture:
 
     def _drawn_area(self) -> QRectF:
         """Return the rectangle around the boxes, and around the arcs and links that bow out beyond them."""
-        area = self._marks.bounds() if self._marks else self._scene.bounds()
+        area = self._marks.bounds_with_legend() if self._marks else self._scene.bounds()
         area.setWidth(max(area.width(), legend_width(self._emphasis.legend) - _MARGIN))
         everywhere = area.adjusted(-1e4, -1e4, 1e4, 1e4)
         links = link_shapes(self._scene, self._emphasis.links, everywhere)

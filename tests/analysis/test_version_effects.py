@@ -132,6 +132,10 @@ def test_a_graph_has_differences_and_no_outputs():
     assert comparison.headline == "Only yours has 1 arc; 1 other thing differs."
 
 
+def test_unrelated_networks_are_not_said_to_agree():
+    assert compare(drawn("A>B"), drawn("X>Y", seed=1)).headline == "The two networks have no node in common."
+
+
 def test_the_command(tmp_path, capsys):
     paths = [str(tmp_path / name) for name in ("yours.bayesgui", "theirs.xdsl", "out.csv")]
     for path, p in zip(paths, (0.25, 0.5), strict=False):

@@ -1,6 +1,8 @@
 """Comparing with another version, in the window."""
 
+import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import bayesgui
@@ -11,6 +13,7 @@ from bayesgui.model.edits import numbers, structure, watching
 from bayesgui.model.timeline import at_step
 from bayesgui.panels.versions.differences import DifferencesSection
 from bayesgui.panels.versions.effects import VersionEffectsSection
+from bayesgui.widgets.theme import theme
 from bayesgui.wording import percent_of
 from tests.support import time_models
 from tests.support.enumeration import posterior
@@ -110,6 +113,16 @@ def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user,
     user.push("Stop comparing")
     assert marks.isdisjoint(painted()) and user.window.panel.page is Page.RESULTS
     assert not user.window.version_bar.isVisible()
+
+
+def test_a_sign_stays_on_its_arc_in_an_enlarged_picture(user, compare):
+    yours = site()
+    compare(yours, structure.add_arc(yours, ids(yours, "Steel", "Rock")))
+    image = Picture(user.document).image()
+    pixels = np.array(image.constBits()).view(np.uint32).reshape(image.height(), -1)
+    rows, _ = np.nonzero(pixels[: image.height() // 2] == QColor(theme().danger).rgb())
+    middle = 2 * (36 + user.box("Steel").height() / 2)  # The picture has a margin, and twice the scale.
+    assert middle - 45 < rows.min() < rows.max() < middle + 45
 
 
 def test_a_closed_group_says_what_differs_inside_and_a_click_opens_it(user, compare, painted):

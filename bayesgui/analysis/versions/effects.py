@@ -75,6 +75,8 @@ class Effects:
 
 def headline(differences: Differences, effects: Effects | None) -> str:
     """Return the one sentence that says most about two versions."""
+    if differences.found and not differences.pairing.nodes:
+        return "The two networks have no node in common."
     if not differences.found or effects is None:
         return differences.summary
     widest = effects.widest

@@ -70,7 +70,8 @@ def shares_of(differences: Differences, effects: Effects, engine: Engine, progre
             mixed = Network(pairing.yours.updated(_as_in_theirs(pairing, key)))
             beliefs = settled(Engine(mixed, engine), effects.evidence, partial(_report, progress, share))
         except BayesError:
-            # Their definition does not fit your nodes, so it is part of the rest. A stop ends at `progress`.
+            # Their definition does not fit your nodes, so it is part of the rest.
+            # If the job was stopped instead, the next report of progress raises that again.
             continue
         if beliefs.is_precise:
             tried[key] = _outputs(effects, beliefs)

@@ -33,7 +33,7 @@ from bayesgui.canvas.painting.tools import CENTRE, pill, pill_rect, write
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import HANDLE_RADIUS, Target, handle_centres, handle_unit
 from bayesgui.canvas.versions.marks import VersionMarks
-from bayesgui.canvas.versions.painting import paint_behind_cards, paint_over_cards
+from bayesgui.canvas.versions.painting import paint_ghosts, paint_halos, paint_signs
 from bayesgui.document import Document, learning_jobs
 from bayesgui.document.selection import Item
 from bayesgui.model import Id
@@ -93,9 +93,11 @@ class Frame:
         for key in keys:
             if key in notes:
                 paint_note(painter, self.scene.rect(key), notes[key].text, key in selected)
-        self._paint_arcs(painter, area)
         if self.version_marks:
-            paint_behind_cards(painter, self.version_marks, self.camera, area)
+            paint_halos(painter, self.version_marks, self.camera, area)
+        self._paint_arcs(painter, area)
+        if self.version_marks and self.version_marks.ghosts:
+            paint_ghosts(painter, self.version_marks.ghosts, self.camera, area)
         links = self.emphasis.links
         shapes = link_shapes(self.scene, links, view, scale)
         paint_link_lines(painter, links, shapes, scale)
@@ -109,7 +111,7 @@ class Frame:
         self._paint_group_labels(painter)
         if self.version_marks:
             labels = self.overview.label_boxes(self.scene, self.camera) if self.overview else {}
-            paint_over_cards(painter, self.version_marks, self.camera, area, labels)
+            paint_signs(painter, self.version_marks, self.camera, area, labels)
         self._paint_legend(painter)
         if self.handles:
             self._paint_handles(painter)

@@ -18,7 +18,7 @@ from bayesgui.model.timeline import drawn_id, lag_of
 MOST_GHOSTS = 100
 _COMPACT = Look(compact=True)
 # A ghost has room for its tag, and keeps this far from other boxes.
-_LEAST_WIDTH = 132.0
+_LEAST_WIDTH, _HEIGHT = 148.0, 56.0
 _CLEARANCE = np.array([22.0, 30.0])
 # It lies no farther than this from the neighbour that it is placed by.
 _FARTHEST = 520.0
@@ -82,8 +82,8 @@ class Ghosts:
         while neighbours:
             anchored = (key for key, near in neighbours.items() if self._placed(near))
             key = next(anchored, next(iter(neighbours)))
-            width, height = card_size(self.nodes[key], _COMPACT)
-            size = np.array([max(width, _LEAST_WIDTH), height])
+            width, _ = card_size(self.nodes[key], _COMPACT)
+            size = np.array([max(width, _LEAST_WIDTH), _HEIGHT])
             corner = self._free_corner(self._wish(key, self._placed(neighbours.pop(key)), size), size)
             self.boxes[key] = np.concatenate([corner, corner + size])
             self._taken = np.vstack([self._taken, self.boxes[key]])

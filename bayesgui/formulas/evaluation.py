@@ -1,6 +1,6 @@
 """Working out a formula, for many cases at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -8,7 +8,18 @@ from bayesgui.formulas.distributions import law_of, parameters_of
 from bayesgui.formulas.functions import FUNCTIONS
 from bayesgui.formulas.laws import Values
 from bayesgui.formulas.totals import TOTALS
-from bayesgui.formulas.tree import Call, Draw, Expression, Number, OwnState, Reference
+from bayesgui.formulas.tree import (
+    Call,
+    Draw,
+    Expression,
+    InState,
+    Number,
+    OwnState,
+    Position,
+    Reference,
+    branches,
+    rewritten,
+)
 
 Lookup = Callable[[Reference | OwnState], Values]
 
@@ -56,3 +67,22 @@ def folded(part: Expression) -> Expression:
     if part.name == "or" and any(numbers):
         return Number(1.0)
     return part
+
+
+def given(expression: Expression, states: Mapping[int, int]) -> Expression:
+    """Return what is left of an expression when some discrete variables are in these states."""
+
+    def specialise(part: Expression) -> Expression:
+        if isinstance(part, Position) and part.axis in states:
+            return Number(float(states[part.axis]))
+        if isinstance(part, InState) and part.axis in states:
+            return Number(float(states[part.axis] == part.state))
+        return folded(part)
+
+    # The branch is picked first, so that a large table of formulas is not gone through for each row.
+    while isinstance(expression, Call) and branches(expression):
+        picker = rewritten(expression.arguments[0], specialise)
+        if not isinstance(picker, Number):
+            break
+        expression = folded(Call(expression.name, (picker, *branches(expression))))
+    return rewritten(expression, specialise)

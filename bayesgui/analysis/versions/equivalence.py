@@ -5,7 +5,7 @@ shape are tried at many values. Whatever those trials leave in doubt counts as a
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from bayesgui.analysis.versions.compounds import as_exported
 from bayesgui.analysis.versions.difference import ROUNDING
-from bayesgui.formulas.evaluation import evaluate, folded
+from bayesgui.formulas.evaluation import evaluate, given
 from bayesgui.formulas.functions import is_condition
 from bayesgui.formulas.tree import (
     Call,
@@ -27,7 +27,6 @@ from bayesgui.formulas.tree import (
     Reference,
     is_random,
     parts,
-    rewritten,
 )
 from bayesgui.model import Floats
 
@@ -39,19 +38,6 @@ _FEWEST_DEFINED = 20
 _MOST_PARTS = 2000
 # The other spelling may be computed in another way, with errors of this share.
 _TOLERANCE = 1e-7
-
-
-def given(expression: Expression, known: Mapping[int, int]) -> Expression:
-    """Return an expression with these states of its parents put in, and worked out as far as that goes."""
-
-    def simplified(part: Expression) -> Expression:
-        if isinstance(part, Position) and part.axis in known:
-            return Number(float(known[part.axis]))
-        if isinstance(part, InState) and part.axis in known:
-            return Number(float(known[part.axis] == part.state))
-        return folded(part)
-
-    return rewritten(expression, simplified)
 
 
 def agree(

@@ -6,9 +6,10 @@ from itertools import islice, product
 import numpy as np
 
 from bayesgui.analysis.versions.difference import Detail, Found
-from bayesgui.analysis.versions.equivalence import agree, given
+from bayesgui.analysis.versions.equivalence import agree
 from bayesgui.analysis.versions.pairing import Pairing
 from bayesgui.analysis.versions.parents import Parent, row_in_words
+from bayesgui.formulas.evaluation import given
 from bayesgui.formulas.tree import (
     Call,
     Expression,

@@ -11,7 +11,7 @@ import numpy as np
 
 from bayesgui.formulas.bands import Bands
 from bayesgui.formulas.distributions import law_of
-from bayesgui.formulas.evaluation import folded
+from bayesgui.formulas.evaluation import given
 from bayesgui.formulas.functions import is_condition
 from bayesgui.formulas.tree import (
     Call,
@@ -24,7 +24,6 @@ from bayesgui.formulas.tree import (
     branches,
     is_random,
     parts,
-    rewritten,
 )
 from bayesgui.inference.quantities.program import Step
 from bayesgui.inference.triangulation import Scope
@@ -233,31 +232,12 @@ class Splitter:
     def _specialised(self, cases: Cases, variables: list[int]) -> Cases:
         combinations = product(*(range(self.sizes[variable]) for variable in variables))
         settings = [dict(zip(variables, states, strict=True)) for states in combinations]
-        expressions = tuple(_given(case, states) for case in cases.expressions for states in settings)
+        expressions = tuple(given(case, states) for case in cases.expressions for states in settings)
         return Cases((*cases.selectors, *variables), expressions)
 
 
 def _union(lists: Iterable[list[int]]) -> list[int]:
     return list(dict.fromkeys(member for members in lists for member in members))
-
-
-def _given(expression: Expression, states: dict[int, int]) -> Expression:
-    """Return what is left of an expression when some discrete variables are in these states."""
-
-    def specialise(part: Expression) -> Expression:
-        if isinstance(part, Position) and part.axis in states:
-            return Number(float(states[part.axis]))
-        if isinstance(part, InState) and part.axis in states:
-            return Number(float(states[part.axis] == part.state))
-        return folded(part)
-
-    # The branch is picked first, so that a large table of formulas is not gone through for each row.
-    while isinstance(expression, Call) and branches(expression):
-        picker = rewritten(expression.arguments[0], specialise)
-        if not isinstance(picker, Number):
-            break
-        expression = folded(Call(expression.name, (picker, *branches(expression))))
-    return rewritten(expression, specialise)
 
 
 def _is_simple(expression: Expression) -> bool:

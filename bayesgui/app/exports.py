@@ -79,13 +79,15 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
     """Write the network in another program's format, once the user has seen what would differ.
 
     That is what the format would change, and what an imported file held that the network does not.
+    A network that carries things back to its file knows the latter itself, also after a save.
     """
     network = document.network
     extension = file_format.extensions[0]
 
     def offer_to_save(written: tuple[str, list[str]]) -> None:
         text, remarks = written
-        differences = {f"The {file_format.name} file will differ from this network:": remarks}
+        original = ", or from the file that it came from" if network.carried else ""
+        differences = {f"The {file_format.name} file will differ from this network{original}:": remarks}
         if document.source:
             heading = f"The export will differ from {document.source.name}, which was imported:"
             differences[heading] = list(document.losses)

@@ -210,7 +210,7 @@ class Window(QMainWindow):
         self.tabs.start_afresh()
         if origin.remarks:
             things = counted(len(origin.remarks), "thing")
-            self.document.tell(f"The import changed or left out {things}. The side panel says what.")
+            self.document.tell(f"The import changed {things}. The side panel says what.")
         self.canvas.fit()
         self.canvas.setFocus()
 

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 from pathlib import Path
+from xml.dom import minidom
 from xml.etree import ElementTree
 
 import numpy as np
@@ -212,3 +213,22 @@ def check_edits_win(source, seed, count):
 @pytest.mark.parametrize("seed", range(30))
 def test_random_edits_always_win(seed):
     check_edits_win(EDITABLE[seed % 3 == 0], seed, 8)
+
+
+def with_strangers(source):
+    """Return a file with an attribute, an element and a comment that no one has seen in every element."""
+    document = minidom.parseString(source.encode())
+    for number, element in enumerate(document.getElementsByTagName("*")):
+        # In these places, a stranger might change what the numbers mean.
+        if element.tagName != "evidence":
+            element.setAttribute("x-Mark", f"a\t{number}")
+        if element.tagName not in ("nodes", "dynamic"):
+            stranger = element.appendChild(document.createElement("Stranger"))
+            stranger.appendChild(document.createTextNode(f"<{number}>"))
+        element.insertBefore(document.createComment(f" {number} "), element.firstChild)
+    return document.toxml()
+
+
+@pytest.mark.parametrize("source", [WORKSHOP, TANK], ids=["workshop", "tank"])
+def test_what_no_one_has_seen_comes_back_from_any_depth(source):
+    check_round_trip(with_strangers(source))

@@ -44,6 +44,8 @@ def packed(
 
 
 def _with_digests(network: Network, owner: Owner, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
+    if not any(piece.aspects or piece.mentions for piece in pieces):
+        return tuple(pieces)
     pairs = zip(pieces, digests(network, owner, pieces), strict=True)
     return tuple(piece._replace(digest=digest) if digest else piece for piece, digest in pairs)
 

@@ -6,6 +6,7 @@ from typing import Any
 from bayesgui.errors import BayesError
 from bayesgui.formats.carrying.digests import name_of
 from bayesgui.formats.native.records import CarriedRecord, FileRecord, NodeRecord
+from bayesgui.graph.geometry import Point
 from bayesgui.model import Network
 from bayesgui.model.carried import Aspect, Carried, Owner, Piece, ScenarioOf, Spot, StateOf
 from bayesgui.model.edits.carrying import is_in
@@ -26,13 +27,19 @@ def carried_records(network: Network) -> dict[str, list[CarriedRecord]]:
         record = CarriedRecord(
             **_owner_keys(network, owner, numbers),
             was=None if carried.name == name_of(network, owner) else carried.name,
-            spot=spot and (*spot.centre, *spot.corner),
+            spot=spot and (*_plain(spot.centre), *_plain(spot.corner)),
             canvas=spot.canvas if spot else "",
             pieces=list(map(_piece_texts, carried.pieces)),
             losses=list(carried.losses),
         )
         records.setdefault(carried.program, []).append(record)
     return records
+
+
+def _plain(point: Point) -> Point:
+    """Return a point whose whole coordinates are written without a fraction."""
+    x, y = (int(coordinate) if coordinate == int(coordinate) else coordinate for coordinate in point)
+    return x, y
 
 
 def _owner_keys(network: Network, owner: Owner, numbers: dict[int, int]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 from xml.etree import ElementTree
 from xml.parsers import expat
 from xml.sax.saxutils import escape
@@ -56,7 +57,7 @@ class Element(ElementTree.Element):
 
     def all(self, path: str) -> list["Element"]:
         """Return every element at this path."""
-        return [element for element in self.iterfind(path) if isinstance(element, Element)]
+        return cast("list[Element]", list(self) if path == "*" else self.findall(path))
 
     def first(self, path: str) -> "Element | None":
         """Return the first element at this path, or None."""
@@ -88,7 +89,9 @@ def parse(text: str) -> Element:
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(open_elements) == MAX_DEPTH:
             raise LineError(f"Elements are nested more than {MAX_DEPTH} deep.", parser.CurrentLineNumber)
-        element = builder.start(tag.lower(), {name.lower(): value for name, value in attributes.items()})
+        if attributes and not "".join(attributes).islower():
+            attributes = {name.lower(): value for name, value in attributes.items()}
+        element = builder.start(tag.lower(), attributes)
         assert isinstance(element, Element)
         element.line = parser.CurrentLineNumber
         element._data = data

@@ -12,6 +12,7 @@ from bayesgui.document import Document, commands, diagnosis_commands
 from bayesgui.model.edits import grouping, structure
 from bayesgui.model.node import DiagnosisRole
 from bayesgui.panels.section import Section
+from bayesgui.panels.selection.carried import CarriedList
 from bayesgui.panels.selection.diagnosis import DiagnosisSection
 from bayesgui.widgets.basics import STRETCH, below, link, row, swatch, transient_menu
 from bayesgui.widgets.theme import NODE_COLOURS
@@ -96,13 +97,15 @@ class DetailsSection(Section):
         self.add(self.title_field, self.notes, row(*self.swatches.values(), STRETCH, spacing=2))
         # This leads to a network's first role. From then on, the section for diagnosis shows.
         self._diagnosis = link("Use in diagnosis ▾", self._offer_roles, "Mark it as a fault or a check")
-        self.add(row(self._diagnosis, STRETCH))
+        self.carried = CarriedList()
+        self.add(row(self._diagnosis, STRETCH), self.carried)
 
     def applies(self) -> bool:
         return bool(self.document.selection.nodes or self.document.selection.groups)
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), self.document.network.looks, self.document.network.groups
+        network = self.document.network
+        return *super().inputs(), network.looks, network.groups, network.carried
 
     def refresh(self) -> None:
         node = self.document.node
@@ -116,6 +119,7 @@ class DetailsSection(Section):
             self.notes.show_text(node.notes)
             if node.title != self.title_field.text():
                 self.title_field.setText(node.title)
+        self.carried.show_item(self.document.network, node.id if node else selection.group)
         nodes = self.document.network.nodes
         awaits_roles = not (nodes.is_graph or nodes.faults or nodes.checks)
         self._diagnosis.setVisible(awaits_roles and bool(diagnosis_commands.selected_chances(self.document)))

@@ -59,6 +59,9 @@ _SORTS = {
     r"\S+ set (id|version|app|name|label|color|lower|upper|faultnameformat|xmlns\S*|xsi:\S*)": _UNSEEN,
 }
 _OTHER = "other entries"
+_WORDLESS = (_STYLES, "bar charts")
+# Older versions of GeNIe give every node this outline.
+_OLD_OUTLINE = ("look/outline set color", "0000bb")
 
 
 def describe(piece: Piece) -> Description | None:
@@ -66,8 +69,10 @@ def describe(piece: Piece) -> Description | None:
     sort = _sort_at(piece.place)
     if piece.digest != OUTDATED:
         _check(piece.place, piece.text)
-    if not sort:
+    if not sort or (piece.place, piece.text) == _OLD_OUTLINE:
         return None
+    if sort in _WORDLESS:
+        return Description(sort)
     return Description(sort, _words(piece.place, piece.text, sort) if piece.text else "")
 
 

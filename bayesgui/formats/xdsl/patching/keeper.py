@@ -107,16 +107,17 @@ class Keeper:
     def _carry_children(self) -> Iterator[str]:
         """Carry each unclaimed child. Yield the sort of every child, in order."""
         element = self.element
+        claimed, asides = self.keepers.claimed, element.asides
         text = None if element.tag in _WITH_TEXT else element.text
         for place, child in enumerate([*element.all("*"), None]):
             if text and not text.isspace():
                 yield self._add(STRAY_TEXT, escape(text.strip()))
-            for comment in element.asides.get(place, ()):
-                yield self._add(XML_COMMENT, comment)
+            if place in asides:
+                yield from (self._add(XML_COMMENT, comment) for comment in asides[place])
             if child is None:
                 return
             text = child.tail
-            if child in self.keepers.claimed:
+            if child in claimed:
                 yield sort_of(child)
             else:
                 aspects = self.keepers.dependencies.get(child, _DEPENDS_ON.get(child.tag, ()))
@@ -167,3 +168,4 @@ class Keepers:
         for keeper in self.claimed.values():
             if keeper:
                 keeper.carry_the_rest()
+        self.claimed.clear()  # The keepers refer back to this, and would hold the whole file in memory.

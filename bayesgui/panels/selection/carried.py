@@ -1,5 +1,7 @@
 """Says what the selected node or group carries from another program's file."""
 
+import re
+
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.formats import DESCRIBERS
@@ -10,6 +12,8 @@ from bayesgui.wording import capitalised
 
 _MOST_TEXTS = 6
 _LONGEST_TEXT = 160
+# A label cannot break a word, such as a path, that is wider than the panel.
+_LONG_WORD = re.compile(r"(\S{36})\S{2,}")
 
 
 class CarriedList(QWidget):
@@ -29,8 +33,13 @@ class CarriedList(QWidget):
             self.lines.setText("\n".join(_paragraph(sort, texts) for sort, texts in found.texts.items()))
 
 
+def _shortened(text: str) -> str:
+    text = _LONG_WORD.sub(r"\1…", text)
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+
 def _paragraph(sort: str, texts: list[str]) -> str:
-    lines = [text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…" for text in texts]
+    lines = list(map(_shortened, texts))
     if len(lines) > _MOST_TEXTS:
         lines[_MOST_TEXTS - 1 :] = [f"and {len(lines) - _MOST_TEXTS + 1} more"]
     return "\n".join([capitalised(sort), *(f"  • {line}" for line in lines)])

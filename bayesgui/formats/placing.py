@@ -18,7 +18,7 @@ from bayesgui.model.edits.appearance import place
 from bayesgui.model.edits.arrangement import arranged_positions, box_sizes
 from bayesgui.model.groups import GROUP_CARD
 
-_NOTES_LEFT = -360.0
+NOTES_LEFT = -360.0
 _COLUMN_GAP = 24.0
 
 
@@ -74,7 +74,7 @@ def _level_corners(
     top = 0.0
     for key in sizes:
         if key in network.notes and key not in corners:
-            corners[key] = (_NOTES_LEFT, top)
+            corners[key] = (NOTES_LEFT, top)
             top += sizes[key][1] + _COLUMN_GAP
     return corners
 

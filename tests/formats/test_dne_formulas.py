@@ -141,8 +141,9 @@ def test_a_function_that_we_lack_needs_a_table():
     equation = "p (X |) = HypergeometricDist (X, 2, 3, 7)"
     with pytest.raises(BayesError, match="lacks Netica's function “HypergeometricDist”"):
         network_of(dne(COUNTS, "", equation))
-    node = network_of(dne(f"{COUNTS} probs = (0.6, 0.3, 0.1);", "", equation)).nodes.named("X")
-    assert (node.notes, node.table.rows.tolist()) == (f"Equation: {equation}", [[0.6, 0.3, 0.1]])
+    text = dne(f"{COUNTS} probs = (0.6, 0.3, 0.1);", "", equation)
+    assert network_of(text).nodes.named("X").table.rows.tolist() == [[0.6, 0.3, 0.1]]
+    assert "The file's table is used: X." in remarks_of(text)
 
 
 def test_a_utility_without_a_table_has_its_equation():

@@ -10,9 +10,6 @@ from tests.support.networks import example
 
 NODE = 'label = "";'
 NET = "node_size = (80 40);"
-DNE = "states = (on, off);"
-SEEN = "center = (110, 10);"
-DECISION = "node D { kind = DECISION; states = (a, b); parents = (Hose); %s }; node Hose {"
 
 
 def more_losses(kind, old, new):
@@ -36,13 +33,6 @@ def more_losses(kind, old, new):
             'decision D { states = ("a" "b"); } potential (D) { data = (0 1); } potential (Sky)',
             "worked out anew: D.",
         ),
-        ("dne", DNE, f'{DNE} statetitles = ("Running", "");', "State titles are left out"),
-        ("dne", DNE, f'{DNE} units = "l/min";', "Units are left out: Hose."),
-        ("dne", DNE, f"{DNE} costs = (1, 2);", "“costs” is left out: Hose."),
-        ("dne", DNE, f'{DNE} user U1 {{ Maker = "Acme"; }};', "User fields are left out: Maker."),
-        ("dne", SEEN, f"{SEEN} link 1 {{ path = ((0, 0), (5, 9), (9, 9)); }};", "Bends in arcs"),
-        ("dne", "node Hose {", "NodeSet Taps { Nodes = (Hose); }; node Hose {", "their colours: Taps."),
-        ("dne", "node Hose {", DECISION % "functable = (b, a);", "worked out anew: D."),
         ("pgmx", "</States>", "</States><Unit>lux</Unit>", "Units are left out: Sky, Hose and Lawn."),
         ("dag", "dag {", 'dag { graph [label="Mine"]', "Attributes of the graph are left out: label."),
     ],
@@ -56,9 +46,6 @@ def test_what_an_author_entered_is_named(kind, old, new, words):
     [
         ("net", NET, 'HR_Grid_X = "10"; HR_Monitor_InitSD = "2"; HR_Groups_GroupNames = "";'),
         ("net", NODE, 'HR_Group = "0"; HR_LinkMode = "[Lawn:0]"; HR_State_0 = ""; ID = "Hose";'),
-        ("dne", DNE, f"{DNE} whenchanged = 863478795; belief = (0.4, 0.6); user U1 {{ }};"),
-        ("dne", SEEN, f"{SEEN} height = 2; link 1 {{ path = ((0, 0), (9, 9)); }};"),
-        ("dne", "node Hose {", DECISION % ""),
     ],
 )
 def test_what_a_tool_writes_unasked_is_not(kind, old, new):
@@ -70,12 +57,12 @@ def test_many_unknown_attributes_are_all_named_in_a_few_sentences():
     assert all(f"Tag{i}_" in losses for i in range(30)) and losses.count("left out") == 9
 
 
-@pytest.mark.parametrize("extension", [".net", ".dne"])
+@pytest.mark.parametrize("extension", [".net"])
 def test_our_own_exports_lose_nothing_on_the_way_back(extension):
     assert not formats.read_text(formats.written(example("outdoor-concert"), extension)[0]).losses
 
 
-@pytest.mark.parametrize("kind", ["net", "dne", "bif", "xmlbif"])
+@pytest.mark.parametrize("kind", ["net", "bif", "xmlbif"])
 def test_a_round_trip_says_that_nodes_move(kind, tmp_path, capsys):
     (source := tmp_path / f"in.{kind}").write_text(SAMPLES[kind])
     assert main(["convert", str(source), str(tmp_path / f"out.{kind}")]) == 0

@@ -182,7 +182,9 @@ def test_files_keep_the_formula_or_else_its_value(text, tmp_path):
     for extension in (".xdsl", ".net", ".dne", ".xmlbif"):
         written, remarks = formats.written(saved, extension)
         assert any("risk tolerance is left out" in remark for remark in remarks)
-        assert "Units are left out: QALY and Cost." in remarks
+        # Netica has units, but a weight or a formula changes what the numbers are.
+        assert extension == ".dne" or "Units are left out: QALY and Cost." in remarks
+        assert extension != ".dne" or "units =" not in written
         assert ("<maux" in written) == (extension == ".xdsl" and "^" in text)
         path = tmp_path / f"copy{extension}"
         path.write_text(written, encoding="utf-8")

@@ -20,7 +20,7 @@ def entries(text, comment):
     words = []
     depth = 0
     for remark, number, word in tokens.findall(text.replace("\r\n", "\n").replace("\r", "\n")):
-        depth += (word == "(") - (word == ")")
+        depth = max(depth + (word == "(") - (word == ")"), 0)
         if remark:
             found.append((path, "comment", tuple(remark.split())))
         elif word == "{":

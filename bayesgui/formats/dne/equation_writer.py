@@ -1,5 +1,6 @@
 """Writes a formula as a Netica equation: a value, or else a density or a probability."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bayesgui.formats.dne.distributions import COUNTS, OWN
@@ -28,7 +29,7 @@ from bayesgui.formulas.tree import (
     branches,
     is_random,
 )
-from bayesgui.model import Kind, Node
+from bayesgui.model import Id, Kind, Node
 from bayesgui.model.numeric import numbers_of
 
 _TRUE_AND_FALSE = (("true", "false"), ("yes", "no"), ("present", "absent"))
@@ -36,9 +37,16 @@ _NO_DENSITY = "Netica allows a distribution only as the whole result, with no pl
 
 
 class EquationWriter:
-    """Writes one node's equation. `node` has the states in the file, and `source` the formula."""
+    """Writes one node's equation. `node` has the states in the file, and `source` the formula.
 
-    def __init__(self, node: Node, source: Node, export: Export) -> None:
+    `names` says what the equation calls each node and note, and `links` are the parents that it lists.
+    """
+
+    def __init__(
+        self, node: Node, source: Node, export: Export, names: Mapping[Id, str], links: Sequence[Id]
+    ) -> None:
+        self._names = names
+        self._links = links
         self._node = node
         self._source = source
         self._export = export
@@ -54,7 +62,7 @@ class EquationWriter:
             if member.spans and not numbers_of(member.spans):
                 raise Untranslatable("Netica needs the intervals in a formula to be in order.")
         expression = self._source.formula.as_one
-        links = ", ".join(export.names[key] for key in node.parents if key not in export.constants)
+        links = ", ".join(self._names[key] for key in self._links)
         if not is_random(expression):
             text = f"{self._own.text} ({links}) = {text_of(self._value(expression), NETICA)}"
             return Written([text], self._mark)
@@ -125,7 +133,7 @@ class EquationWriter:
         if isinstance(part, OwnState):
             return self._state(self._node.id, part.state)
         key = self._node.parents[part.axis]
-        parent = name(self._export.names[key])
+        parent = name(self._names[key])
         if isinstance(part, Input):
             return parent
         if isinstance(part, Position):
@@ -133,6 +141,7 @@ class EquationWriter:
         return call("=", parent, self._state(key, part.state))
 
     def _state(self, key: int, state: int) -> Syntax:
-        """Return a state's name, or its index where a node has that name too."""
+        """Return a state's name, or its index if it has none or a node has that name too."""
         word = self._export.states[key][state]
-        return call("#", number(state)) if word in self._export.names.values() else name(word)
+        is_taken = word in self._names.values() or word in self._export.names.values()
+        return name(word) if word.isidentifier() and not is_taken else call("#", number(state))

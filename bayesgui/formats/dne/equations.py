@@ -9,6 +9,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.dne.densities import POINTS_PER_INTERVAL, POINTS_TO_TRY, Density
 from bayesgui.formats.dne.language import NETICA
+from bayesgui.formats.dne.lists import raw_entries, unquoted
 from bayesgui.formats.dne.operands import Operand, Operands, normalised
 from bayesgui.formats.equations.attaching import Equation, attach, has_varying_parent
 from bayesgui.formats.equations.building import is_call, number
@@ -23,7 +24,7 @@ from bayesgui.formats.syntax.blocks import Block
 from bayesgui.formulas.syntax import FormulaError, Syntax
 from bayesgui.model import Floats, Kind, Quantity
 
-_LEFT_SIDE = re.compile(r"\s*(\w+)\s*(?:\(\s*(\w*)([^()]*)\))?\s*=(?!=)")
+LEFT_SIDE = re.compile(r"\s*(\w+)\s*(?:\(\s*(\w*)([^()]*)\))?\s*=(?!=)")
 _WHOSE_STATE = re.compile(r"\b(\w+)--(\w+)")
 # A density is too sharp to be tried at points, if other points move a probability by more than this.
 _STEADY = 0.01
@@ -32,6 +33,11 @@ _STEADY = 0.01
 def equation_text(block: Block) -> str:
     """Return a node's equation without its comments. It is blank if there is none."""
     return blocks.SLASH_COMMENTS.sub(" ", block.text("equation")).strip()
+
+
+def link_names(block: Block) -> list[str]:
+    """Return the names of a node's links. That of an unnamed one is blank."""
+    return list(map(unquoted, raw_entries(block.fields.get("inputs", ""))))
 
 
 def constant_operand(block: Block) -> Operand | None:
@@ -95,15 +101,14 @@ class EquationReader:
             # The table stays, so the constants get no arcs.
             operands = {name: _with_value(operand) for name, operand in operands.items()}
         operands |= {parent.name: self._operands[parent.name] for parent in sketch.parents}
-        links = [link.strip(' "\t\n') for link in block.fields.get("inputs", "").strip("() \t\n").split(",")]
-        for link, parent in zip(links, sketch.parents, strict=False):
+        for link, parent in zip(link_names(block), sketch.parents, strict=False):
             if link:
                 operands[link] = self._operands[parent.name]
         return operands
 
     def _formula(self, block: Block, sketch: Sketch, known: dict[str, Operand], is_bounded: bool) -> Syntax:
         text = equation_text(block)
-        left = _LEFT_SIDE.match(text)
+        left = LEFT_SIDE.match(text)
         if left is None:
             raise BayesError(
                 f"Its equation does not begin with “{sketch.name} (…) =” or “p ({sketch.name} | …) =”."

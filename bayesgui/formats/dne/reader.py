@@ -1,32 +1,31 @@
-"""Reads a DNE file: first its nodes and constants, then their tables, and last their equations."""
+"""Reads a DNE file: its nodes and constants, then their tables and equations, and last what is carried."""
 
 import re
+from collections.abc import Mapping
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.dne import tables, unkept
+from bayesgui.formats.dne import node_sets, tables
+from bayesgui.formats.dne.carrying import carry_file
 from bayesgui.formats.dne.equations import EquationReader, constant_operand, define_constant, equation_text
+from bayesgui.formats.dne.node_carrying import NodeCarrier, carry_note, is_constant
 from bayesgui.formats.dne.operands import Operand
+from bayesgui.formats.dne.pieces import networks_in
+from bayesgui.formats.dne.state_lists import declare_with_states
 from bayesgui.formats.equations.marks import MARK, RestoredQuantities, marks_quantity
 from bayesgui.formats.export import SIGNED
-from bayesgui.formats.file_numbers import point, reals, whole
-from bayesgui.formats.identifiers import identifier, is_made_from
+from bayesgui.formats.file_numbers import point
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
-from bayesgui.formats.unkept import IDENTIFIER, LAYOUT
 from bayesgui.graph.geometry import Point
-from bayesgui.model import Kind
-from bayesgui.model.limits import check_state_count
-from bayesgui.model.numeric import spans_from
-
-SIGNATURE = re.compile(r"\bbnet\s+\w+\s*\{", re.IGNORECASE)
-LONGEST_NAME = 30
+from bayesgui.model import Id, Kind
+from bayesgui.model.limits import MAX_UNIT_LENGTH
 
 
 def read(text: str, into: Assembly) -> None:
     root = blocks.parse(text, blocks.SLASH_COMMENTS)
-    nets = [block for block in root.blocks if SIGNATURE.search(block.header + "{")]
+    nets = networks_in(root)
     if len(nets) != 1:
         raise BayesError(f"It holds {len(nets)} networks, not one.")
     net = nets[0]
@@ -34,7 +33,8 @@ def read(text: str, into: Assembly) -> None:
     into.description = net.text("comment")
     into.is_ours = f"// {SIGNED}" in text[:100]
     restored = RestoredQuantities(into)
-    declared, constants = _declare_all(net, into, restored)
+    notes: dict[Id, Block] = {}
+    declared, constants = _declare_all(net, notes, into, restored)
     for block, sketch in declared:
         into.at(block.lines.get("parents", block.line), sketch.name)
         into.family(sketch.name, block.items("parents"))
@@ -46,11 +46,26 @@ def read(text: str, into: Assembly) -> None:
     for block, sketch in sorted(declared, key=lambda pair: not pair[1].is_quantity):
         if equation_text(block) and sketch.kind is not Kind.DECISION:
             equations.read(block, sketch, _mark(block, into))
-    unkept.report(net, into.losses)
-    if net.name != identifier(into.title, "N", LONGEST_NAME):
-        into.losses.add(IDENTIFIER, net.name)
-    if not into.is_ours and into.has_positions:
-        into.losses.add(LAYOUT)
+    _carry(root, net, notes, into)
+
+
+def _carry(root: Block, net: Block, notes: Mapping[Id, Block], into: Assembly) -> None:
+    """Carry all that the model has not taken. `notes` has the constants that have become notes."""
+    by_name = {block.name: block for block in notes.values()}
+    owners = {block.name: key for key, block in notes.items()}
+    of_notes = set(map(id, notes.values()))
+    nodes = [
+        (block, into.sketches[block.name])
+        for block in net.blocks
+        if block.kind in ("node", "param") and id(block) not in of_notes
+    ]
+    by_name |= {block.name: block for block, _ in nodes}
+    owners |= {sketch.name: sketch.id for _, sketch in nodes}
+    for key, block in notes.items():
+        carry_note(block, key, by_name, into)
+    for block, sketch in nodes:
+        NodeCarrier(block, sketch, bool(_mark(block, into)), by_name, into).carry()
+    carry_file(root, net, owners, into)
 
 
 def _mark(block: Block, into: Assembly) -> str:
@@ -64,10 +79,13 @@ def _state_names(block: Block, sketch: Sketch) -> tuple[str, ...]:
 
 
 def _declare_all(
-    net: Block, into: Assembly, restored: RestoredQuantities
+    net: Block, notes: dict[Id, Block], into: Assembly, restored: RestoredQuantities
 ) -> tuple[list[tuple[Block, Sketch]], dict[str, Operand]]:
-    """Declare the network's nodes. Return each with its block, and the constants that have a value."""
-    colours = _colours(net)
+    """Declare the network's nodes. Return each with its block, and the constants that have a value.
+
+    `notes` gains the constants that become notes.
+    """
+    colours = node_sets.colours(net)
     used = _names_in_formulas(net)
     declared = []
     constants = {}
@@ -82,9 +100,9 @@ def _declare_all(
         if len(block.header.split()) != 2:
             raise BayesError(f"“{block.header[:50]}” is not of the form node Name.")
         blocks.check_complete(block)
-        if block.text("kind").upper() not in ("CONSTANT", "ASSUME"):
+        if not is_constant(block):
             declared.append((block, _declare(block, into, restored)))
-        elif constant := _declare_constant(block, into, restored, block.name in used):
+        elif constant := _declare_constant(block, notes, into, restored, block.name in used):
             constants[block.name] = constant
         if sketch := into.sketches.get(block.name):
             sketch.title = block.text("title")
@@ -104,25 +122,6 @@ def _names_in_formulas(net: Block) -> set[str]:
     return words
 
 
-def _colours(net: Block) -> dict[str, str]:
-    """Return the nodes' colours by name, from the node sets that the author made. Earlier sets win."""
-    inner_blocks = [inner for block in net.blocks for inner in block.blocks]
-    node_sets = [block for block in (*net.blocks, *inner_blocks) if block.kind == "nodeset"]
-    # One block gives a set's colour, and another of the same name may give its nodes.
-    set_colours = {
-        node_set.name: node_set.text("color")
-        for node_set in node_sets
-        if "color" in node_set.fields and "disabled" not in node_set.fields
-    }
-    colours = {}
-    for node_set in reversed(node_sets):
-        colour = set_colours.get(node_set.name, "")
-        if re.fullmatch("0x[0-9a-fA-F]{6,8}", colour):
-            for name in node_set.items("nodes"):
-                colours[name] = f"#{colour[-6:].lower()}"
-    return colours
-
-
 def _centre(block: Block) -> Point | None:
     for inner in block.blocks:
         if inner.kind == "visual":
@@ -131,7 +130,7 @@ def _centre(block: Block) -> Point | None:
 
 
 def _declare_constant(
-    block: Block, into: Assembly, restored: RestoredQuantities, is_used: bool
+    block: Block, notes: dict[Id, Block], into: Assembly, restored: RestoredQuantities, is_used: bool
 ) -> Operand | None:
     """Declare a number that formulas use as a quantity, and make any other constant a note on the canvas."""
     constant = constant_operand(block)
@@ -140,11 +139,14 @@ def _declare_constant(
         sketch = restored.declare(block.name, mark)
         define_constant(into, sketch, block, constant.value)
         return Operand(sketch)
-    heading = block.text("title") or block.name
+    heading = block.text("title").strip() or block.name
     if "value" in block.fields:
         heading = f"{heading} = {block.text('value')}"
-    into.add_note(f"{heading}\n{block.text('comment')}", _centre(block))
-    into.losses.add("Constants and titles become notes on the canvas", block.name)
+    note = into.add_note(f"{heading}\n{block.text('comment')}", _centre(block))
+    assert note is not None
+    notes[note] = block
+    if block.text("value") or block.text("evidence"):
+        into.remarks.add("Constants that are no nodes here show as notes on the canvas", block.name)
     return constant
 
 
@@ -159,43 +161,17 @@ def _declare(block: Block, into: Assembly, restored: RestoredQuantities) -> Sket
     if block.kind == "param":
         into.remarks.add("Disconnected links become nodes of their own", name)
     if kind == "UTILITY":
-        if block.text("units"):
-            into.losses.add("Units are left out", name)
-        return into.declare(name, (), kind=Kind.UTILITY)
+        sketch = into.declare(name, (), kind=Kind.UTILITY)
+        unit = block.text("units")
+        sketch.utility_unit = unit if unit.isprintable() and len(unit) <= MAX_UNIT_LENGTH else ""
+        return sketch
     if marks_quantity(_mark(block, into)):
         return restored.declare(name, _mark(block, into), tables.levels_as_spans(block))
     if block.text("discrete").upper() == "FALSE" and not block.items("levels"):
         if kind == "DECISION":
             raise into.unsupported("a continuous decision without intervals")
         return into.declare_quantity(name)
-    sketch = _declare_with_states(name, block, into)
+    sketch = declare_with_states(block, into)
     if kind == "DECISION":
         sketch.kind = Kind.DECISION
-    if block.text("units"):
-        into.losses.add("Units are left out", name)
     return sketch
-
-
-def _declare_with_states(name: str, block: Block, into: Assembly) -> Sketch:
-    levels = reals(block.items("levels"), endless=True).tolist()
-    continuous = block.text("discrete").upper() == "FALSE"
-    names = block.items("states")
-    titles = block.items("statetitles")
-    if names or titles:
-        count = len(names or titles)
-    elif continuous:
-        count = len(levels) - 1  # The levels are the edges of the intervals.
-    elif levels:
-        count = len(levels)
-    else:
-        count = whole(block.text("numstates") or "0")
-    check_state_count(count)
-    if names and len(titles) == count:  # A title is taken where the name is just its legal form.
-        names = [
-            title if title and is_made_from(state, title, LONGEST_NAME) else state
-            for state, title in zip(names, titles, strict=True)
-        ]
-    if names and not set(titles) <= {"", *names}:
-        into.losses.add("State titles are left out, and the states' names kept", name)
-    spans = spans_from(levels, count) if levels else ()
-    return into.declare(name, names or titles or [""] * count, spans)

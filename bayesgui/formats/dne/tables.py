@@ -13,13 +13,12 @@ from bayesgui.formats.equations.marks import RestoredQuantities
 from bayesgui.formats.file_numbers import reals, whole
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax.blocks import Block
-from bayesgui.formats.unkept import POLICIES
 from bayesgui.model import Floats, Kind
 from bayesgui.model.numeric import Spans, spans_from, state_holding
 from bayesgui.model.ranges import Range
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
-_UNSET = ("@imposs", "@undef", "*")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
+UNSET = frozenset(("@imposs", "@undef", "*"))
 
 
 def levels_as_spans(block: Block) -> Spans:
@@ -36,8 +35,10 @@ def read_table(block: Block, sketch: Sketch, into: Assembly, restored: RestoredQ
     if sketch.kind is Kind.UTILITY:
         _define_utility(block, sketch, results, into)
     elif sketch.kind is Kind.DECISION:
-        if any(entry not in _UNSET for entry in results + probabilities) or block.text("equation"):
-            into.losses.add(POLICIES, sketch.name)
+        if any(entry not in UNSET for entry in results + probabilities) or block.text("equation"):
+            into.remarks.add(
+                "Stored policies are not used, and the best ones are worked out anew", sketch.name
+            )
     elif sketch.is_quantity:
         if not equation_text(block):
             _define_quantity(block, sketch, results, into)
@@ -52,7 +53,7 @@ def _define_quantity(block: Block, sketch: Sketch, results: list[str], into: Ass
     if results and not any(parent.is_quantity for parent in sketch.parents):
         numbers = [number(result) for result in reals(results).tolist()]
         define(into, sketch, numbers, sketch.parents, unit=block.text("units"))
-    elif not sketch.parents and _NUMBER.fullmatch(block.text("value")):
+    elif not sketch.parents and NUMBER.fullmatch(block.text("value")):
         define_constant(into, sketch, block, float(block.text("value")))
         into.remarks.add("Continuous nodes that have only a finding become constants", sketch.name)
     else:
@@ -70,7 +71,7 @@ def read_finding(block: Block, sketch: Sketch) -> None:
 def _read_finding_of_quantity(block: Block, sketch: Sketch) -> None:
     """Read a value, or else the range that is left open among the intervals of our own export."""
     value = block.text("value")
-    if _NUMBER.fullmatch(value):
+    if NUMBER.fullmatch(value):
         is_its_definition = sketch.formula is not None and not sketch.parents
         sketch.value = None if is_its_definition else float(value)
         return
@@ -90,7 +91,7 @@ def _read_finding_of_state(block: Block, sketch: Sketch) -> None:
     if observed:
         sketch.observed = _state(observed, block, sketch)
         # A number is kept only if it lies in the state that was observed.
-        if sketch.kind is Kind.CHANCE and _NUMBER.fullmatch(value):
+        if sketch.kind is Kind.CHANCE and NUMBER.fullmatch(value):
             state = state_holding(sketch.spans, float(value))
             if state is not None and state == sketch.observed:
                 sketch.value = float(value)
@@ -105,20 +106,16 @@ def _define_utility(block: Block, sketch: Sketch, words: list[str], into: Assemb
     levels = block.items("levels")
     named = {f"#{i}": level for i, level in enumerate(levels)}
     named.update(zip(block.items("states"), levels, strict=False))
-    if levels:
-        into.losses.add(
-            "The levels and states of utilities are left out, and their numbers kept", sketch.name
-        )
     if words:
-        numbers = reals(["0" if word in _UNSET else named.get(word, word) for word in words])
-        into.fill(sketch, np.where([word in _UNSET for word in words], np.nan, numbers))
+        numbers = reals(["0" if word in UNSET else named.get(word, word) for word in words])
+        into.fill(sketch, np.where([word in UNSET for word in words], np.nan, numbers))
 
 
 def _probabilities(words: list[str], sketch: Sketch) -> Floats:
     """Parse a table's numbers, with NaN for each that is not set."""
-    numbers = reals(["0" if word in _UNSET else word for word in words])
-    if not set(_UNSET).isdisjoint(words):
-        numbers[[word in _UNSET for word in words]] = np.nan
+    numbers = reals(["0" if word in UNSET else word for word in words])
+    if not UNSET.isdisjoint(words):
+        numbers[[word in UNSET for word in words]] = np.nan
     rows = math.prod(sketch.sizes)
     if numbers.size != rows * (len(sketch.states) - 1):
         return numbers
@@ -130,7 +127,7 @@ def _probabilities(words: list[str], sketch: Sketch) -> Floats:
 
 def _state(word: str, block: Block, sketch: Sketch) -> int | None:
     """Return the state that a word gives by name, by #index or by a number in it, or None if it is unset."""
-    if word in _UNSET:
+    if word in UNSET:
         return None
     names = block.items("states")
     if word in names:

@@ -1,157 +1,158 @@
-"""Writes a network as DNE."""
+"""Writes a network as DNE, within the outline of the file that it came from, if any."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
-from bayesgui.formats.dne.equation_writer import EquationWriter
-from bayesgui.formats.dne.reader import LONGEST_NAME
-from bayesgui.formats.equations.beside_tables import Written, written_formulas
-from bayesgui.formats.equations.marks import MARK, mark_of
-from bayesgui.formats.export import SIGNED, Export, digits
-from bayesgui.formats.identifiers import identifier, identifiers
-from bayesgui.formats.syntax.blocks import quoted
-from bayesgui.model import Deterministic, FindingKind, Kind, Network, Node, Quantity
+from bayesgui.formats.carrying.digests import name_as_read
+from bayesgui.formats.dne import outlines, pieces
+from bayesgui.formats.dne.carrying import NODES, NOTES, ORDER
+from bayesgui.formats.dne.drawing import Drawing
+from bayesgui.formats.dne.formula_plan import FormulaPlan
+from bayesgui.formats.dne.lists import list_of
+from bayesgui.formats.dne.node_sets import PLAIN_VISUAL, NodeSets
+from bayesgui.formats.dne.node_writer import NodeWriter
+from bayesgui.formats.dne.note_writer import note_text
+from bayesgui.formats.dne.pieces import LONGEST_NAME
+from bayesgui.formats.equations.marks import mark_of
+from bayesgui.formats.export import SIGNED, Export
+from bayesgui.formats.identifiers import identifier
+from bayesgui.formats.placing import NOTES_LEFT
+from bayesgui.formats.syntax import blocks
+from bayesgui.formats.syntax.blocks import Block, Statement, quoted
+from bayesgui.model import Id, Kind, Node
+
+_HEADER = f"// ~->[DNET-1]->~\n// {SIGNED}\n\n"
+_NEW_FILE = "bnet {name} {{\nautoupdate = TRUE;\ntitle=;\ncomment=;\n\nvisual=;\n}};\n"
+_ORDER = (
+    *("autocompile", "autoupdate", "title", "comment", "whenchanged"),
+    *(pieces.VISUAL, NODES, NOTES, pieces.NODE_SET, ORDER),
+)
 
 
 def write(export: Export) -> str:
-    export = export.with_tables()
-    export.use_identifiers(states_too=True, longest=LONGEST_NAME)
-    export.leave_out(canvas_notes=False)
+    unplaced = _unplaced(export)
     export.remark_on_full_memory()
-    export.drop_sums()
-    # Netica colours sets of nodes, so each colour gets a set.
-    names_by_colour = defaultdict(list)
-    for node in export.nodes:
-        if colour := export.network.look(node.id).colour:
-            names_by_colour[colour[1:].upper()].append(export.names[node.id])
-    lines = _heading(export.network, names_by_colour)
-    formulas = written_formulas(export, lambda node, source: EquationWriter(node, source, export).written())
-    for node in export.nodes:
-        formula = formulas.get(node.id)
-        mark = formula.mark if formula else ""
-        if node.id in export.constants:
-            mark = mark_of(export.sources[node.id])
-        lines += _block(export.names[node.id], _fields(node, export, formula), export.centre(node.id), mark)
-    lines += _note_blocks(export)
-    for colour, names in names_by_colour.items():
-        lines.append(f"NodeSet Colour{colour} {{Nodes = {_list(names)};}};")
-    return "\n".join([*lines, "};", ""])
+    plan = FormulaPlan.for_export(export)
+    export = plan.export
+    export.leave_out(canvas_notes=False)
+    writers = {node.id: NodeWriter(node, plan) for node in _in_order(plan)}
+    notes = export.network.notes
+    unplaced |= {key for key, writer in writers.items() if not writer.is_drawn}
+    visuals = [outlines.parsed_block(text, pieces.VISUAL) for text in _texts(export, pieces.VISUAL)]
+    drawing = Drawing(export, [*writers, *notes], unplaced, [visual.name for visual in visuals] or ["V1"])
+    if not visuals and (None not in export.network.carried or _has_new_centres(export, drawing)):
+        visuals = [outlines.parsed_block(PLAIN_VISUAL, pieces.VISUAL)]
+    node_sets = NodeSets(export, plan.naming.names, visuals)
+    marks = _marks(plan, writers)
+    root = blocks.parse(export.carried(None, pieces.FILE) or _new_file(export), blocks.SLASH_COMMENTS)
+    (net,) = pieces.networks_in(root)
+    texts: dict[str, Sequence[str]] = {
+        **_own_texts(export, net),
+        pieces.VISUAL: node_sets.visuals,
+        NODES: _runs(
+            net, NODES, [writer.text(drawing, marks.get(key, "")) for key, writer in writers.items()]
+        ),
+        NOTES: _runs(net, NOTES, [note_text(note, plan.naming, drawing) for note in notes.values()]),
+        pieces.NODE_SET: node_sets.sets,
+        ORDER: _elimination_order(plan) if ORDER in net.fields else [],
+        **{place: _texts(export, place) for place in (pieces.USER, pieces.OTHER)},
+    }
+    text = outlines.filled(net, texts, _ORDER, indent="")
+    return _HEADER + outlines.cut(root, lambda part: text if part is net else None)
 
 
-def _heading(network: Network, colours: Iterable[str]) -> list[str]:
-    return [
-        "// ~->[DNET-1]->~",
-        f"// {SIGNED}",
-        "",
-        f"bnet {identifier(network.title or 'Network', 'N', LONGEST_NAME)} {{",
-        "autoupdate = TRUE;",
-        f"title = {quoted(network.title)};",
-        f"comment = {quoted(network.description)};",
-        "",
-        "visual V1 {",
-        "\tdefdispform = BELIEFBARS;",
-        "\tnodelabeling = TITLE;",
-        *(f"\tNodeSet Colour{colour} {{Color = 0x00{colour};}};" for colour in colours),
-        "\t};",
-    ]
+def _new_file(export: Export) -> str:
+    return _NEW_FILE.format(name=identifier(export.network.title or "Network", "N", LONGEST_NAME))
 
 
-def _note_blocks(export: Export) -> list[str]:
-    """Return the notes on the canvas as constant nodes, which is how Netica keeps its own."""
-    notes = export.network.notes.values()
-    wishes = (f"NOTE{i}" for i in range(1, len(notes) + 1))
-    names = identifiers(wishes, "N", reserved=export.names.values())
-    lines = []
-    for name, note in zip(names, notes, strict=True):
-        fields = {"kind": "CONSTANT", "discrete": "FALSE", "parents": "()", "title": quoted(note.text)}
-        lines += _block(name, fields, export.centre(note.id))
-    return lines
+def _texts(export: Export, place: str) -> list[str]:
+    return [piece.text for piece in export.pieces(None) if piece.place == place]
 
 
-def _block(name: str, fields: dict[str, str], centre: tuple[int, int], mark: str = "") -> list[str]:
-    inner = ["\tuser U1 {", f"\t\t{MARK} = {quoted(mark)};", "\t\t};"] if mark else []
-    inner += ["\tvisual V1 {", f"\t\tcenter = ({centre[0]}, {centre[1]});", "\t\t};"]
-    return ["", f"node {name} {{", *(f"\t{key} = {value};" for key, value in fields.items()), *inner, "\t};"]
-
-
-def _fields(node: Node, export: Export, formula: Written | None) -> dict[str, str]:
-    """Return the fields of a node's block, in the order in which they are written."""
-    texts = {key: quoted(text) for key, text in (("title", node.label), ("comment", node.notes)) if text}
-    if unit := export.sources[node.id].unit:
-        texts["units"] = quoted(unit)
-    if formula:
-        texts = {"equation": quoted(formula.texts[0])} | texts
-    if node.id in export.constants:
-        return _constant_fields(node, export) | texts
-    if node.kind is Kind.UTILITY:
-        return _utility_fields(node, export) | texts
-    return _variable_fields(node, export) | texts | _finding_fields(node, export)
-
-
-def _constant_fields(node: Node, export: Export) -> dict[str, str]:
-    export.leave_out_finding(node)
-    fields = {"kind": "CONSTANT", "discrete": "FALSE"}
-    definition = export.sources[node.id].definition
-    if isinstance(definition, Quantity) and definition.slider:
-        fields["levels"] = _list(digits(definition.slider))
-    return fields | {"parents": "()", "value": digits([export.constants[node.id]])[0]}
-
-
-def _links(node: Node, export: Export) -> str:
-    """Return the list of a node's parents. An equation uses a constant without a link."""
-    return _list(export.names[key] for key in node.parents if key not in export.constants)
-
-
-def _utility_fields(node: Node, export: Export) -> dict[str, str]:
+def _unplaced(export: Export) -> set[Id]:
+    """Return the nodes and notes that had no position in their file, and have been given none since."""
+    in_column = {key for key, note in export.network.notes.items() if note.position[0] == NOTES_LEFT}
     return {
-        "kind": "UTILITY",
-        "discrete": "FALSE",
-        "measure": "RATIO",
-        "chance": "DETERMIN",
-        "parents": _links(node, export),
-        "functable": export.nested(node, ", "),
+        key
+        for key in export.unplaced | in_column
+        if export.carried(key, pieces.NODE) and not _had_centre(export, key)
     }
 
 
-def _variable_fields(node: Node, export: Export) -> dict[str, str]:
-    """Return the states, parents and table of a chance node or a decision."""
-    states = export.states[node.id]
-    levels = export.levels(node, ascending=False)
-    has_intervals = len(levels) > len(states)
-    is_deterministic = isinstance(node.table, Deterministic)
-    fields = {
-        "kind": "DECISION" if node.kind is Kind.DECISION else "NATURE",
-        "discrete": "FALSE" if has_intervals else "TRUE",
-        "chance": "DETERMIN" if is_deterministic or node.kind is Kind.DECISION else "CHANCE",
+def _had_centre(export: Export, key: Id) -> bool:
+    return "center=;" in (export.carried(key, pieces.VISUAL) or "").lower()
+
+
+def _has_new_centres(export: Export, drawing: Drawing) -> bool:
+    return not all(_had_centre(export, key) for key in drawing.centres)
+
+
+def _own_texts(export: Export, net: Block) -> dict[str, list[str]]:
+    """Return the network's title and comment. A file without a title shows the network's name."""
+    network = export.network
+    is_new = None not in network.carried
+    has_title = "title" in net.fields or network.title != name_as_read(network, None)
+    own = {
+        "title": [f"title = {quoted(network.title)};"] * has_title,
+        "comment": [f"comment = {quoted(network.description)};"] * (is_new or bool(network.description)),
     }
-    # Netica names a quantity's intervals by their levels.
-    if not export.sources[node.id].is_quantity:
-        fields["states"] = _list(states)
-        if states != list(node.states):
-            fields["statetitles"] = _list(map(quoted, node.states))
-    if levels:
-        fields["levels"] = _list(digits(levels)).replace("inf", "INFINITY")
-    fields["parents"] = _links(node, export)
-    if is_deterministic:
-        results = export.rows(node, as_given=True).argmax(axis=1)
-        fields["functable"] = _list(states[result] for result in results)
-    elif node.kind is Kind.CHANCE:
-        fields["probs"] = export.nested(node, ", ")
-    return fields
+    return {name: _texts(export, name) or statements for name, statements in own.items()}
 
 
-def _finding_fields(node: Node, export: Export) -> dict[str, str]:
-    finding = export.network.evidence.get(node.id)
-    if finding and finding.kind in (FindingKind.LIKELIHOOD, FindingKind.RULED_OUT):
-        return {"likelihood": _list(digits(finding.weights))}
-    state = export.observed(node)
-    if not state:
-        return {}
-    value = export.source_evidence[node.id].value
-    if export.sources[node.id].is_quantity and value is not None:
-        return {"evidence": state, "value": digits([value])[0]}
-    return {"evidence": state}
+def _in_order(plan: FormulaPlan) -> list[Node]:
+    """Return the nodes in their file's order, unless an edit has put one before its parent."""
+    export = plan.export
+    if None not in export.network.carried:
+        return export.nodes
+    places = {key: place for place, key in enumerate(export.network.nodes)}
+    is_ordered = all(places[key] < places[node.id] for node in export.nodes for key in plan.links(node))
+    if is_ordered or export.carried(None, pieces.ANY_ORDER) is not None:
+        return sorted(export.nodes, key=lambda node: places[node.id])
+    return export.nodes
 
 
-def _list(items: Iterable[str]) -> str:
-    return f"({', '.join(items)})"
+def _marks(plan: FormulaPlan, writers: Mapping[Id, NodeWriter]) -> dict[Id, str]:
+    """Return the nodes' marks. A constant needs one if nothing uses it, or it would open as a note."""
+    marks = {key: formula.mark for key, formula in plan.equations.items()}
+    used: set[str] = set()
+    for key, writer in writers.items() if plan.constants else ():
+        kind = plan.export.sources[key].kind
+        if kind is Kind.CHANCE or (kind is Kind.UTILITY and "functable" not in writer.statements):
+            block = outlines.as_block(
+                writer.statements.get("equation", "") + writer.statements.get("parents", "")
+            )
+            used.update(
+                re.findall(r"\w+", blocks.SLASH_COMMENTS.sub(" ", block.text("equation"))),
+                block.items("parents"),
+            )
+    for key in plan.constants:
+        constant = plan.export.sources[key]
+        is_plain = plan.naming.heritages[key].outline and len(constant.states) == 1
+        if plan.export.names[key] not in used or not is_plain:
+            marks[key] = mark_of(constant)
+    return marks
+
+
+def _runs(net: Block, name: str, texts: Sequence[str]) -> list[str]:
+    """Return the blocks of the nodes or of the notes, joined into as many as each of their slots is for."""
+    slots = [part for part in net.parts if isinstance(part, Statement) and part.name == name]
+    rest = iter(texts)
+    counts = (re.search(r"[0-9]{1,9}|$", slot.words) for slot in slots[:-1])
+    runs = [outlines.joined(islice(rest, int(count[0] or 0))) for count in counts if count]
+    return [*runs, outlines.joined(rest)]
+
+
+def _elimination_order(plan: FormulaPlan) -> list[str]:
+    """Return the file's order of elimination, if it still has a place for every node."""
+    export = plan.export
+    needed = (node for node in export.nodes if node.id not in export.constants)
+    if any(export.carried(node.id, pieces.TURN) is None and node.kind is not Kind.UTILITY for node in needed):
+        return []
+    ranked = sorted(
+        (int(rank), export.names[node.id])
+        for node in export.nodes
+        if (rank := export.carried(node.id, pieces.TURN))
+    )
+    has_copies = len(dict(ranked)) < len(ranked)
+    return [] if has_copies else [f"ElimOrder = {list_of(name for _, name in ranked)};"]

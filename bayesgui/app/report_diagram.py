@@ -4,15 +4,12 @@ from dataclasses import replace
 
 from bayesgui.canvas.picture import Picture
 from bayesgui.document import Document
-from bayesgui.handover.report.blocks import Figure
 from bayesgui.handover.report.material import MOST_DRAWN_NODES, withheld_nodes
-from bayesgui.handover.report.svg import svg_figure
 from bayesgui.widgets.theme import LIGHT, painting_in
-from bayesgui.wording import counted
 
 
-def report_diagram(document: Document) -> Figure | None:
-    """Return the diagram in light colours, or None if it has too many cards.
+def report_diagram(document: Document) -> bytes | None:
+    """Return the diagram as SVG in light colours, or None if it has too many cards.
 
     It has the beliefs that a worksheet does not keep back, and no trace of the selection or the last change.
     """
@@ -29,4 +26,4 @@ def report_diagram(document: Document) -> Figure | None:
     with painting_in(LIGHT):
         svg = Picture(still).svg()
     still.deleteLater()
-    return svg_figure(svg, f"The diagram, with {counted(len(network.nodes), 'node')}")
+    return svg

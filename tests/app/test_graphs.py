@@ -107,6 +107,7 @@ def test_every_page_works_or_says_that_it_needs_numbers(user):
         Page.LEARN_STRUCTURE,
         Page.LEARN_TABLES,
         Page.HANDOVER,
+        Page.VERSIONS,
     }
     user.command("Sensitivity")
     user.push("Add numbers")

@@ -81,3 +81,15 @@ def test_a_drawing_is_rounded_only_where_it_is_in_pixels():
     source = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 20">{shapes}<text>a\x07</text></svg>'
     figure = svg_figure(source.encode(), "")
     assert b'"M0.1,0L1,2"' in figure.data and b"M0.123,0 L1,200.987" in figure.data and figure.width == 30
+
+
+def test_a_rounded_rectangle_is_written_as_one():
+    path = (
+        "M80,63.5 C80,61.8 81.3,60.5 83,60.5 L127,60.5 C128.6,60.5 130,61.8 130,63.5 L130,69.5 "
+        "C130,71.1 128.6,72.5 127,72.5 L83,72.5 C81.3,72.5 80,71.1 80,69.5 L80,63.5 Z "
+    )
+    for drawn, expected in (
+        (path, b'<rect x="80" y="60.5" width="50" height="12" rx="3" ry="3" />'),
+        (path.replace("L127,60.5", "L127,55"), b"<path"),
+    ):
+        assert expected in svg_figure(f'<svg viewBox="0 0 9 9"><path d="{drawn}"/></svg>'.encode(), "").data

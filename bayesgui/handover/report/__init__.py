@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from bayesgui.handover.report import findings, nodes, results
 from bayesgui.handover.report.blocks import Block, Heading, Paragraph, paragraphs
 from bayesgui.handover.report.material import MOST_DRAWN_NODES, Material
+from bayesgui.handover.report.svg import svg_figure
 from bayesgui.model.handover import ReportPart
 from bayesgui.progress import Progress, unwatched
-from bayesgui.wording import whole
+from bayesgui.wording import counted, whole
 
 
 def compose(material: Material, progress: Progress = unwatched) -> list[Block]:
@@ -36,7 +37,8 @@ def _part(part: ReportPart, material: Material, progress: Progress) -> list[Bloc
 
 def _diagram(material: Material) -> Iterator[Block]:
     if material.diagram:
-        yield material.diagram
+        description = f"The diagram, with {counted(len(material.network.nodes), 'node')}"
+        yield svg_figure(material.diagram, description)
     elif material.network.nodes:
         yield Paragraph(
             f"The diagram is left out, since it has more than {whole(MOST_DRAWN_NODES)} cards.",

@@ -40,7 +40,7 @@ def statement(material: Material) -> Iterator[Block]:
         in_view = network.nodes.timeline.step_in_words(material.step)
         remarks.append(f"Unless another step is named, the figures are for {in_view}.")
     if material.is_below_live_part:
-        remarks.append("The report stays as it is when findings are changed above.")
+        remarks.append("The report does not follow the clicks in the live part of the page.")
     if material.withheld:
         hidden = (node.label for key, node in network.nodes.items() if key in network.handover.guessed)
         remarks.append(f"This is a worksheet, so the figures of {listed(hidden)} are left out.")

@@ -11,6 +11,8 @@ from bayesgui.handover.report.blocks import Block, Cell, Figure, Heading, Paragr
 _FEWEST_LISTED = 4
 # A longer table may begin on one page and end on the next.
 _MOST_UNBROKEN_ROWS = 12
+# A table with more columns is printed in smaller type.
+_MOST_ROOMY_COLUMNS = 6
 
 
 def as_html(blocks: Sequence[Block]) -> str:
@@ -62,6 +64,8 @@ def _table(table: Table) -> str:
             f'<tbody class="run">{"".join(_row(row, "td") for row in group)}</tbody>' for group in groups
         )
     classes = ["table", "short" if len(table.rows) <= _MOST_UNBROKEN_ROWS else ""]
+    if len(table.header) > _MOST_ROOMY_COLUMNS:
+        classes.append("dense")
     return f"<div{_attributes(classes)}><table>{head}{body}</table></div>"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bayesgui.handover.report.blocks import Block, Figure
+from bayesgui.handover.report.blocks import Block
 from bayesgui.inference import Beliefs
 from bayesgui.model import Id, Kind, Network, Node
 from bayesgui.model.handover import ReportPart
@@ -26,7 +26,7 @@ class Material:
     posteriors: Beliefs | None = None
     step: int = 0
     per_cent: bool = False  # Tables of probabilities are written so.
-    diagram: Figure | None = None
+    diagram: bytes | None = None  # This is SVG, as Qt writes it.
     pages: Mapping[ReportPart, Sequence[Block]] = field(default_factory=dict)
     imported_from: str = ""  # This is a file's name, without its folder.
     is_below_live_part: bool = False

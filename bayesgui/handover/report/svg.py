@@ -45,7 +45,11 @@ def svg_figure(svg: bytes, description: str) -> Figure:
         group = SubElement(root, "g", {"transform": transform} if transform else {})
         for element, attributes in run:
             own = {name: value for name, value in attributes.items() if usual.get(name) != value}
-            SubElement(group, _tag(element), own).text = element.text
+            if rectangle := _as_rectangle(own.get("d", "")):
+                del own["d"]
+                SubElement(group, "rect", own | rectangle)
+            else:
+                SubElement(group, _tag(element), own).text = element.text
     _, _, width, height = map(float, box.split())
     return Figure(tostring(root, "unicode").encode(), "svg+xml", round(width), round(height), description)
 
@@ -76,6 +80,24 @@ def _needed(attributes: Attributes, tag: str) -> Attributes:
         )
         needed[name] = re.sub(r" (?=[A-Z])", "", rounded).strip()
     return needed
+
+
+def _as_rectangle(path: str) -> Attributes:
+    """Return the attributes of the rounded rectangle that a path goes round, if it is one."""
+    if re.sub("[^A-Z]", "", path) != "MCLCLCLCLZ":
+        return {}
+    ends = [complex(*map(float, end)) for end in re.findall(r"(-?[\d.]+),(-?[\d.]+)(?=[A-Z])", path)]
+    if len(ends) != 9:
+        return {}
+    # Qt starts below the top left corner, and goes clockwise.
+    left, top, right, bottom = ends[0].real, ends[1].imag, ends[3].real, ends[5].imag
+    if (ends[2].imag, ends[4].real, ends[6].imag, ends[7].real) != (top, right, bottom, left):
+        return {}
+    lengths = {"x": left, "y": top, "width": right - left, "height": bottom - top}
+    lengths |= {"rx": ends[1].real - left, "ry": ends[0].imag - top}
+    if min(lengths["width"], lengths["height"], lengths["rx"], lengths["ry"]) < 0:
+        return {}
+    return {name: f"{length:.6g}" for name, length in lengths.items()}
 
 
 def _tag(element: Element) -> str:

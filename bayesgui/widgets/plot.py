@@ -76,6 +76,7 @@ class Plot(QWidget):
         view.setFrameShape(QFrame.Shape.NoFrame)
         view.setMouseEnabled(False, False)
         view.hideButtons()
+        view.setCacheMode(view.CacheModeFlag.CacheNone)  # A cached background would be exported as pixels.
         view.viewport().setAutoFillBackground(False)  # `begin` sets the background.
         view.setYRange(-0.17, 1.17, padding=0)
         self._font = QFont()

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 
 import pytest
@@ -110,6 +111,18 @@ def test_pages_go_in_as_they_are_set_up_without_their_controls(computer):
     assert not re.search(r"Click|Select |▾|Observe\b|canvas", text.partition("The figures in")[2])
     computer.command("Sensitivity")
     assert section.isVisible() and section.window() is computer.window and section.sentence.text() == sentence
+
+
+def test_scenarios_stand_side_by_side_and_the_report_says_if_some_do_not(computer):
+    nodes = computer.network.nodes
+    for name, findings in {"Down": {"Computer": "fails"}, "Calm": {}, "Dark": {"Light": "fails"}}.items():
+        computer.document.apply(
+            "Add", partial(scenarios.add, name=name, evidence=evidence_from(nodes, findings, {}))
+        )
+    computer.document.view_state.set_uncompared({"Dark"})
+    text = text_of(report_of(computer))
+    assert "Dark | Light = fails" in text and "has 2 of the 3 scenarios" in text
+    assert " | Down | Calm\n" in text and "Malfunction = yes | 57.9% | 20.0%" in text
 
 
 def test_every_question_of_the_explain_and_analyse_menus_has_a_part():

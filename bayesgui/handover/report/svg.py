@@ -60,8 +60,13 @@ def _shapes(parent: Element, inherited: Attributes) -> Iterator[tuple[Element, A
         attributes = inherited | element.attrib
         if _tag(element) == "g":
             yield from _shapes(element, attributes)
-        elif _tag(element) not in ("title", "desc", "defs"):
+        elif _tag(element) == "image" or _is_painted(element, attributes):
             yield element, _needed(attributes, _tag(element))
+
+
+def _is_painted(element: Element, attributes: Attributes) -> bool:
+    is_shape = _tag(element) not in ("title", "desc", "defs")
+    return is_shape and (attributes.get("fill"), attributes.get("stroke")) != ("none", "none")
 
 
 def _needed(attributes: Attributes, tag: str) -> Attributes:

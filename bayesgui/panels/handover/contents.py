@@ -42,7 +42,9 @@ class ReportPartsSection(Section):
     def refresh(self) -> None:
         network = self.document.network
         for part, box in self.boxes.items():
-            box.setVisible(not obstacle_to(part, self.document))
+            # A page that was ticked stays on offer, since saving would remark on it.
+            is_ticked_page = part in network.handover.parts - USUAL_PARTS
+            box.setVisible(is_ticked_page or not obstacle_to(part, self.document))
             box.setChecked(part in network.handover.parts)
         show_text(self._about_pages, _ON_WORKSHEET if is_worksheet(network) else _AS_SET_UP)
 

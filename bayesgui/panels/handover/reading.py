@@ -12,12 +12,14 @@ from bayesgui.errors import BayesError
 from bayesgui.handover.report.blocks import Block, Heading, Paragraph
 from bayesgui.handover.report.material import is_worksheet
 from bayesgui.model.handover import USUAL_PARTS, ReportPart
+from bayesgui.panels.analyse.scenarios import compared_names
 from bayesgui.panels.handover.parts import obstacle_to, sections_for
 from bayesgui.panels.handover.transcript import transcript
 from bayesgui.panels.question import Question
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, column
 from bayesgui.widgets.theme import LIGHT, painting_in, palette_of, style_sheet_of, theme
+from bayesgui.wording import counted, whole
 
 Lender = Callable[[type[Section], QLayout], AbstractContextManager[Section]]
 Pages = dict[ReportPart, list[Block]]
@@ -66,6 +68,8 @@ class PageReader:
                 blocks.append(Heading(kind.title, 3))
             blocks += own
             reasons.append(reason)
+        if blocks and part is ReportPart.SCENARIOS:
+            blocks += _about_uncompared(document)
         if not blocks and part not in USUAL_PARTS:
             reason = next(filter(None, reasons), "")
             self.remarks.append(f"“{part.label}” is left out, since it has nothing to show. {reason}".strip())
@@ -103,6 +107,12 @@ class PageReader:
             return []
         self.remarks.append(f"“{question.caption or question.title}” has no answer. {question.error}")
         return [Paragraph(f"This has no answer. {question.error}", "warning")]
+
+
+def _about_uncompared(document: Document) -> list[Block]:
+    compared, count = len(compared_names(document)), len(document.network.scenarios)
+    remark = f"The comparison has {whole(compared)} of the {counted(count, 'scenario')}."
+    return [Paragraph(remark, "muted")] if compared < count else []
 
 
 def _light_desk() -> QWidget:

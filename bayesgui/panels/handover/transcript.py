@@ -34,11 +34,12 @@ _TONES: dict[str, Tone] = {
     "warning": "warning",
     "refusal": "warning",
 }
-# A sentence that tells the user what to do in the window would be untrue on paper.
-_INSTRUCTION = re.compile(
-    r"(?:^|(?<=[.:] ))(?:Click|Right-click|Select|Point at|Type|Edit or slide|Undo takes|You can select"
-    r"|The CSV file|The Explain tab|On the canvas) (?:[^.]|\.(?=\S))*\.(?: |$)"
+# A sentence about the window would be untrue on paper. No name is likely to begin like these.
+_ABOUT_WINDOW = (
+    "Click (?:a|an|one|that)|Select (?:a|another|or watch a)|Point at a|Edit or slide|Undo takes"
+    "|You can select|The CSV file|The Explain tab|On the canvas"
 )
+_INSTRUCTION = re.compile(rf"(?:^|(?<=[.:] ))(?:{_ABOUT_WINDOW}) (?:[^.]|\.(?=\S))*\.(?: |$)")
 _FOLDED = re.compile(r"Show (\S+ more .*)")
 _LARGEST_DRAWING = 80_000  # bytes
 _PIXELS_PER_INDENT = 14

@@ -61,8 +61,7 @@ class Element(ElementTree.Element):
 
     def first(self, path: str) -> "Element | None":
         """Return the first element at this path, or None."""
-        element = self.find(path)
-        return element if isinstance(element, Element) else None
+        return cast("Element | None", self.find(path))
 
     def words(self, path: str) -> list[str]:
         """Return the words in the first element at this path. A missing element has none."""

@@ -83,7 +83,7 @@ def _keep_role(element: Element, sketch: Sketch, keepers: Keepers) -> None:
             keepers.of(state).expect("fault", "true", Aspect.DIAGNOSIS)
         elif is_true(state.get("fault")):
             keepers.of(state).expect("fault", None, Aspect.ROLE)
-        else:
+        elif "fault" in state.attrib:
             keepers.of(state).offer("fault")
 
 

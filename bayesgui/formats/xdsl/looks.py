@@ -101,7 +101,9 @@ class LookReader:
         sketch.title = element.plain("name")
         title = " ".join(sketch.title.split())
         aspects = (Aspect.TITLE, Aspect.NAME) if title in ("", name) else (Aspect.TITLE,)
-        if label := keeper.expect_child("name", *aspects):
+        if not keeper.has_just("name", {}, title or name) and (
+            label := keeper.expect_child("name", *aspects)
+        ):
             label.expect_text(title or name, *aspects)
         sketch.colour = _colour(keeper)
         sketch.notes = _comment(keeper)
@@ -128,7 +130,7 @@ class LookReader:
 
     def _read_text_box(self, element: Element, group: Id | None) -> Id | None:
         text = _caption(element)
-        key = self._into.add_note(text, _centre(element), group)
+        key = self._into.add_note(text, _centre(_corners(element)), group)
         if key is not None:
             keeper = self._keepers.claim(element, key, "look")
             if caption := keeper.expect_child("caption"):
@@ -162,7 +164,7 @@ class LookReader:
             return None
         (left, top), (right, bottom) = corners
         keeper.says("size", f"{right - left:.15g} {bottom - top:.15g}")
-        return _centre(keeper.element)
+        return _centre(corners)
 
     def _read_arc_comment(self, element: Element, canvas: Element) -> tuple[Owner, str] | None:
         """Give a comment to its arc. One that has no arc of ours stays with its canvas."""
@@ -184,7 +186,7 @@ def _looks_in(canvas: Element) -> list[Element]:
 
 
 def _keep_style(keeper: Keeper, tag: str, usual: Mapping[str, str]) -> None:
-    if style := keeper.expect_child(tag):
+    if not keeper.has_just(tag, usual) and (style := keeper.expect_child(tag)):
         for name, value in usual.items():
             style.expect(name, value)
 
@@ -192,6 +194,8 @@ def _keep_style(keeper: Keeper, tag: str, usual: Mapping[str, str]) -> None:
 def _colour(keeper: Keeper) -> str | None:
     """Return a node's or a submodel's colour, or None if it is GeNIe's default or is not valid."""
     _keep_style(keeper, "outline", USUAL_OUTLINE)
+    if keeper.has_just("interior", {"color": USUAL_COLOUR}):
+        return None
     interior = keeper.expect_child("interior", Aspect.COLOUR)
     if interior is None:
         return None
@@ -219,8 +223,7 @@ def _corners(element: Element) -> tuple[Point, Point] | None:
     return (top_left, bottom_right) if top_left and bottom_right else None
 
 
-def _centre(element: Element) -> Point | None:
-    corners = _corners(element)
+def _centre(corners: tuple[Point, Point] | None) -> Point | None:
     if corners is None:
         return None
     (left, top), (right, bottom) = corners

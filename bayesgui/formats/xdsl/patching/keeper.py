@@ -1,6 +1,6 @@
 """Carries all of an XDSL file that the reader does not claim."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from xml.sax.saxutils import escape
 
@@ -84,6 +84,14 @@ class Keeper:
             self.carry("drop", tag, "", *aspects)
             return None
         return self.inner(child)
+
+    def has_just(self, tag: str, attributes: Mapping[str, str], text: str | None = None) -> bool:
+        """Claim the first child with this tag and return True, if it is just so. That saves time."""
+        child = self.element.first(tag)
+        if child is None or child.attrib != attributes or child.text != text or len(child) or child.asides:
+            return False
+        self.keepers.claim_whole(child)
+        return True
 
     def unless_blank(self, tag: str) -> "Keeper | None":
         """Claim the first child with this tag, if it has any words. The writer leaves out a blank one."""

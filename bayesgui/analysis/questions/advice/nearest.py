@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.analysis.questions.advice.choices import Choice
+from bayesgui.analysis.questions.advice.choices import Choice, choices_of
 from bayesgui.analysis.questions.advice.inputs import Input
 from bayesgui.analysis.questions.advice.screening import safe_distances
 from bayesgui.analysis.questions.advice.sweep import Sweep, refine, started
@@ -64,10 +64,12 @@ def nearest_flips(trials: Trials, choices: Sequence[Choice], most: int) -> Neare
         return Nearest([], tied, 0)
     inputs, untried = trials.inputs()
     safe = safe_distances(trials, choices, inputs, present)
+    monotone = _monotone(trials, choices, inputs)
 
     def flips_of(some: list[Input]) -> list[Flip]:
-        sweeps = started(trials, choices, {varied: _starts(trials, varied) for varied in some}, present)
-        search = _Search(sweeps, advice, most)
+        starts = {varied: _starts(varied, trials.is_convex_in(varied) or varied in monotone) for varied in some}
+        sweeps = started(trials, choices, starts, present)
+        search = _Search(sweeps, advice, most, monotone)
         refine(trials, choices, search.wanted)
         return [flip for sweep in sweeps if (flip := search.flip_of(sweep, choices))]
 
@@ -88,8 +90,20 @@ def _nearest_of_each(flips: list[Flip]) -> list[Flip]:
     return list(by_whole.values())
 
 
-def _starts(trials: Trials, varied: Input) -> Floats:
-    shares = (1.0,) if trials.is_convex_in(varied) else _SHARES
+def _monotone(trials: Trials, choices: Sequence[Choice], inputs: list[Input]) -> set[Input]:
+    """Return the inputs, of those without convexity, along which the advice cannot flip and flip back.
+
+    Where strategies are linear, one that is best at two values is best between them. That holds only for a
+    whole strategy, so every choice must be watched.
+    """
+    linear = {varied for varied in inputs if trials.is_linear_in(varied) and not trials.is_convex_in(varied)}
+    if linear and len(choices) == len(choices_of(trials.ask, trials.evidence, trials.strategy)):
+        return linear
+    return set()
+
+
+def _starts(varied: Input, ends_suffice: bool) -> Floats:
+    shares = (1.0,) if ends_suffice else _SHARES
     values = {varied.value, *varied.span}
     values |= {varied.value + share * (end - varied.value) for end in varied.span for share in shares[:-1]}
     if len(values) < 3:
@@ -100,7 +114,8 @@ def _starts(trials: Trials, varied: Input) -> Floats:
 class _Search:
     """Says where to look next, and looks no farther than the flips that are already sure to be listed."""
 
-    def __init__(self, sweeps: list[Sweep], advice: Flags, most: int) -> None:
+    def __init__(self, sweeps: list[Sweep], advice: Flags, most: int, monotone: set[Input]) -> None:
+        self._monotone = monotone
         self._advice = advice
         self._most = most
         self._active = sweeps
@@ -175,7 +190,7 @@ class _Search:
         distances = _distances(sweep)
         is_near = np.minimum(distances[:-1], distances[1:]) < limit
         gaps = np.repeat(is_near[:, None], len(self._advice), axis=1)
-        values = sweep.borders(gaps)
+        values = [] if sweep.input in self._monotone else sweep.borders(gaps)
         for bracket in self._brackets[sweep]:
             if bracket.near < limit and bracket.far <= _BEYOND * limit:
                 first, _ = sweep.first_crossing(bracket.gap, bracket.choices)
@@ -187,6 +202,8 @@ class _Search:
                 if not sweep.surely_holds(self._advice, bracket.gap, edge):
                     values.append(edge)
             gaps[bracket.gap] = False
+        if sweep.input in self._monotone:
+            return values
         leaders = np.broadcast_to(self._advice, (len(gaps), *self._advice.shape))
         return values + sweep.doubts(leaders, gaps)
 

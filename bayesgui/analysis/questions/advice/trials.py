@@ -12,6 +12,7 @@ from bayesgui.analysis.questions.advice.batch import Batch, OnlyLocallyBest
 from bayesgui.analysis.questions.advice.choices import Choice, Outcomes, outcomes_of, unanswered
 from bayesgui.analysis.questions.advice.inputs import (
     Input,
+    InputKind,
     Setting,
     diagram_with,
     distinct_inputs,
@@ -81,12 +82,21 @@ class Trials:
 
     def is_convex_in(self, varied: Input) -> bool:
         """Return True if an option's utility, times its situation's chance, is convex in an input."""
-        return self._may_be_convex and self._variants is not None and self._variants.is_linear(varied)
+        return self._may_be_convex and self.is_linear_in(varied)
+
+    def is_linear_in(self, varied: Input) -> bool:
+        """Return True if all strategies' expected utilities, times one factor, are linear in an input.
+
+        With a risk tolerance, that holds for the exponential of a utility, but not of a weight.
+        """
+        if self.drawn.has_time or (self.drawn.risk_tolerance is not None and varied.kind is InputKind.WEIGHT):
+            return False
+        return self._variants is not None and self._variants.is_linear(varied)
 
     @cached_property
     def _may_be_convex(self) -> bool:
         drawn = self.drawn
-        if drawn.has_time or drawn.limited_memory or drawn.risk_tolerance is not None:
+        if drawn.limited_memory or drawn.risk_tolerance is not None:
             return False
         # Only a batch tells the situations' chances.
         return all(math.prod(drawn[key].definition.shape) <= _MOST_CELLS for key in drawn.chances)

@@ -24,15 +24,16 @@ from tests.benchmarks.engine import scripts
 from tests.support.large_diagram import tangled_fifty
 from tests.support.networks import CORPUS
 
+SEEDS = range(100, 110)
 TARGETS = {"alarm": "HYPOVOLEMIA", "hepar2": "Cirrhosis", "munin": "DIFFN_TYPE"}
 
 
-def timed(ask, cases):
+def timed(ask, cases, clock=time.perf_counter):
     times, answers = [], []
     for case in cases:
-        start = time.perf_counter()
+        start = clock()
         answers.append(ask(case))
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return statistics.median(times) * 1000, answers
 
 
@@ -107,9 +108,9 @@ def compare(name, target, folder):
         yield question, cell
 
 
-def fifty_nodes(utilities, is_whole):
+def fifty_nodes(utilities, is_whole, seed):
     """Three decisions, these many utilities, and chance nodes with two or three states to make 50."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     nodes = []
     for number in range(50 - utilities):
         near = nodes[-8:]
@@ -128,32 +129,45 @@ def fifty_nodes(utilities, is_whole):
     return Network(Nodes([*nodes, *payoffs]))
 
 
-def risk_profile_times():
-    """Yield the times from a finding to the beliefs, and to the profiles of each decision's options too."""
-    for utilities, is_whole in ((3, False), (6, False), (10, True), (10, False)):
-        network = fifty_nodes(utilities, is_whole)
-        engine = bayesgui.Engine(network)
-        cases = [evidence_from(network.nodes, {f"C{number}": "a"}, {}) for number in range(11)]
-        times = [timed(engine.infer, cases)[0]]
-        for key in network.nodes.decisions:
-
-            def click(case, engine=engine, key=key):
-                return risk_of(engine, case, engine.infer(case).strategy, key, unwatched)
-
-            times.append(timed(click, cases)[0])
-        yield f"{utilities}, {'in tens' if is_whole else 'all different'}", times
-
-
-def time_the_advice():
-    """Print the median and the longest time over diagrams of 50 nodes and three decisions."""
-    kinds = {
-        "two parents each": [fifty_nodes(3, False), fifty_nodes(10, True), fifty_nodes(10, False)],
-        "up to four parents": [tangled_fifty(seed) for seed in range(10)],
+def diagrams_of_fifty():
+    """Return ten diagrams of each kind."""
+    tangled = [tangled_fifty(seed) for seed in SEEDS]
+    return {
+        "3 utilities": [fifty_nodes(3, False, seed) for seed in SEEDS],
+        "6 utilities": [fifty_nodes(6, False, seed) for seed in SEEDS],
+        "10 utilities, in tens": [fifty_nodes(10, True, seed) for seed in SEEDS],
+        "10 utilities, all different": [fifty_nodes(10, False, seed) for seed in SEEDS],
+        "4 utilities, up to four parents": tangled,
+        "The same, with a risk tolerance": [network.with_risk_tolerance(300) for network in tangled],
     }
-    for kind, networks in kinds.items():
+
+
+def risk_profile_times(network):
+    """Yield the processor's time from a finding to the beliefs and the profiles, for each decision."""
+    engine = bayesgui.Engine(network)
+    engine.infer({})
+    for number, key in enumerate(network.nodes.decisions):
+        node = network.nodes.named(f"C{number}")
+
+        def click(case, key=key):
+            return risk_of(engine, case, engine.infer(case).strategy, key, unwatched)
+
+        case = evidence_from(network.nodes, {node.name: node.states[0]}, {})
+        yield timed(click, [case], time.process_time)[0]
+
+
+def time_the_advice(network, question):
+    return timed(methodcaller(question), [bayesgui.Analyst(network)], time.process_time)[0]
+
+
+def print_decision_times():
+    print("| Diagrams | Beliefs and risk profiles | Nearest flips | Tornado |\n|---|---|---|---|")
+    for kind, networks in diagrams_of_fifty().items():
+        columns = [[each for network in networks for each in risk_profile_times(network)]]
         for question in ("nearest_flips", "utility_sensitivity"):
-            times = [timed(methodcaller(question), [bayesgui.Analyst(each)])[0] for each in networks]
-            print(f"{question}, {kind}: {statistics.median(times):.0f} ms, at most {max(times):.0f} ms")
+            columns.append([time_the_advice(network, question) for network in networks])
+        cells = (f"{statistics.median(times):,.0f} ({max(times):,.0f})" for times in columns)
+        print(f"| {kind} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -162,9 +176,5 @@ if __name__ == "__main__":
     print(f"| Question | {' | '.join(TARGETS)} |\n|---|---|---|---|")
     for question in columns[0]:
         print(f"| {question} | {' | '.join(each[question] for each in columns)} |")
-    print("\n| Utilities among 50 nodes | Beliefs | With the risk profiles of decision 1 | 2 | 3 |")
-    print("|---|---|---|---|---|")
-    for name, times in risk_profile_times():
-        print(f"| {name} | {' | '.join(f'{each:.3g}' for each in times)} |")
     print()
-    time_the_advice()
+    print_decision_times()

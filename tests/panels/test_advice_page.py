@@ -124,3 +124,12 @@ def test_a_plot_opens_under_the_whole_title_and_names_a_number_in_a_formula(user
     assert section.curves.isVisible() and user.window.panel.verticalScrollBar().value() == 0
     user.pick(section.first.nodes, "Value")
     assert "while the 20000 in Value is between" in section.sentence.text()
+
+
+def test_a_number_inside_a_formula_is_listed_and_plotted(user):
+    user.open(with_utility(therapy(), "QALY - Cost / 20000"))
+    section = open_page(user, Page.ADVICE, AdviceSection)
+    assert "The 20000 in Value" in [line.title.text() for line in section.list.rows]
+    user.push("One input")
+    user.pick(section.first.nodes, "Value")
+    assert list(section.curves.flips.values()) == ["10,000"]

@@ -32,6 +32,10 @@ _MOST_WORK = 5_000_000
 _CHECKED = replace(PLAIN, logarithm=np.asarray)
 _UNCHECKED = replace(_CHECKED, guard=partial(np.errstate, under="ignore"))
 _LEAST_CHANCE = 1e-150
+# The utilities' sizes, in risk tolerances, must add up to within this range, and in a variant to the last.
+_LEAST_RISK = 1e-3
+_MOST_RISK = 25
+_MOST_VARIED_RISK = 300
 
 
 class Fork(NamedTuple):
@@ -39,6 +43,7 @@ class Fork(NamedTuple):
 
     `chances` has an axis for each node that the policy is given, and is in proportion to their probability.
     `gains` has one for the options before those: each one's expected total utility, times that chance.
+    With a risk tolerance, it is the exponential utility.
     """
 
     chances: Floats
@@ -46,7 +51,7 @@ class Fork(NamedTuple):
 
 
 class RolledBack(NamedTuple):
-    """Each variant's greatest expected utility, which is NaN if it is impossible, and its decisions."""
+    """What each variant is worth at best, which is NaN if it is impossible, and its decisions."""
 
     totals: Floats
     forks: dict[Id, Fork]
@@ -57,7 +62,9 @@ def histories_of(nodes: Nodes, evidence: Evidence, policies: Mapping[Id, Policy]
 
     The nodes all have tables, and the utilities simply add up. The policies say what each decision needs.
     """
-    if nodes.limited_memory or nodes.risk_tolerance is not None or policies.keys() & evidence.keys():
+    if nodes.limited_memory or policies.keys() & evidence.keys():
+        return None
+    if nodes.risk_tolerance is not None and not _LEAST_RISK < _risk(nodes, {}) < _MOST_RISK:
         return None
     given = {key: policies[key].given for key in nodes.decision_order if key in policies}
     largest = max((policy.choices.size for policy in policies.values()), default=1)
@@ -79,6 +86,7 @@ class Histories:
 
     def __init__(self, nodes: Nodes, evidence: Evidence, given: Mapping[Id, tuple[Id, ...]]) -> None:
         self._nodes = nodes
+        self._tolerance = nodes.risk_tolerance
         self._given = given
         self._leaves_first = _in_order(given)[::-1]
         variables = Variables(nodes)
@@ -97,7 +105,8 @@ class Histories:
             variable: self._chance_piece(variables.families[variable], variables.tables[variable])
             for variable in ancestors(variables.families, [*self._numbered(wanted), *self._findings])
         }
-        self._pieces[first_tally] = Piece((first_tally,), (np.array([1.0, 0.0]), None))
+        start = np.array([1.0, 0.0 if self._tolerance is None else -np.sign(self._tolerance)])
+        self._pieces[first_tally] = Piece((first_tally,), (start, None))
         for key in nodes.utilities:
             self._pieces[self._numbers[key]] = self._utility_piece(key, nodes[key].table.values)
 
@@ -115,9 +124,17 @@ class Histories:
     def solve(self, tables: Mapping[Id, Floats], count: int, progress: Progress) -> RolledBack:
         """Solve variants that differ in these nodes' tables, whose first axis is for the variants.
 
-        Raises TooLarge if they are too many at once.
+        Raises TooLarge if they are too many at once, or if their exponential utilities are out of range.
         """
+        if self._tolerance is not None and _risk(self._nodes, tables) > _MOST_VARIED_RISK:
+            raise TooLarge
         return self._rolled_back(self._leaves(tables, count, _UNCHECKED, progress))
+
+    def worth(self, gains: Floats, chances: Floats) -> Floats:
+        """Return the expected utilities, or the certainty equivalents, with NaN for what is impossible."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            means = gains / chances
+            return means if self._tolerance is None else -self._tolerance * np.log(abs(means))
 
     def _leaves(
         self, tables: Mapping[Id, Floats], count: int, arithmetic: Arithmetic, progress: Progress
@@ -152,8 +169,7 @@ class Histories:
                 gains = gains.max(axis=0)
             else:
                 chances, gains = chances.sum(axis=0), gains.sum(axis=0)
-        with np.errstate(invalid="ignore"):
-            return RolledBack(gains / chances, forks)
+        return RolledBack(self.worth(gains, chances), forks)
 
     def _numbered(self, keys: list[Id]) -> Scope:
         return tuple(self._numbers[key] for key in keys)
@@ -165,13 +181,26 @@ class Histories:
         return Piece(scope, (table, None))
 
     def _utility_piece(self, key: Id, values: Floats, leading: Scope = ()) -> Piece:
-        """Return the factor from one tally to the next. It keeps the state, or else picks this utility."""
+        """Return the factor from one tally to the next. It keeps the state, or else picks this utility.
+
+        With a risk tolerance, the second state gathers the product of the utilities' exponentials instead.
+        """
         step = np.zeros((*values.shape[:-1], 2, 2)) + np.eye(2)
-        step[..., 0, 1] = values[..., 0]
+        if self._tolerance is None:
+            step[..., 0, 1] = values[..., 0]
+        else:
+            step[..., 1, 1] = np.exp(-values[..., 0] / self._tolerance)
         tally = self._tallies[key]
         scope = (*leading, *self._numbered(list(self._nodes[key].parents)), tally, tally + 1)
         scope, step = sliced(scope, step, self._known)
         return Piece(scope, (step, None))
+
+
+def _risk(nodes: Nodes, tables: Mapping[Id, Floats]) -> float:
+    """Return the greatest size that the total could have with these tables, in risk tolerances."""
+    assert nodes.risk_tolerance is not None
+    sizes = (abs(tables.get(key, nodes[key].table.values)).max() for key in nodes.utilities)
+    return float(sum(sizes)) / abs(nodes.risk_tolerance)
 
 
 def _in_order(given: Mapping[Id, tuple[Id, ...]]) -> list[Id]:

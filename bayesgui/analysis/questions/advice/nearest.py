@@ -67,7 +67,9 @@ def nearest_flips(trials: Trials, choices: Sequence[Choice], most: int) -> Neare
     monotone = _monotone(trials, choices, inputs)
 
     def flips_of(some: list[Input]) -> list[Flip]:
-        starts = {varied: _starts(varied, trials.is_convex_in(varied) or varied in monotone) for varied in some}
+        starts = {
+            varied: _starts(varied, trials.is_convex_in(varied) or varied in monotone) for varied in some
+        }
         sweeps = started(trials, choices, starts, present)
         search = _Search(sweeps, advice, most, monotone)
         refine(trials, choices, search.wanted)
@@ -106,6 +108,8 @@ def _starts(varied: Input, ends_suffice: bool) -> Floats:
     shares = (1.0,) if ends_suffice else _SHARES
     values = {varied.value, *varied.span}
     values |= {varied.value + share * (end - varied.value) for end in varied.span for share in shares[:-1]}
+    if not ends_suffice and varied.span[0] < 0 < varied.span[1]:
+        values.add(varied.value / 100)  # A divisor has its greatest effect next to 0.
     if len(values) < 3:
         values.add(sum(varied.span) / 2)
     return np.array(sorted(values))

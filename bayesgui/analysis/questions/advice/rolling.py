@@ -18,6 +18,8 @@ class Rolling:
         self._nodes = nodes
         self._histories = histories
         self._choices = choices
+        # A certainty equivalent has rounding errors of the size of the tolerance's too.
+        self._least_stakes = abs(nodes.risk_tolerance or 0.0)
         self._places: dict[Id, list[int]] = {}
         for place, choice in enumerate(choices):
             self._places.setdefault(choice.decision, []).append(place)
@@ -30,11 +32,11 @@ class Rolling:
     def outcomes(self, tables: Mapping[Id, Floats], count: int, progress: Progress) -> Outcomes:
         """Return each variant's outcome. The first has the present numbers. Raises TooLarge."""
         totals, forks = self._histories.solve(tables, count, progress)
-        totals = rounded(totals, np.fmax(self._histories.stakes.totals, abs(totals)))
+        totals = rounded(totals, np.fmax(self._histories.stakes.totals, abs(totals)) + self._least_stakes)
         outcomes = unanswered(self._nodes, self._choices, count)._replace(totals=totals)
         for key, places in self._places.items():
             chances, utilities = self._rows(key, forks[key])
-            stakes = np.fmax(self._stakes[key], abs(utilities)).max(axis=0)
+            stakes = np.fmax(self._stakes[key], abs(utilities)).max(axis=0) + self._least_stakes
             is_best = utilities >= utilities.max(axis=0) - TIE * stakes
             outcomes.utilities[:, places, : len(utilities)] = utilities.T
             outcomes.best[:, places, : len(utilities)] = is_best.T
@@ -45,5 +47,4 @@ class Rolling:
         """Return a decision's chances by choice and variant, and its options' worth by option too."""
         situations = self._situations[key] or (np.newaxis,)
         chances = fork.chances[situations]
-        with np.errstate(invalid="ignore"):
-            return chances, fork.gains[(slice(None), *situations)] / chances
+        return chances, self._histories.worth(fork.gains[(slice(None), *situations)], chances)

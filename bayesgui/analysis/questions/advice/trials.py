@@ -127,7 +127,7 @@ class Trials:
         outcomes = unanswered(self.nodes, choices, len(settings))
         coherent = [trial for trial, setting in enumerate(settings) if is_coherent(setting)]
         # A batch is the quicker the fewer tables differ in it.
-        coherent.sort(key=lambda trial: [varied.node for varied in settings[trial]])
+        coherent.sort(key=lambda trial: [(varied.kind.value, varied.node) for varied in settings[trial]])
         method = self._variants and self._method(self._variants, choices)
         done = 0
         while done < len(coherent):

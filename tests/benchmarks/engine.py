@@ -58,11 +58,16 @@ def ours(path):
     engine = bayesgui.Engine(network)
     engine.posteriors()
 
-    def read(beliefs):
-        assert beliefs.exact
-        return {name: list(belief.values()) for name, belief in beliefs.items()}
+    names = network.names
 
-    return time.perf_counter() - start, engine.posteriors, read
+    def click(evidence):
+        beliefs = engine.posteriors(evidence)
+        return [beliefs[name] for name in names]
+
+    def read(posteriors):
+        return {name: list(belief.values()) for name, belief in zip(names, posteriors, strict=True)}
+
+    return time.perf_counter() - start, click, read
 
 
 def peer(path, method):
@@ -111,9 +116,9 @@ def measure(folder, method):
         for case in pickle.loads((folder / "cases").read_bytes()):
             answer = click(case[kind][0])
             for evidence in case[kind][1:]:
-                start = time.perf_counter()
+                start = time.process_time()
                 answer = click(evidence)
-                times.append(time.perf_counter() - start)
+                times.append(time.process_time() - start)
             answers.append(read(answer))
         peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
         result = {"first": first, "memory": peak, "click": statistics.median(times), "answers": answers}

@@ -24,14 +24,14 @@ _UNUSED_IN_SCIPY = (
         "interpolate",
         "io",
     ),
-    *("linalg", "misc", "ndimage", "odr", "optimize", "signal", "sparse", "spatial", "stats"),
+    *("linalg", "misc", "ndimage", "odr", "optimize", "signal", "spatial", "stats"),
 )
 # readline is GPL. Without Qt's network module and TLS, the program could hardly go online if it tried.
 EXCLUDED_MODULES = [
     *("readline", "ssl", "_ssl", "_hashlib", "sqlite3", "tkinter", "curses", "setuptools", "pytest"),
     *("PySide6.QtNetwork", "PySide6.QtUiTools", "PySide6.QtQml", "PySide6.QtQuick"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "matplotlib", "pandas"),
-    # Of SciPy, only the special functions are used.
+    # Of SciPy, only the special functions and sparse matrices are used.
     *(f"scipy.{part}" for part in _UNUSED_IN_SCIPY),
     *("chardet", "cchardet", "charset_normalizer", "lxml", "html5lib"),  # Beautiful Soup's optional parts
 ]

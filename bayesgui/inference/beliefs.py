@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -253,7 +254,18 @@ class Beliefs(Mapping[str, dict[str, float]]):
         """Return True if this node's posterior is sampled. Some nodes of a sampled answer may be exact."""
         return self.approximation is not None and bool(self.approximation.margins[self._spans[key]].any())
 
+    @cached_property
+    def _by_name(self) -> dict[str, dict[str, float]]:
+        """Every posterior at once, which is far quicker than one at a time. A long model has too many."""
+        if isinstance(self.nodes, Unrolled) or self.hybrid or self.strategy:
+            return {}
+        # The posteriors lie in the order of the nodes, so each takes the next few numbers.
+        numbers = iter(self._values.tolist())
+        return {name: dict(zip(node.states, numbers)) for name, node in self.nodes.by_name.items()}  # noqa: B905
+
     def __getitem__(self, name: str) -> dict[str, float]:
+        if posterior := self._by_name.get(name):
+            return posterior.copy()
         try:
             node = self.nodes.named(name)
         except BayesError as error:

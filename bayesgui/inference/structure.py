@@ -14,7 +14,7 @@ from bayesgui.progress import Progress
 MAX_INTERMEDIATE_CELLS = 100_000_000
 # Costs, as the number of cells that NumPy gets through in the same time.
 _STEP_COST = 1500
-_PLANNING_COST = 12_000  # This is for each variable.
+_PLANNING_COST = 25_000  # This is for each variable.
 # Past these, preparing a sweep would itself be felt.
 _LARGEST_SWEPT_TREE = 5_000_000
 _MOST_SWEPT_CELLS = 500_000
@@ -91,7 +91,7 @@ class Structure:
             return plans[known]
         families = [tuple(v for v in family if v not in known) for family in self.families]
         # For one click, searching again pays only on a very large tree.
-        good_enough_per_variable = _PLANNING_COST * 20 if known else 200
+        good_enough_per_variable = _PLANNING_COST * 10 if known else 200
         triangulation = triangulate(families, self.sizes, good_enough_per_variable * len(families), progress)
         plan = Plan(families, self.sizes, triangulation.order) if triangulation else None
         if plan and plan.intermediate_cells > MAX_INTERMEDIATE_CELLS:

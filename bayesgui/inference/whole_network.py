@@ -3,7 +3,7 @@
 import math
 import threading
 from contextlib import suppress
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 
 import numpy as np
 
@@ -39,6 +39,7 @@ class WholeNetwork:
         self._preparing = threading.Lock()
         self._sweep: Sweep | None = None
         self._sweep_tried = False
+        self._queries = count()
 
     def posteriors(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
         """Return all the posteriors end to end and ln P(evidence), or None past the memory budget."""
@@ -53,8 +54,8 @@ class WholeNetwork:
         if all(finding.kind is not FindingKind.INTERVENTION for finding in evidence.values()):
             with suppress(FloatingPointError):
                 sweep = self._sweep
-                # The priors alone, which every edit asks for, are not worth a calibration.
-                if sweep is None and evidence:
+                # An edit asks for the priors and one set of findings, which are not worth a calibration.
+                if sweep is None and evidence and next(self._queries):
                     sweep = self._prepare_sweep(progress)
                 if sweep:
                     numbers = self.variables.numbers

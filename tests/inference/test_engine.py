@@ -31,7 +31,12 @@ def check(engine, network, evidence):
 
 VARIANTS = {
     "swept": {},
-    "swept as if large": {"sweep.junction_tree._LARGE_CLIQUE_CELLS": 4, "sweep.schedule._SHARED_CELLS": 12},
+    "swept in small cliques": {"sweep.junction_tree._MERGED_CELLS": 12},
+    "swept as if large": {
+        "sweep.junction_tree._MERGED_CELLS": 0,
+        "sweep.junction_tree._LARGE_CLIQUE_CELLS": 4,
+        "sweep.schedule._SHARED_CELLS": 12,
+    },
     "contracted": {"structure._MOST_SWEPT_CELLS": 0},
     "sliced": {"structure._MOST_SWEPT_CELLS": 0, "structure._PLANNING_COST": 0},
     "in logarithms": {

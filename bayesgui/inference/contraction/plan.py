@@ -152,15 +152,18 @@ class Plan:
 
     @cached_property
     def readings(self) -> dict[int, list[tuple[int, Shape]]]:
-        """By tensor, the variables whose posteriors are read from it, each with the axes to sum over.
+        """By tensor, the variables whose posteriors are read from it. Each is the smallest that has them.
 
-        A variable is read from the smallest tensor that has it.
+        With each comes a shape of three axes for the operand, which has its states in the middle.
         """
         smallest: dict[int, int] = {}
         for tensor in sorted(range(len(self.scopes)), key=self.cells.__getitem__, reverse=True):
             smallest.update(dict.fromkeys(self.scopes[tensor], tensor))
+        operands = {operand.tensor: operand for step in self.steps for operand in (step.a, step.b)}
         readings: dict[int, list[tuple[int, Shape]]] = {}
         for variable, tensor in smallest.items():
-            others = tuple(axis for axis, other in enumerate(self.scopes[tensor]) if other != variable)
-            readings.setdefault(tensor, []).append((variable, others))
+            if operand := operands.get(tensor):
+                axis = operand.back[self.scopes[tensor].index(variable)]
+                shape = (math.prod(operand.grouped[:axis]), operand.grouped[axis], -1)
+                readings.setdefault(tensor, []).append((variable, shape))
         return readings

@@ -66,10 +66,10 @@ class Contraction:
             for operand, value, slope in self._backwards(
                 seeds, plan.leading_to_readings, plan.readings, progress
             ):
-                joint = arithmetic.multiply(slope, value).reshape(operand.grouped).transpose(operand.back)
-                for variable, other_axes in plan.readings[operand.tensor]:
-                    marginal = arithmetic.add.reduce(joint, other_axes) if other_axes else joint
-                    beliefs[variable] = arithmetic.decode(marginal)
+                joint = arithmetic.decode(arithmetic.multiply(slope, value))
+                for variable, shape in plan.readings[operand.tensor]:
+                    # This is several times as quick as `sum` over two axes.
+                    beliefs[variable] = np.einsum("ijk->j", joint.reshape(shape))
         return beliefs
 
     def slopes(self, inputs: Collection[int], weights: Floats, progress: Progress) -> dict[int, Floats]:

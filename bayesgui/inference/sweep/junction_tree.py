@@ -8,6 +8,8 @@ from bayesgui.inference.triangulation import Elimination, Scope
 
 # A clique this large is worth sparing a sweep, even though the tree gets deeper.
 _LARGE_CLIQUE_CELLS = 5000
+# Each level of the tree costs NumPy calls, so neighbours become one clique if that stays this small.
+_MERGED_CELLS = 400
 
 
 @dataclass(eq=False)
@@ -31,6 +33,7 @@ class JunctionTree:
         self.families = families
         self.sizes = sizes
         scopes, neighbours = _maximal_cliques(elimination)
+        self._merge_small(scopes, neighbours)
         self.cliques: list[Clique] = []
         visited: set[int] = set()
         for start in scopes:
@@ -44,6 +47,21 @@ class JunctionTree:
 
     def cell_count(self, scope: Iterable[int]) -> int:
         return math.prod(self.shape(scope))
+
+    def _merge_small(self, scopes: dict[int, set[int]], neighbours: dict[int, set[int]]) -> None:
+        """Let each clique take in its neighbours for as long as it stays small."""
+        for key in list(scopes):
+            waiting = sorted(neighbours.get(key, ()))
+            for other in waiting:
+                if self.cell_count(scopes[key] | scopes[other]) > _MERGED_CELLS:
+                    continue
+                scopes[key] |= scopes.pop(other)
+                beyond = neighbours.pop(other) - {key}
+                neighbours[key].remove(other)
+                neighbours[key] |= beyond
+                for further in beyond:
+                    neighbours[further] ^= {other, key}
+                waiting += sorted(beyond)
 
     def _add_tree(self, root: int, scopes: dict[int, set[int]], neighbours: dict[int, set[int]]) -> None:
         """Make the cliques of one connected part, breadth first from this root.

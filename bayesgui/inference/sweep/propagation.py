@@ -66,14 +66,14 @@ class Sweep:
                 from_parents /= np.maximum(sent_up, TINY)
             cells = from_parents.repeat(batch.runs)
             cells *= potentials
-            for span, index, length in batch.links:
-                slots[span] = np.bincount(index, cells[: len(index)], length)
+            slots[batch.ports] = batch.downwards @ cells
 
 
 def _send_up(batch: MessageBatch, cells: Floats, links: Iterable[int], messages: Floats) -> Floats:
     """Multiply these links' messages into the cells, then store and return the messages to the parents."""
     for number in links:
-        span, index, _ = batch.links[number]
-        cells[: len(index)] *= messages[span].take(index)
-    messages[batch.separators] = sums = np.add.reduceat(cells, batch.starts)
+        index = batch.links[number]
+        cells[: len(index)] *= messages.take(index)
+    sums: Floats = batch.upwards @ cells
+    messages[batch.separators] = sums
     return sums

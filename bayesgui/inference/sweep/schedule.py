@@ -6,37 +6,34 @@ All messages live in one flat array of slots.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from bayesgui.inference.sweep.cells import CliqueCells, Index, Mask, Port, possible_cells
 from bayesgui.inference.sweep.junction_tree import Clique, JunctionTree
+from bayesgui.inference.sweep.sums import summing_matrix
 from bayesgui.progress import Progress
 
 # A clique with more cells gets a batch of its own, which a click can then skip.
 _SHARED_CELLS = 3000
 
 
-class Link(NamedTuple):
-    """The k-th port of every clique in a batch. Cliques with more ports come first, so it covers a prefix."""
-
-    slots: slice
-    places: Index  # For each cell, its place within `slots`.
-    length: int
-
-
 @dataclass
 class MessageBatch:
-    """Cliques of one depth, with their cells end to end, so that they pass their messages together."""
+    """Cliques of one depth, with their cells end to end, so that they pass their messages together.
+
+    Link k is the k-th port of every clique, and gives each cell's slot. Cliques with more ports come first,
+    so it covers a prefix of the cells.
+    """
 
     separators: Index  # The slots of the messages to the parents.
     runs: Index  # How many cells each of those slots has.
-    starts: Index  # The first cell of each run.
-    tables: list[
-        tuple[slice, int, Index]
-    ]  # A clique's cells, a variable, and the cells' places in its table.
-    links: list[Link]
+    ports: slice  # The slots of the messages from the children and the hosted variables.
+    links: list[Index]
+    tables: list[tuple[slice, int, Index]]  # A clique's cells, a variable, and their places in its table.
+    upwards: Any  # This sparse matrix sums the cells for each separator slot.
+    downwards: Any  # This one sums them for each port slot.
 
 
 class Schedule:
@@ -83,20 +80,25 @@ class Schedule:
             tables += [(span, variable, index) for variable, index in cells.tables]
             for rank, port in enumerate(cells.ports):
                 by_rank[rank].append((clique, *port))
+        first_slot = self.slot_count
         links = [self._link(rank, ports) for rank, ports in by_rank.items()]
         runs = np.concatenate([cells.runs for cells in group.values()])
-        return MessageBatch(self._gather(group), runs, runs.cumsum() - runs, tables, links)
+        upwards = summing_matrix([np.arange(len(runs)).repeat(runs)], len(runs), first_cell)
+        downwards = summing_matrix(
+            [link - first_slot for link in links], self.slot_count - first_slot, first_cell
+        )
+        ports = slice(first_slot, self.slot_count)
+        return MessageBatch(self._gather(group), runs, ports, links, tables, upwards, downwards)
 
-    def _link(self, rank: int, ports: list[tuple[Clique, Port, Index, int]]) -> Link:
+    def _link(self, rank: int, ports: list[tuple[Clique, Port, Index, int]]) -> Index:
         """Give these ports the next free slots, and return them as one link of the batch being made."""
-        first = self.slot_count
         indices = []
         for clique, port, index, length in ports:
-            indices.append(index + (self.slot_count - first))
+            indices.append(index + self.slot_count)
             self.slots[port] = slice(self.slot_count, self.slot_count + length)
             self._routes[port] = (len(self.batches), rank, clique)
             self.slot_count += length
-        return Link(slice(first, self.slot_count), np.concatenate(indices), self.slot_count - first)
+        return np.concatenate(indices)
 
     def _gather(self, ports: Iterable[Port]) -> Index:
         """Return the numbers of these ports' slots, end to end."""

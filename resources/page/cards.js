@@ -5,8 +5,20 @@
  * @param {Session} session
  * @param {number} worth
  */
-function amount(session, worth) {
-  return figure(worth, session.model.program.isExact ? 5 : 3);
+function amount(session, worth, moreDigits = 0) {
+  return figure(worth, (session.model.program.isExact ? 4 : 3) + moreDigits);
+}
+
+/**
+ * Writes utilities to compare, with up to two more digits to tell them apart. Null is a dash.
+ * @param {Session} session
+ * @param {(number | null)[]} worths
+ */
+function amounts(session, worths) {
+  const versions = [0, 1, 2].map((more) =>
+    worths.map((worth) => (worth === null ? "–" : amount(session, worth, more))),
+  );
+  return versions.reduce((best, texts) => (new Set(texts).size > new Set(best).size ? texts : best));
 }
 
 /**
@@ -51,10 +63,8 @@ function decisionView(session, card) {
     update() {
       const { variable } = session.inView(card);
       const worths = worth?.pricesOptions ? session.optionWorths(variable) : [];
-      for (const [option, row] of rows.entries()) {
-        const own = worths[option];
-        row.update(own === undefined ? "" : own === null ? "–" : amount(session, own));
-      }
+      const texts = amounts(session, worths);
+      for (const [option, row] of rows.entries()) row.update(texts[option]);
       const always = session.answer.beliefs[variable].findIndex((p) => p > 1 - 1e-9);
       const isTie = worths.some((own) => own !== null && own >= session.answer.worth - session.engine.tie);
       if (session.findings.has(variable)) setText(footer, "decided");

@@ -65,7 +65,7 @@ def test_what_is_shown_reads_back(set_locale, locale):
     for number in numbers:
         assert parse_signed(exact(number)) == parse_real(exact(number)) == number
         for rounded in (figure, amount):
-            assert parse_signed(rounded(number)) == pytest.approx(number, rel=1e-4)
+            assert parse_signed(rounded(number)) == pytest.approx(number, rel=5e-4)
     for parting in (";  ", "  "):
         assert list(parse_reals(parting.join(map(exact, numbers)))) == numbers
 

@@ -82,7 +82,9 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
     A network that carries things back to its file knows the latter itself, also after a save.
     """
     network = document.network
-    extension = file_format.extensions[0]
+    # A round trip keeps the file's ending, by which Hugin tells a class from a plain network.
+    ending = document.source.suffix.lower() if document.source and file_format.describe else ""
+    extension = ending if ending in file_format.extensions else file_format.extensions[0]
 
     def offer_to_save(written: tuple[str, list[str]]) -> None:
         text, remarks = written

@@ -89,9 +89,12 @@ FORMATS = (
         net.SIGNATURE,
         net.read,
         net.write,
+        has_groups=True,
         has_time=True,
         convert=with_formulas_and_tables,
         holds_formulas=net.holds_formulas,
+        describe=net.describe,
+        keeps_encoding=True,
     ),
     Format(
         "Netica",
@@ -121,8 +124,8 @@ FORMATS = (
     ),
 )
 DESCRIBERS = {file_format.name: file_format.describe for file_format in FORMATS if file_format.describe}
-# An .oobn file holds Hugin's classes, and a .txt file may as well hold cases.
-_NEVER_WRITTEN = (".oobn", ".txt")
+# A .txt file may as well hold cases.
+_NEVER_WRITTEN = (".txt",)
 _OUR_MARK = re.compile(r'"format"\s*:\s*"bayesgui"')
 _BINARY = {
     ".neta": "It is in Netica's binary format. In Netica, choose File → Save as, and the type .dne.",
@@ -257,18 +260,18 @@ def written(network: Network, extension: str, folder: Path | None = None) -> tup
     if file_format is None:
         return native.write(network, folder), []
     if not network.nodes.has_time:
-        return _exported(network, file_format, Remarks())
+        return _exported(network, file_format, extension, Remarks())
     reason = "This format has no time."
     if file_format.has_time:
         try:
-            return _exported(network, file_format, Remarks())
+            return _exported(network, file_format, extension, Remarks())
         except MustUnroll as obstacle:
             reason = str(obstacle)
     remarks = Remarks()
     plain = unrolled(without_groups(network, remarks), reason, remarks)
     if file_format.has_tables and not file_format.holds_formulas(plain):
         check_can_tabulate(plain.nodes, reason)
-    return _exported(plain, file_format, remarks)
+    return _exported(plain, file_format, extension, remarks)
 
 
 def encoded(text: str, network: Network, extension: str) -> bytes:
@@ -280,7 +283,9 @@ def encoded(text: str, network: Network, extension: str) -> bytes:
     return in_encoding(text, words)
 
 
-def _exported(network: Network, file_format: Format, remarks: Remarks) -> tuple[str, list[str]]:
+def _exported(
+    network: Network, file_format: Format, extension: str, remarks: Remarks
+) -> tuple[str, list[str]]:
     if any(reading.has_answers for reading in network.provenance.columns.values()):
         remarks.add("Your answers about how to read the cases are left out")
     if network.provenance.search:
@@ -293,7 +298,7 @@ def _exported(network: Network, file_format: Format, remarks: Remarks) -> tuple[
         network = without_groups(network, remarks)
     network = unpacked(network, file_format.name, DESCRIBERS, remarks)
     assert file_format.write
-    return file_format.write(Export(network, remarks)), remarks.sentences()
+    return file_format.write(Export(network, remarks, extension.lower())), remarks.sentences()
 
 
 def load(path: str | os.PathLike[str]) -> Network:

@@ -46,6 +46,19 @@ from bayesgui.wording import unused_name
 _PLACEHOLDER = -1
 
 
+def named_states(labels: Sequence[str], spans: Spans) -> list[str]:
+    """Return names for states. Blank ones are named after their numbers, and repeated ones are told apart."""
+    named: dict[str, None] = {}
+    for i, label in enumerate(labels):
+        state = _on_one_line(label) or (span_name(spans[i]) if spans else f"state {i}")
+        named[unused_name(state, named)] = None
+    return list(named)
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.splitlines()).strip()
+
+
 class Assembly:
     """Collects what a reader finds, and makes a network of it.
 
@@ -101,7 +114,7 @@ class Assembly:
     def declare(
         self, name: str, states: Sequence[str], spans: Spans = (), kind: Kind = Kind.CHANCE
     ) -> Sketch:
-        """Add a node. Blank states are named after their numbers, and repeated ones are told apart."""
+        """Add a node, whose states get the names that `named_states` gives."""
         self._node_name = name
         if name in self.sketches:
             raise BayesError(f"“{name}” is declared twice.")
@@ -111,15 +124,10 @@ class Assembly:
             raise BayesError(f"“{name}” has no states.")
         check_network_size(len(self.sketches) + 1)
         check_state_count(len(states))
-        named: dict[str, None] = {}
-        for i, text in enumerate(states):
-            state = " ".join(text.splitlines()).strip()
-            if state in named:
-                self.remarks.add("States with the same name were numbered", name)
-            if not state:
-                state = span_name(spans[i]) if spans else f"state {i}"
-            named[unused_name(state, named)] = None
-        sketch = Sketch(name, list(named), self._line, kind, spans=spans)
+        given = [_on_one_line(text) for text in states if text.strip()]
+        if len(set(given)) < len(given):
+            self.remarks.add("States with the same name were numbered", name)
+        sketch = Sketch(name, named_states(states, spans), self._line, kind, spans=spans)
         self.sketches[name] = sketch
         return sketch
 

@@ -86,6 +86,15 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
 
 
+def is_unicode(data: bytes) -> bool:
+    """Return True if these bytes are UTF-8, or have the mark of UTF-16 or UTF-32."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return data.startswith(_WIDE_MARKS)
+    return True
+
+
 def own_text(data: bytes) -> str:
     """Decode one of our own files: UTF-8, unless an editor has saved it with the mark of UTF-16 or UTF-32."""
     return _with_plain_line_ends(decode(data, None if data.startswith(_WIDE_MARKS) else "UTF-8").text)

@@ -155,12 +155,13 @@ class Export:
     or numbers even `sources` has changed, and `unplaced` those that got their position only for this export.
     """
 
-    def __init__(self, network: Network, remarks: Remarks) -> None:
+    def __init__(self, network: Network, remarks: Remarks, extension: str = "") -> None:
         if not network.nodes:
             raise BayesError("The network has no nodes, and other programs do not open such a file.")
         self.network = fully_placed(network, fills_window=False)
         self.unplaced = {key for key in network.nodes if network.look(key).position is None}
         self.remarks = remarks
+        self.extension = extension
         self.nodes = [network.nodes[key] for key in network.nodes.dag.listed_order()]
         self.names = {node.id: node.name for node in self.nodes}
         self.states = {node.id: list(node.states) for node in self.nodes}

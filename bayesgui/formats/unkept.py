@@ -10,22 +10,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bayesgui.formats.remarks import Remarks
-from bayesgui.formats.syntax.blocks import Block
 from bayesgui.formats.syntax.markup import Element
 
 LAYOUT = "The layout is stretched to fit larger nodes, so the file's exact positions and sizes are left out"
 POLICIES = "Stored policies are left out, and the best ones worked out anew"
 STYLES = "Fonts and drawing styles are left out"
-BENDS = "Bends in arcs are left out"
-EXPERIENCE = "Experience counts are left out"
-IDENTIFIER = "The network's identifier is left out, and its title kept"
 
 
 class Vocabulary(NamedTuple):
-    """Patterns for one kind of XML file or block. They match whole keys, in lower case.
+    """Patterns for one kind of XML file. They match whole keys, in lower case.
 
-    The key of a field or an inner block is its name. That of an XML element is `parent/tag`, and that of its
-    attribute `tag@name`. A pattern in `passed` may also match `key=value`, for a value that is the default.
+    The key of an element is `parent/tag`, and that of its attribute `tag@name`.
+    A pattern in `passed` may also match `key=value`, for a value that is the default.
     """
 
     passed: str  # This matches what is kept, or what the tool writes unasked.
@@ -47,16 +43,6 @@ class Vocabulary(NamedTuple):
 @lru_cache(maxsize=1000)  # Every node has much the same keys.
 def _matches(pattern: str, text: str) -> bool:
     return re.fullmatch(pattern, text, re.VERBOSE) is not None
-
-
-def report_fields(block: Block, vocabulary: Vocabulary, subject: str, losses: Remarks) -> None:
-    """Report the block's own fields that are left out. Blank ones hold nothing to lose."""
-    for key in block.fields:
-        if vocabulary.passes(key):
-            continue
-        value = block.text(key).strip()
-        if value and not vocabulary.passes(key, value):
-            vocabulary.report(key, block.spellings[key], subject, losses)
 
 
 def report_elements(

@@ -68,16 +68,16 @@ def offered(monkeypatch):
 
 
 def test_an_export_repeats_what_the_import_lost_and_offers_a_new_name(user, tmp_path, offered):
-    text = 'node A { states = ("x" "y"); Supplier = "Acme"; } potential (A) { data = (1 0); }'
-    (source := tmp_path / "pump.net").write_text(text)
+    text = 'node A { states = ("x" "y"); label = "a"; label = "b"; } potential (A) { data = (1 0); }'
+    (source := tmp_path / "pump.oobn").write_text(text)
     user.workspace.open(user.window, source)
     user.settle()
     for _ in range(2):
         said = user.will_answer(QMessageBox.Ok)
         user.turn_to(user.window)
         user.command("export hugin")
-        assert "differ from pump.net" in said[0] and "“Supplier” is left out: A." in said[0]
-        assert offered[-1].name == "pump (2).net"
+        assert "given twice, the first is left out: A." in said[0]
+        assert offered[-1].name == "pump (2).oobn"
         source.unlink(missing_ok=True)  # Nor is its name offered where there is no such file.
 
 

@@ -56,7 +56,7 @@ def test_it_opens_right_and_survives_every_writer(name, references):
         extensions = [extensions[FILES.index(name) % len(extensions)]]
     for extension in extensions:
         back = network_of(formats.written(network if extension == ".xdsl" else ungrouped, extension)[0])
-        if back.nodes.has_time:
+        if back.nodes.has_time or (extension == ".net" and name.startswith("net/")):
             ids = {key: back.flat.nodes.named(nodes[key].name).id for key in order}
         else:
             ids = dict(

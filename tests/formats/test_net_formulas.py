@@ -82,7 +82,7 @@ def test_a_function_that_we_lack_needs_a_table():
     with pytest.raises(BayesError, match=r"“X”: bayesgui lacks Hugin's function “Zipf”"):
         network_of(net(NUMBERS, "", "Zipf (2)"))
     node = network_of(net(NUMBERS, "", "Zipf (2)", data="0.6 0.3 0.1")).nodes.named("X")
-    assert (node.notes, node.table.rows.tolist()) == ("Equation: Zipf (2)", [[0.6, 0.3, 0.1]])
+    assert node.table.rows.tolist() == [[0.6, 0.3, 0.1]]
 
 
 def test_a_gaussian_takes_a_variance_in_instances_and_clones_too():

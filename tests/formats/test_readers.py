@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine, Network, formats, with_numbers
-from bayesgui.formats.unkept import LAYOUT
 from bayesgui.model import Deterministic, NoisyMax
 from tests.support.files import network_of, remarks_of
 from tests.support.networks import arcs, ids, rows
@@ -272,9 +271,7 @@ def test_a_terminal_sum_reads_the_last_slice():
 
 def test_unfinished_and_rounded_tables():
     text = edited("net", "data = (2 3);", "", "5.0E-001 0.3 0.2", "0.3333 0.3333 0.3333")
-    assert remarks_of(text) == (
-        f"Missing numbers are filled with placeholders, and marked for review: Hose. {LAYOUT}."
-    )
+    assert remarks_of(text) == "Missing numbers are filled with placeholders, and marked for review: Hose."
 
 
 LAUGHS = '<!DOCTYPE BIF [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><BIF>&b;</BIF>'

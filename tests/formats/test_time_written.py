@@ -164,7 +164,7 @@ def test_hugins_own_form_is_written_as_it_came():
     network = network_of(diagram)
     text = formats.written(network, ".net")[0]
     assert text.count("temporal") == 1 and "temporal T_Bulb : Bulb" in text and 'Slices = "3"' in text
-    assert outline(network_of(text)) == outline(network) and remarks_of(text) == ""
+    assert outline(network_of(text)) == outline(network) and remarks_of(text) == remarks_of(diagram)
     assert_same_beliefs(network, network_of(text), {"Lit_2": "no"})
 
 

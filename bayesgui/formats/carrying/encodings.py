@@ -15,7 +15,7 @@ _WINDOWS_LINES = "crlf"
 def encoding_of(data: bytes) -> str:
     """Return the words for how these bytes differ from UTF-8 with plain line ends."""
     words = [_WINDOWS_LINES] if re.match(rb"[^\n]*\r\n", data) else []
-    if not data.isascii() and not disk.decode(data).is_unicode:
+    if not data.isascii() and not disk.is_unicode(data):
         words.append(_WESTERN)
     return " ".join(words)
 

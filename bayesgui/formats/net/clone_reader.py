@@ -4,7 +4,7 @@ A clone is its master one time slice earlier, and its own potential is the start
 it becomes a node outside time that feeds only the first step. In a file that we wrote, it may be step 0.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -49,12 +49,17 @@ def read(
 
 
 def _slices(header: Block, regular: list[Sketch], into: Assembly) -> int:
-    """Return the number of time slices. By default a diagram gets just one, since each adds to its worth."""
+    """Return the number of time slices."""
     if text := header.text(SLICES.lower()).strip():
         return max(whole(text), 1)
-    count = Timeline().steps if all(sketch.kind is Kind.CHANCE for sketch in regular) else 1
+    count = usual_count(sketch.kind for sketch in regular)
     into.remarks.add(f"The file does not give the number of time slices, so it is set to {count}")
     return count
+
+
+def usual_count(kinds: Iterable[Kind]) -> int:
+    """Return the slices for a file that gives none. A diagram gets one, since each adds to its worth."""
+    return Timeline().steps if all(kind is Kind.CHANCE for kind in kinds) else 1
 
 
 def _timeline(header: Block, steps: int) -> Timeline:

@@ -1,10 +1,10 @@
 """Puts a time model in Hugin's form: one time slice, and temporal clones that stand for the slice before."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bayesgui.formats.net.gaussians import gaussians_of
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.unrolling import MustUnroll
 from bayesgui.formulas.tree import Input
@@ -38,8 +38,11 @@ class Slice:
         return self.timeline.steps - 1 if self.starts_with_clones else self.timeline.steps
 
 
-def slice_of(network: Network, remarks: Remarks) -> Slice:
-    """Return a time model in Hugin's form, or raise MustUnroll. All its nodes must have positions."""
+def slice_of(network: Network, remarks: Remarks, as_read: Mapping[Id, Id]) -> Slice:
+    """Return a time model in Hugin's form, or raise MustUnroll. All its nodes must have positions.
+
+    `as_read` has the master of each node that was a clone in its file.
+    """
     nodes = network.nodes
     for node in nodes.values():
         if node.definition.has_totals:
@@ -51,14 +54,11 @@ def slice_of(network: Network, remarks: Remarks) -> Slice:
     flat = network.flat.nodes
     if not nodes.limited_memory and len(flat.decisions) > 1:
         raise MustUnroll("Hugin's decisions do not remember earlier time slices.")
-    masters = _masters_of_outside_nodes(nodes)
-    time_slice = _after_clones(network, masters) if masters else _starting_with_clones(network, remarks)
-    if nodes.is_hybrid and not gaussians_of(time_slice.network.nodes):
-        raise MustUnroll("Hugin's time slices can hold quantities only as linear Gaussians.")
-    return time_slice
+    masters = _masters_of_outside_nodes(nodes, as_read)
+    return _after_clones(network, masters) if masters else _starting_with_clones(network, remarks)
 
 
-def _masters_of_outside_nodes(nodes: Nodes) -> dict[Id, Id]:
+def _masters_of_outside_nodes(nodes: Nodes, as_read: Mapping[Id, Id]) -> dict[Id, Id]:
     """Return the master of each node outside time, if all are clones as Hugin has them. Else return none."""
     masters: dict[Id, Id] = {}
     for node in nodes.values():
@@ -81,10 +81,9 @@ def _masters_of_outside_nodes(nodes: Nodes) -> dict[Id, Id]:
     for node in nodes.values():
         if node.is_in_time:
             continue
-        # A clone that no time slice reads is known only by its name.
-        master = (
-            nodes[masters[node.id]] if node.id in masters else nodes.by_name.get(node.name.removeprefix("T_"))
-        )
+        # A clone that no time slice reads is known only from its file, or by its name.
+        key = masters.get(node.id) or as_read.get(node.id)
+        master = nodes[key] if key else nodes.by_name.get(node.name.removeprefix("T_"))
         if master is None or not master.is_in_time or _sort_of(master) != _sort_of(node):
             return {}
         masters[node.id] = master.id

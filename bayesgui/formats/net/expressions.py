@@ -1,15 +1,16 @@
 """Writes a formula as Hugin's expressions, which keep truths and numbers apart."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bayesgui.formats.equations import building
 from bayesgui.formats.equations.beside_tables import Written, mark_for, weights_of_states, with_sum_in_draw
 from bayesgui.formats.equations.dialect import Untranslatable
 from bayesgui.formats.equations.writing import write_equation
-from bayesgui.formats.export import Export, rises
+from bayesgui.formats.export import rises
 from bayesgui.formats.net.language import COUNTS, HUGIN
+from bayesgui.formats.net.syntax import string
 from bayesgui.formulas.functions import COMPARISONS
 from bayesgui.formulas.syntax import Syntax
 from bayesgui.formulas.tree import (
@@ -34,14 +35,26 @@ _WITHOUT_UPPER_END = ("Normal", "LogNormal", "Gamma", "Exponential", "Weibull", 
 
 
 class ExpressionWriter:
-    """Writes one node's formulas. `node` has the states in the file, and `label` quotes a state's name."""
+    """Writes one node's formulas. `node` and its `parents` have the states in the file.
 
-    def __init__(self, node: Node, source: Node, export: Export, label: Callable[[str], str]) -> None:
+    `by_position` says of each parent whether its states cannot be told by their names as labels.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        source: Node,
+        parents: Sequence[Node],
+        names: Sequence[str],
+        by_position: Sequence[bool],
+        is_boolean: bool,
+    ) -> None:
         self._node = node
         self._source = source
-        self._names = export.parents(node)
-        self._parents = [export.network.nodes[key] for key in node.parents]
-        self._label = label
+        self._parents = parents
+        self._names = names
+        self._by_position = by_position
+        self._is_boolean = is_boolean
 
     def written(self) -> Written:
         """Return an expression for each row. Raise Untranslatable if Hugin cannot say one of them."""
@@ -121,16 +134,18 @@ class ExpressionWriter:
         if isinstance(part, OwnState):
             if self._node.spans:
                 return building.number(self._node.number_in(part.state))
-            return building.name(self._label(self._node.states[part.state]))
+            if self._is_boolean:
+                return building.name("true" if part.state else "false")
+            return building.name(string(self._node.states[part.state]))
         name = building.name(self._names[part.axis])
         parent = self._parents[part.axis]
         if isinstance(part, Input):
             return name
         if isinstance(part, Position):
             return building.call("#", name)
-        if parent.spans and rises(parent.spans):
+        if self._by_position[part.axis] or (parent.spans and rises(parent.spans)):
             return building.call("=", building.call("#", name), building.number(part.state))
-        return building.call("=", name, building.name(self._label(parent.states[part.state])))
+        return building.call("=", name, building.name(string(parent.states[part.state])))
 
 
 def _is_test(expression: Expression) -> bool:

@@ -51,11 +51,22 @@ def gaussians_of(nodes: Nodes) -> dict[Id, list[Gaussian]]:
                 return {}
         elif not node.definition.has_table or any(nodes[key].is_quantity for key in node.parents):
             return {}
-    try:
-        gaussians = {key: _rows_of(node, nodes) for key, node in nodes.items() if node.is_quantity}
-    except _NotGaussian:
-        return {}
+    gaussians = {}
+    for key, node in nodes.items():
+        if node.is_quantity:
+            rows = gaussian_rows(node, nodes)
+            if rows is None:
+                return {}
+            gaussians[key] = rows
     return gaussians if any(row.variance for rows in gaussians.values() for row in rows) else {}
+
+
+def gaussian_rows(node: Node, nodes: Nodes) -> list[Gaussian] | None:
+    """Return one quantity's Gaussians, or None if it has none."""
+    try:
+        return _rows_of(node, nodes)
+    except _NotGaussian:
+        return None
 
 
 def _rows_of(node: Node, nodes: Nodes) -> list[Gaussian]:

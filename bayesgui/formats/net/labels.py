@@ -4,11 +4,20 @@ import math
 import re
 from collections.abc import Sequence
 
+from bayesgui.formats.assembly import named_states
 from bayesgui.model.numeric import Span, Spans
 
+BOOLEAN = ("false", "true")
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?inf(?:inity)?"
 _RANGE = re.compile(rf"[\[(]?\s*({_NUMBER})\s*(?:-|–|to|;|, )\s*({_NUMBER})\s*[\])]?")
 _SINGLE = re.compile(rf"(<=?|≤|>=?|≥)?\s*({_NUMBER})\s*(\+)?")
+
+
+def states_from(labels: Sequence[str], spans: Spans, is_boolean: bool, is_ours: bool) -> list[str]:
+    """Return the names that a reader gives to the states with these labels."""
+    if is_boolean and not any(labels):
+        return list(BOOLEAN)
+    return named_states(without_stale(labels, spans) if spans and not is_ours else labels, spans)
 
 
 def without_stale(labels: Sequence[str], spans: Spans) -> list[str]:

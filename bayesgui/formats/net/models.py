@@ -133,12 +133,10 @@ class ModelReader:
         return result
 
     def _keep_table(self, model: Model) -> None:
-        sketch = model.sketch
-        sketch.notes = f"{sketch.notes.strip()}\n\nEquation: {model.text}".strip()
-        self._into.losses.add(
+        self._into.remarks.add(
             "bayesgui lacks Hugin's “aggregate” and “probability”. The file's table is used, "
-            "which does not follow findings, and the equation is kept in the notes",
-            sketch.name,
+            "which does not follow findings",
+            model.sketch.name,
         )
 
     def _work_out_probabilities(self, models: Sequence[Model]) -> None:
@@ -155,8 +153,7 @@ class ModelReader:
             self._attach(replace(model, sketch=unlinked))
             sketch.parents = unlinked.parents
             sketch.formula = unlinked.formula
-            sketch.notes = f"{sketch.notes.strip()}\n\nWithout findings, this is: {model.text}".strip()
-            self._into.losses.add(
+            self._into.remarks.add(
                 "Hugin's “probability” is worked out once, without findings, and does not follow them",
                 sketch.name,
             )

@@ -1,7 +1,6 @@
 """Reads a NET file. An instance of a class becomes a group, and temporal clones a time model."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,57 +10,45 @@ from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.equations.marks import MARK, marks_quantity
 from bayesgui.formats.export import SIGNED
 from bayesgui.formats.file_numbers import point, reals
-from bayesgui.formats.net import clone_reader, labels, unkept
+from bayesgui.formats.net import clone_reader, labels, syntax
+from bayesgui.formats.net.carrier import Carrier
+from bayesgui.formats.net.names import Names, title_from
 from bayesgui.formats.net.potentials import PotentialReader
+from bayesgui.formats.net.syntax import NAME, TEMPORAL, Instance
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
-from bayesgui.formats.unkept import LAYOUT
-from bayesgui.model import Group, Id, Kind, Timing
+from bayesgui.model import Group, Kind, Timing
 from bayesgui.model.numeric import spans_from
 
-# UnBBayes makes names such as Owns(ann,car).
-_NAME = r"[^\s,|(){}]++(?:\((?:[^(){}|]|\([^(){}|]*+\))*+\))?"
 SIGNATURE = re.compile(
     r"\b(?:instance\s+\w+\s*:\s*\w+\s*\(|potential\s*\((?:[^(){}]|\([^(){}]*+\))*+\)\s*\{"
-    rf'|node\s+{_NAME}\s*\{{[^{{}}]{{0,3000}}?\bstates\s*=\s*\(\s*")',
+    rf'|node\s+{NAME}\s*\{{[^{{}}]{{0,3000}}?\bstates\s*=\s*\(\s*")',
     re.IGNORECASE,
 )
 
 _MAX_NESTING = 20
 _MAX_INSTANCES = 50_000
-_INSTANCE = re.compile(r"instance\s+(\w+)\s*:\s*(\w+)\s*\(([^;()]*)(?:;([^()]*))?\)", re.IGNORECASE)
-_BINDING = re.compile(r"(\w+)\s*=\s*(\w+)")
-_TEMPORAL = re.compile(r"temporal\s+(\w+)\s*:\s*(\w+)", re.IGNORECASE)
-_DECLARATION = re.compile(rf"((?:\w+\s+)+)({_NAME})")
-_POTENTIAL = re.compile(rf"potential\s*\(\s*({_NAME})\s*(?:\|((?:[\s,]|{_NAME})*+))?\)", re.IGNORECASE)
 _KINDS = {"node": Kind.CHANCE, "function": Kind.CHANCE, "decision": Kind.DECISION, "utility": Kind.UTILITY}
 _QUANTITIES = (["continuous", "node"], ["function"])
 
 
 def read(text: str, into: Assembly) -> None:
     into.is_ours = text.startswith(f"% {SIGNED}")
-    root = _parse(text)
+    if into.is_ours:
+        text = "\n" + text.partition("\n")[2]
+    root = syntax.parse(text)
     classes = _classes_in(root)
-    instantiated = _instantiated(classes)
     # `body` holds the nodes, and `header` the network's own fields.
     if classes:
-        body = header = _main_class(classes, instantiated)
+        body = header = _main_class(classes)
     else:
         body = root
         header = _net_block(root)
     into.title = header.text("name") or header.text("label") or body.name
     into.description = header.text("hr_desc")
     by_agrum = "agrum" in header.text("software").lower()
-    _NetReader(text, into, classes, by_agrum).read(body, header)
-    unkept.report_network(header, into.losses)
-    if header.text("name") and header.text("label"):
-        into.losses.add("The network's label is left out, and its name kept", header.text("label"))
-    for block in classes:
-        if block is not body and block.name not in instantiated:
-            into.losses.add("Classes that the network does not use are left out", block.name)
-    if not into.is_ours and into.has_positions:
-        into.losses.add(LAYOUT)
+    _NetReader(text, into, root, by_agrum).read(body, header)
     decisions = [sketch for sketch in into.sketches.values() if sketch.kind is Kind.DECISION]
     copies = [into.timeline.steps if sketch.timing is Timing.EACH_STEP else 1 for sketch in decisions]
     into.limited_memory = sum(copies) > 1
@@ -71,15 +58,11 @@ def _classes_in(root: Block) -> list[Block]:
     return [block for block in root.blocks if block.kind == "class"]
 
 
-def _instantiated(classes: list[Block]) -> set[str]:
-    """Return the names of the classes that these have instances of."""
-    matches = (_INSTANCE.fullmatch(block.header) for holder in classes for block in holder.blocks)
-    return {match[2] for match in matches if match}
-
-
-def _main_class(classes: list[Block], instantiated: set[str]) -> Block:
+def _main_class(classes: list[Block]) -> Block:
     """Return the class that a file is about: the last that no other uses, or else the last of all."""
-    unused = [block for block in classes if block.name not in instantiated]
+    instances = (syntax.instance_in(block) for holder in classes for block in holder.blocks)
+    used = {instance.class_name for instance in instances if instance}
+    unused = [block for block in classes if block.name not in used]
     return unused[-1] if unused else classes[-1]
 
 
@@ -91,96 +74,112 @@ def _net_block(root: Block) -> Block:
     return root
 
 
-def _parse(text: str) -> Block:
-    root = blocks.parse(text, blocks.PERCENT_COMMENTS)
-    for holder in (root, *root.blocks):
-        # The ; in an instance's header does not end a statement, so its halves are joined again.
-        starts = [words for words, _ in holder.others if words.lower().startswith("instance")]
-        ends = [block for block in holder.blocks if block.header.endswith(")") and "(" not in block.header]
-        for words, block in zip(starts, ends, strict=False):
-            block.header = f"{words};{block.header}"
-    return root
+def _declared_in(body: Block) -> set[str]:
+    """Return the names that a class gives to its own nodes and to its instances' outputs."""
+    names: set[str] = set()
+    for block in body.blocks:
+        if block.kind != "potential":
+            instance = syntax.instance_in(block)
+            names.update(instance.outputs.values() if instance else [syntax.name_declared_by(block)])
+    return names
 
 
-def _split_header(block: Block) -> tuple[list[str], str]:
-    """Split a header such as `discrete node Rain` into its keywords, in lower case, and its name."""
-    declaration = _DECLARATION.fullmatch(block.header)
-    if declaration:
-        return declaration[1].lower().split(), declaration[2]
-    return block.header.lower().split()[:-1], block.name
+class _Found(NamedTuple):
+    """A block, its rank among the parts of its class, and the names around it."""
 
-
-class _Names(NamedTuple):
-    """What the names inside one instance of a class become. Bound inputs are nodes from outside."""
-
-    prefix: str
-    inputs: Mapping[str, str]
-    outputs: Mapping[str, str]
-    group: Id | None = None
-
-    def full(self, name: str) -> str:
-        """Return the name in the whole network of a node that has this name inside the instance."""
-        return self.inputs.get(name) or self.outputs.get(name) or self.prefix + name
+    block: Block
+    rank: int
+    names: Names
 
 
 class _NetReader:
     """Declares every node, within instances too, and only then reads the potentials."""
 
-    def __init__(self, text: str, into: Assembly, classes: list[Block], by_agrum: bool) -> None:
+    def __init__(self, text: str, into: Assembly, root: Block, by_agrum: bool) -> None:
         self._into = into
-        self._classes = {block.name: block for block in classes}
+        self._root = root
+        self._classes = {block.name: block for block in _classes_in(root)}
+        self._ranks = {id(part): rank for rank, part in enumerate(root.parts)}
         self._potential_reader = PotentialReader(text, into, by_agrum)
+        self._carrier = Carrier(into)
         # In a file without classes, y runs upwards.
-        self._flip = not classes
-        self._potentials: list[tuple[Block, _Names]] = []
-        self._instances = 0
+        self._flip = not self._classes
+        self._nodes: dict[Sketch, _Found] = {}
+        self._potentials: list[_Found] = []
+        self._instances: list[Names] = []
         self._masters: dict[Sketch, Sketch] = {}  # This has the master of each temporal clone.
 
     def read(self, body: Block, header: Block) -> None:
-        self._instantiate(body, _Names("", {}, {}), depth=0)
-        for block, names in self._potentials:
-            self._define(block, names)
+        into = self._into
+        names = Names(_declared_in(body))
+        self._instantiate(body, names, depth=0)
+        potentials = {sketch: found for found in self._potentials if (sketch := self._define(found))}
         self._potential_reader.finish()
         if self._masters:
-            clone_reader.read(header, self._masters, self._potential_reader.declarations, self._into)
+            clone_reader.read(header, self._masters, self._potential_reader.declarations, into)
         if self._instances:
-            self._into.losses.add("Each instance becomes a group, with its own copy of its class's nodes")
+            into.remarks.add("Each instance becomes a group, with its own copy of its class's nodes")
+        used = {body.name, *(inside.instance.class_name for inside in self._instances)}
+        self._carrier.file(self._root, header, names, used)
+        self._carry_nodes(potentials)
 
-    def _instantiate(self, body: Block, names: _Names, depth: int) -> None:
+    def _carry_nodes(self, potentials: dict[Sketch, _Found]) -> None:
+        reader, carrier, sketches = self._potential_reader, self._carrier, self._into.sketches
+        # Where clones have become step 0, each node has the potentials of two.
+        is_merged = any(clone.name not in sketches for clone in self._masters)
+        marked = {sketch for sketch, block in reader.declarations.items() if reader.mark(block)}
+        for sketch, found in self._nodes.items():
+            if sketch.name not in sketches:
+                carrier.merged_clone(sketch, found.block)
+                continue
+            carrier.node(sketch, *found, is_cut=sketch in marked and sketch.is_quantity)
+            is_derived = is_merged or not marked.isdisjoint([sketch, *sketch.parents])
+            reading = reader.readings.get(sketch)
+            if reading:
+                carrier.potential(sketch, reading, potentials[sketch].rank, found.names, is_derived)
+            if not is_derived and not (reading and reading.has_numbers):
+                carrier.without_numbers(sketch)
+        bound = {inside.full(name) for inside in self._instances for name in inside.instance.inputs}
+        for name in bound & sketches.keys():
+            carrier.bound(sketches[name])
+
+    def _instantiate(self, body: Block, names: Names, depth: int) -> None:
         """Declare the nodes of a class or a plain file, and keep its potentials for later."""
+        parts = [_Found(part, rank, names) for rank, part in enumerate(body.parts) if isinstance(part, Block)]
         # A temporal clone comes after the node that it copies.
-        for block in sorted(body.blocks, key=lambda block: block.kind == "temporal"):
-            keywords, name = _split_header(block)
-            self._into.at(block.line, name)
+        for found in sorted(parts, key=lambda found: found.block.kind == "temporal"):
+            block = found.block
             if block.kind == "potential":
-                self._potentials.append((block, names))
-            elif found := _INSTANCE.fullmatch(block.header):
-                self._add_instance(block, found, names, depth)
-            elif found := _TEMPORAL.fullmatch(block.header):
-                self._add_temporal_clone(block, found, names)
+                self._potentials.append(found)
+                continue
+            keywords, name = syntax.declaration_in(block)
+            self._into.at(block.line, name)
+            if instance := syntax.instance_in(block):
+                self._add_instance(found, instance, depth)
+            elif clone := TEMPORAL.fullmatch(block.header):
+                self._add_temporal_clone(found, *clone.groups())
             else:
-                self._add_node(block, keywords, name, names)
+                self._add_node(found, keywords, name)
 
-    def _add_instance(self, block: Block, header: re.Match[str], names: _Names, depth: int) -> None:
-        name, class_name, input_text, output_text = header.groups("")
-        self._instances += 1
-        if depth == _MAX_NESTING or self._instances > _MAX_INSTANCES:
+    def _add_instance(self, found: _Found, instance: Instance, depth: int) -> None:
+        block, rank, names = found
+        if depth == _MAX_NESTING or len(self._instances) == _MAX_INSTANCES:
             raise BayesError(
                 f"Instances are nested over {_MAX_NESTING} deep, or number over {_MAX_INSTANCES:,}."
             )
-        unkept.report_instance(block, names.prefix + name, self._into.losses)
-        inputs = {inner: names.full(outer) for inner, outer in _BINDING.findall(input_text)}
-        outputs = {inner: names.full(outer) for outer, inner in _BINDING.findall(output_text)}
-        body = self._class(class_name)
-        unkept.report_class(body, self._into.losses)
-        title = " ".join(block.text("label").split()) or name
+        body = self._class(instance.class_name)
+        title = " ".join(block.text("label").split()) or instance.name
         descriptions = [block.text("hr_desc").strip(), body.text("hr_desc").strip()]
         group = Group(title, closed=True, notes="\n".join(filter(None, descriptions)), group=names.group)
         self._into.add_group(group, point(block.items("position"), self._flip))
-        self._instantiate(body, _Names(f"{names.prefix}{name}_", inputs, outputs, group.id), depth + 1)
+        inside = Names(_declared_in(body), instance, names, f"{names.prefix}{instance.name}_", group.id)
+        self._instances.append(inside)
+        self._carrier.instance(group, block, rank, inside)
+        self._carrier.class_of(group, body, self._ranks.get(id(body)), inside)
+        self._instantiate(body, inside, depth + 1)
 
-    def _add_temporal_clone(self, block: Block, header: re.Match[str], names: _Names) -> None:
-        name, master_name = header.groups()
+    def _add_temporal_clone(self, found: _Found, name: str, master_name: str) -> None:
+        block, _, names = found
         master = self._into.find(names.full(master_name))
         if master in self._masters:
             raise self._into.unsupported("a temporal clone of a clone")
@@ -191,17 +190,18 @@ class _NetReader:
         # The mark tells of a potential, and a clone has its own.
         fields = declaration.fields | {MARK: block.fields.get(MARK, "")}
         self._potential_reader.declarations[clone] = replace(declaration, fields=fields)
-        self._read_looks(clone, block, names)
+        self._read_looks(clone, found)
 
-    def _add_node(self, block: Block, keywords: list[str], name: str, names: _Names) -> None:
+    def _add_node(self, found: _Found, keywords: list[str], name: str) -> None:
         """Declare a node, unless it is a bound input. Raise BayesError for any other block but `net`."""
+        block, _, names = found
         kind = _KINDS.get(" ".join(keywords).removeprefix("discrete "))
         if not kind and keywords not in _QUANTITIES:
             if block.kind == "net":
                 return
             self._into.at(block.line)
             raise BayesError(f"“{block.header[:50]}” is not a node or a potential.")
-        if name in names.inputs:
+        if name in names.instance.inputs:
             return
         blocks.check_complete(block)
         if kind and keywords not in _QUANTITIES:
@@ -211,7 +211,7 @@ class _NetReader:
                 names.full(name), self._potential_reader.mark(block)
             )
         self._potential_reader.declarations[sketch] = block
-        self._read_looks(sketch, block, names)
+        self._read_looks(sketch, found)
 
     def _class(self, name: str) -> Block:
         """Return a class. One that is not in this file is sought in the files beside it."""
@@ -219,7 +219,7 @@ class _NetReader:
         if name not in self._classes and folder:
             paths = [*folder.glob(f"*{name}.oobn"), *folder.glob(f"*{name}.net")]
             for path in sorted(paths, key=lambda path: len(path.name)):
-                root = _parse(disk.network_text(disk.read_bytes(path)))
+                root = syntax.parse(disk.network_text(disk.read_bytes(path)))
                 self._classes |= {block.name: block for block in _classes_in(root)}
                 self._into.remarks.add("Classes are read from files beside this one", path.name)
                 if name in self._classes:
@@ -230,10 +230,10 @@ class _NetReader:
 
     def _declare(self, name: str, block: Block, kind: Kind) -> Sketch:
         states = block.items("states")
-        numbers = reals(block.items("state_values"), endless=True).tolist()
+        numbers = reals(values, endless=True).tolist() if (values := block.items("state_values")) else []
         subtype = block.text("subtype").lower()
         if subtype == "boolean" and not any(states):
-            states = ["false", "true"]
+            states = list(labels.BOOLEAN)
         if not states:
             count = len(numbers) - 1 if subtype == "interval" else len(numbers)
             states = [""] * count
@@ -249,35 +249,31 @@ class _NetReader:
                     "Labels that contradict their states' numbers are made anew from those", name
                 )
                 states = fresh
-        if numbers and not numeric:
-            self._into.losses.add("State values are left out where the subtype is not numeric", name)
         return self._into.declare(name, states, spans, kind)
 
-    def _read_looks(self, sketch: Sketch, block: Block, names: _Names) -> None:
-        """Read a node's title, notes, position and group, and report the fields that are left out."""
-        if label := block.text("label"):
-            sketch.title = names.prefix.replace("_", " ") + label
-        about_states = []
-        for i, state in enumerate(sketch.states):
-            if description := block.text(f"hr_state_{i}"):
-                about_states.append(f"{state}: {description}")
-        if about_states:
-            self._into.losses.add("Descriptions of states (HR_State) move into the node's notes", sketch.name)
-        unkept.report_node(block, sketch.name, self._into.losses)
+    def _read_looks(self, sketch: Sketch, found: _Found) -> None:
+        """Read a node's title, notes, position and group. The descriptions of its states end its notes."""
+        block, _, names = found
+        self._nodes[sketch] = found
+        sketch.title = title_from(block.text("label"), names.prefix)
+        descriptions = ((state, block.text(f"hr_state_{i}")) for i, state in enumerate(sketch.states))
+        about_states = [f"{state}: {description}" for state, description in descriptions if description]
         sketch.notes = "\n".join([block.text("hr_desc"), *about_states])
         sketch.centre = point(block.items("position"), self._flip)
         sketch.group = names.group
 
-    def _define(self, block: Block, names: _Names) -> None:
+    def _define(self, found: _Found) -> Sketch | None:
+        """Read a potential and return its node, or None if that is a bound input."""
+        block, _, names = found
         into = self._into
         into.at(block.line)
-        header = _POTENTIAL.fullmatch(block.header)
-        if header is None:
+        family = syntax.family_in(block)
+        if not family:
             raise BayesError(f"“{block.header[:50]}” is not of the form potential (node | parents).")
-        name, parent_text = header.groups("")
-        if name in names.inputs:
-            return
+        name, *inner_names = family
+        if name in names.instance.inputs:
+            return None
         blocks.check_complete(block)
-        inner_names = re.findall(_NAME, parent_text)
         sketch = into.family(names.full(name), [names.full(parent) for parent in inner_names])
         self._potential_reader.read(block, sketch, dict(zip(inner_names, sketch.parents, strict=True)))
+        return sketch

@@ -1,78 +1,60 @@
-"""Writes a network in Hugin's NET language."""
+"""Writes a network in Hugin's NET language. What came from such a file goes back as it was, but for edits."""
 
-import math
-import re
-from collections.abc import Mapping
-
-from bayesgui.formats.equations.beside_tables import Written, written_formulas
-from bayesgui.formats.equations.marks import MARK, mark_of
-from bayesgui.formats.export import SIGNED, Export, bracketed, digits
+from bayesgui.formats.export import SIGNED, Export, without_groups
 from bayesgui.formats.features import Feature
 from bayesgui.formats.identifiers import identifiers
-from bayesgui.formats.net import clone_reader
+from bayesgui.formats.net import clone_reader, pieces, syntax, texts
+from bayesgui.formats.net.classes import ClassWriter, in_order
 from bayesgui.formats.net.clone_writer import Slice, slice_of
-from bayesgui.formats.net.expressions import ExpressionWriter
-from bayesgui.formats.net.gaussians import Gaussian, gaussians_of
-from bayesgui.formats.net.potentials import UNIT
-from bayesgui.formats.syntax.blocks import quoted
-from bayesgui.model import Id, Kind, Network, Node, Quantity, Timeline
+from bayesgui.formats.net.forms import BLANK, Form, block_in
+from bayesgui.formats.net.gaussians import gaussians_of
+from bayesgui.formats.net.node_writer import NodeWriter
+from bayesgui.formats.net.positions import Positions
+from bayesgui.formats.net.scopes import Planner, Scope
+from bayesgui.formats.net.translation import Translation
+from bayesgui.model import Id, Network, Timeline
+from bayesgui.model.edits.grouping import set_closed, ungroup
 
-_KEYWORDS = ["net", "node", "potential", "class", "discrete", "continuous", "decision", "utility"]
-_KEYWORDS += ["function", "instance", "temporal", "normal"]
-# Programs other than Hugin stumble over a node that is named like a field. They read no time slices.
+# Programs other than Hugin stumble over a node that is named like a field. They read no classes.
 _FIELDS = ["data", "states", "label", "position"]
-# SamIam stops at a character past U+00FF, and pyAgrum at an escaped quote. Both pass over an octal escape.
-_AWKWARD = re.compile(r'"|[^\x00-\xff]')
+_OWN_FIELDS = f"    node_size = (90 40);\n    name = {BLANK};\n    HR_Desc = {BLANK};\n"
+_NEW_NET = f"\nnet\n{{\n{_OWN_FIELDS}}}"
+_NEW_CLASS = f"\nclass {BLANK}\n{{\n    inputs = ();\n    outputs = ();\n{_OWN_FIELDS}}}"
 
 
 def write(export: Export) -> str:
-    time_slice = None
-    if export.network.nodes.has_time:
-        time_slice = slice_of(export.network, export.remarks)
+    header = pieces.block_of(export, None, pieces.HEADER)
+    is_theirs = header is not None and export.carried(None, pieces.OURS) is None
+    was_class = header is not None and header.kind == "class"
+    drawn, unplaced = export.network.nodes, export.unplaced
+    # Only a class can have temporal clones.
+    is_class = was_class or drawn.has_time or export.extension == ".oobn"
+    if header is None and export.network.groups:
+        export = Export(without_groups(export.network, export.remarks), export.remarks)
+    time_slice = (
+        slice_of(export.network, export.remarks, _masters_as_read(export)) if drawn.has_time else None
+    )
+    if time_slice:
         export = Export(time_slice.network, export.remarks)
-    gaussians = gaussians_of(export.network.nodes)
-    if not gaussians:
-        export = export.with_tables()
-    network = export.network
-    export.use_identifiers(states_too=False, reserved=_KEYWORDS if time_slice else _KEYWORDS + _FIELDS)
+    translation = Translation(export, drawn, is_theirs)
+    export = translation.export
+    _choose_names(export, is_class)
     export.leave_out(Feature.COLOURS)
-    export.drop_sums()
-    _remark_on_escapes(export)
-    formulas = _formulas(export, gaussians)
-    fields = [
-        "    node_size = (90 40);",
-        f"    name = {_text(network.title)};",
-        f"    HR_Desc = {_text(network.description)};",
-    ]
     for node in export.nodes:
         export.leave_out_finding(node)
-    if time_slice:
-        # Only a class can have temporal clones.
-        (name,) = identifiers([network.title or "Network"], "N", reserved=_KEYWORDS)
-        lines = [f"class {name}", "{", "    inputs = ();", "    outputs = ();", *fields]
-        lines += _time_fields(time_slice) + _slice_blocks(time_slice, export, formulas)
-    else:
-        lines = ["net", "{", *fields, "}"]
-        # Outside a class, y runs upwards.
-        height = max(export.centre(node.id)[1] for node in export.nodes) + 40
-        for node in export.nodes:
-            x, y = export.centre(node.id)
-            lines += _node_block(node, export, (x, height - y), formulas.get(node.id))
-    remembered = {} if network.nodes.limited_memory else network.nodes.earlier_knowledge()
-    for node in export.nodes:
-        parents = export.parents(node)
-        if node.id in remembered:
-            parents += [export.names[key] for key in remembered[node.id]]
-            export.remarks.add(
-                "Hugin's decisions do not remember, so each gets an arc from all it knows", node.name
-            )
-        if node.id in gaussians:
-            lines += _gaussian_block(node, gaussians[node.id], export)
-        else:
-            lines += _potential_block(node, parents, export, formulas.get(node.id))
-    if time_slice:
-        lines.append("}")
-    return "\n".join([f"% {SIGNED}", *lines, ""])
+    root = _scopes(translation, time_slice, is_class)
+    is_signed = not is_theirs or bool(translation.marks)
+    positions = Positions(export, unplaced, was_class, is_class)
+    writer = ClassWriter(export, NodeWriter(translation, time_slice, positions, is_signed).parts, positions)
+    form = Form(header or block_in(_NEW_CLASS if is_class else _NEW_NET))
+    (name,) = identifiers([export.network.title or "Network"], "N", reserved=syntax.KEYWORDS)
+    name = form.block.name if was_class else name
+    _fill_header(form, export, name if is_class else "")
+    _fill_time(form, export, time_slice)
+    parts = writer.classes(root, form, name) if is_class else writer.plain_file(root, form)
+    end = export.carried(None, pieces.END)
+    signature = f"% {SIGNED}" if is_signed else ""
+    return syntax.joined([signature, *(part.text for part in in_order(parts)), "\n" if end is None else end])
 
 
 def holds_formulas(network: Network) -> bool:
@@ -80,145 +62,65 @@ def holds_formulas(network: Network) -> bool:
     return bool(gaussians_of(network.nodes))
 
 
-def _time_fields(time_slice: Slice) -> list[str]:
-    timeline = time_slice.timeline
-    fields = {clone_reader.SLICES: str(time_slice.count)}
-    if time_slice.starts_with_clones:
-        fields[clone_reader.STARTS_WITH_CLONES] = "1"
-    if timeline.step_name != Timeline().step_name:
-        fields[clone_reader.STEP_NAME] = timeline.step_name
-    if timeline.discount:
-        fields[clone_reader.DISCOUNT] = repr(timeline.discount)
-    return [f"    {name} = {_text(value)};" for name, value in fields.items()]
+def _masters_as_read(export: Export) -> dict[Id, Id]:
+    masters = {node.id: pieces.master_of(export, node.id) for node in export.nodes}
+    return {clone: master for clone, master in masters.items() if master is not None}
 
 
-def _slice_blocks(time_slice: Slice, export: Export, formulas: Mapping[Id, Written]) -> list[str]:
-    """Return the lines that declare the nodes of a time slice, and after them their clones."""
-    lines = []
-    for node in sorted(export.nodes, key=lambda node: node.id in time_slice.masters):
-        master = time_slice.masters.get(node.id)
-        block = _node_block(node, export, export.centre(node.id), formulas.get(node.id), master)
-        if node.id in time_slice.timings:
-            block.insert(-1, f"    {clone_reader.TIMING} = {_text(time_slice.timings[node.id].value)};")
-        lines += block
-    return lines
+def _choose_names(export: Export, is_class: bool) -> None:
+    """Make the names legal. One that is as its NET file had it stays, even where we would not choose it."""
+    carried = export.network.carried
+    as_read = {
+        node.id: node.name
+        for node in export.nodes
+        if node.id in carried and carried[node.id].name == node.name
+    }
+    reserved = syntax.KEYWORDS if is_class else syntax.KEYWORDS + _FIELDS
+    export.use_identifiers(states_too=False, reserved=reserved, kept=as_read)
 
 
-def _formulas(export: Export, gaussians: Mapping[Id, object]) -> dict[Id, Written]:
-    """Return the expressions and the mark of each node that has any."""
-    # Among Gaussians, the other nodes have tables already and need no intervals.
-    if gaussians:
-        export.sources = {node.id: node for node in export.nodes}
-    formulas = written_formulas(
-        export, lambda node, source: ExpressionWriter(node, source, export, _text).written(), gaussians
-    )
-    for key in (*gaussians, *export.constants):
-        source = export.sources[key]
-        texts = digits([export.constants[key]]) if key in export.constants else []
-        formulas[key] = Written(texts, mark_of(source) if key in gaussians and len(source.states) > 1 else "")
-    for source in export.sources.values():
-        if isinstance(source.definition, Quantity) and source.definition.slider:
-            export.remarks.add("The ranges of sliders are left out", source.name)
-    return formulas
-
-
-def _remark_on_escapes(export: Export) -> None:
-    texts = [export.network.title, export.network.description]
-    for node in export.nodes:
-        texts += [node.label, node.notes, *node.states]
-    beginnings = [text.partition("\n")[0][:20] for text in texts if _AWKWARD.search(text)]
-    if beginnings:
-        export.remarks.add(
-            "Quotes and characters beyond Latin-1 are written as Hugin's octal escapes, "
-            "which SamIam and some other programs show as digits",
-            *beginnings,
-        )
-
-
-def _node_block(
-    node: Node, export: Export, position: tuple[int, int], formula: Written | None, master: Id | None = None
-) -> list[str]:
-    """Return the lines that declare a node. Given a `master`, it is a temporal clone, which has no states."""
-    keyword = "node" if node.kind is Kind.CHANCE else node.kind.value
-    if node.is_quantity:
-        keyword = "continuous node"
-    elif node.id in export.constants:
-        keyword = "function"
-    header = f"{keyword} {export.names[node.id]}"
-    if master is not None:
-        header = f"temporal {export.names[node.id]} : {export.names[master]}"
-    x, y = position
-    lines = ["", header, "{", f"    label = {_text(node.label)};", f"    position = ({x} {y});"]
-    if keyword in ("node", "decision") and master is None:
-        lines += _state_lines(node, export)
-    if node.notes:
-        lines.append(f"    HR_Desc = {_text(node.notes)};")
-    if formula and formula.mark:
-        lines.append(f"    {MARK} = {_text(formula.mark)};")
-    unit = export.sources[node.id].unit
-    if unit and formula and (formula.mark or keyword != "node"):
-        lines.append(f"    {UNIT} = {_text(unit)};")
-    elif unit:
-        export.remarks.add("Units are left out", node.name)
-    return [*lines, "}"]
-
-
-def _state_lines(node: Node, export: Export) -> list[str]:
-    lines = [f"    states = ({' '.join(map(_text, node.states))});"]
-    if levels := export.levels(node, ascending=True):
-        if levels[0] == -math.inf:
-            export.remarks.add("Hugin reads intervals from -infinity, but SamIam does not", node.name)
-        subtype = "number" if len(levels) == len(node.states) else "interval"
-        values = " ".join(digits(levels)).replace("inf", "infinity")
-        lines += [f"    subtype = {subtype};", f"    state_values = ({values});"]
-    return lines
-
-
-def _potential_block(node: Node, parents: list[str], export: Export, formula: Written | None) -> list[str]:
-    given = f" | {' '.join(parents)}" if parents else ""
-    lines = ["", f"potential ({export.names[node.id]}{given})", "{"]
-    if formula:
-        selectors = [parents[axis] for axis in export.sources[node.id].formula.selectors]
-        expressions = ",\n        ".join(formula.texts)
-        lines += [f"    model_nodes = ({' '.join(selectors)});", f"    model_data = ({expressions});"]
-    if node.kind is not Kind.DECISION and node.id not in export.constants:
-        lines.append(f"    data = {export.nested(node, ' ')};")
-    return [*lines, "}"]
-
-
-def _gaussian_block(node: Node, rows: list[Gaussian], export: Export) -> list[str]:
-    """Return the potential of a continuous node. Hugin wants its discrete parents first."""
-    parents = sorted((export.sources[key] for key in node.parents), key=lambda parent: parent.is_quantity)
-    names = " ".join(export.names[parent.id] for parent in parents)
-    given = f" | {names}" if names else ""
-    parts = [_normal(row, export.parents(node)) for row in rows]
-    data = bracketed(parts, [len(parent.states) for parent in parents if not parent.is_quantity], "")
-    return ["", f"potential ({export.names[node.id]}{given})", "{", f"    data = {data};", "}"]
-
-
-def _normal(gaussian: Gaussian, parents: list[str]) -> str:
-    def shown(number: float) -> str:
-        return f"{number + 0.0:.15g}".replace("e+", "e")
-
-    terms = [shown(gaussian.intercept)] if gaussian.intercept or not gaussian.slopes else []
-    for axis, slope in gaussian.slopes.items():
-        term = (
-            parents[axis]
-            if abs(slope) == 1 and (terms or slope > 0)
-            else f"{shown(abs(slope))} * {parents[axis]}"
-        )
-        if terms:
-            terms.append(f"{'-' if slope < 0 else '+'} {term}")
+def _scopes(translation: Translation, time_slice: Slice | None, is_class: bool) -> Scope:
+    """Return the network's scope, and take the groups that are no instances out of the drawing."""
+    export = translation.export
+    needs = {node.id: list(translation.kept[node.id].parents) for node in export.nodes}
+    for clone, master in time_slice.masters.items() if time_slice else ():
+        needs[clone].append(master)
+    root = Planner(export, needs, translation.changed).plan(is_class)
+    instances = {scope.group for scope in root.inside_out() if scope.group is not None}
+    others = [key for key in export.network.groups if key not in instances]
+    for key in others:
+        title = export.network.groups[key].title
+        if is_class and pieces.ranked(export, key, pieces.INSTANCE):
+            export.remarks.add("Instances whose inputs no longer fit their class become plain nodes", title)
         else:
-            terms.append(f"-{term}" if slope < 0 else term)
-    return f"normal ({' '.join(terms)}, {shown(gaussian.variance)})"
+            export.remarks.add("Groups are left out", title)
+    if others:
+        export.network = ungroup(set_closed(export.network, instances, True), others)
+    return root
 
 
-def _text(words: str) -> str:
-    """Return the words as a string in quotes, with the UTF-8 bytes of each awkward character in octal."""
+def _fill_header(form: Form, export: Export, class_name: str) -> None:
+    """Set the network's title, in the field that it came from, and its description."""
+    title = export.network.title
+    field = next((field for field in ("name", "label") if form.given(field) == BLANK), None)
+    if field or title != class_name:
+        texts.set_text(form, export, None, field or "name", title)
+    texts.set_notes(form, export, None, export.network.description)
 
-    def octal(found: re.Match[str]) -> str:
-        return "".join(f"\\{byte:03o}" for byte in found[0].encode(errors="replace"))
 
-    inside = quoted(words)[1:-1].replace('\\"', '"')
-    return f'"{_AWKWARD.sub(octal, inside)}"'
+def _fill_time(form: Form, export: Export, time_slice: Slice | None) -> None:
+    ours = dict.fromkeys([clone_reader.STARTS_WITH_CLONES, clone_reader.STEP_NAME, clone_reader.DISCOUNT], "")
+    if time_slice:
+        timeline = time_slice.timeline
+        given = form.block.text(clone_reader.SLICES.lower()).strip()
+        is_usual = time_slice.count == clone_reader.usual_count(node.kind for node in export.nodes)
+        was_in_time = not time_slice.starts_with_clones and bool(_masters_as_read(export))
+        if given != str(time_slice.count) and (given or not (is_usual and was_in_time)):
+            form.set(clone_reader.SLICES, f'"{time_slice.count}"')
+        ours[clone_reader.STARTS_WITH_CLONES] = "1" if time_slice.starts_with_clones else ""
+        ours[clone_reader.STEP_NAME] = (
+            timeline.step_name if timeline.step_name != Timeline().step_name else ""
+        )
+        ours[clone_reader.DISCOUNT] = repr(timeline.discount) if timeline.discount else ""
+    for field, value in ours.items():
+        form.set(field, syntax.string(value) if value else None)

@@ -14,6 +14,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)'
 _PIECE = re.compile(rf'\s*+((?:{_STRING}|[^;{{}}"]++)*+)([;{{}}]|\Z)', re.DOTALL)
 _SEMICOLON = re.compile(r"\s*+;")
 _BLANK_REST_OF_LINE = re.compile(r"[ \t]++(?=\n|\Z)")
+_WORD = re.compile(r"\w+")
 _FIELD = re.compile(r"(\w+)\s*[=:]\s*(.*)", re.DOTALL)
 _ITEM = re.compile(rf'{_STRING}|[^\s,()"]+', re.DOTALL)
 # An escape is bytes in octal, a continued line whose indentation a \| may end, or one character.
@@ -24,8 +25,8 @@ _ONCE = {"data", "probs", "functable", "states", "parents", "levels", "state_val
 # These fields hold no = outside quotes, unless a lost ; has joined the next field to them.
 _WITHOUT_EQUALS = _ONCE | {"label", "title", "position", "kind", "discrete", "chance", "subtype"}
 # These also match strings, so that a comment's mark inside a string is passed over.
-PERCENT_COMMENTS = re.compile(rf"{_STRING}|%[^\n]*", re.DOTALL)
-SLASH_COMMENTS = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+PERCENT_COMMENTS = re.compile(rf"({_STRING}|%[^\n]*)", re.DOTALL)
+SLASH_COMMENTS = re.compile(rf"({_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -72,7 +73,8 @@ class Block:
     @property
     def kind(self) -> str:
         """The header's first word, in lower case."""
-        return re.split(r"\W", self.header, maxsplit=1)[0].lower()
+        word = _WORD.match(self.header)
+        return word[0].lower() if word else ""
 
     @property
     def name(self) -> str:
@@ -85,14 +87,21 @@ class Block:
 
     def text(self, name: str) -> str:
         """Return a field's value as one text, without quotes. A missing field gives ""."""
-        return "".join(self.items(name))
+        return "".join(self.items(name)) if name in self.fields else ""
 
 
 def items(raw: str) -> list[str]:
     """Return the words and strings of a list, however it is nested."""
     if '"' not in raw:
         return raw.replace("(", " ").replace(")", " ").replace(",", " ").split()
+    if "\\" not in raw:
+        return [item[1:-1] if item[0] == '"' else item for item in _ITEM.findall(raw)]
     return [_ESCAPE.sub(_unescaped, item[1:-1]) if item[0] == '"' else item for item in _ITEM.findall(raw)]
+
+
+def spelled_items(raw: str) -> list[str]:
+    """Return the words and strings of a list as they stand in it, quotes and all."""
+    return _ITEM.findall(raw)
 
 
 def quoted(text: str) -> str:
@@ -159,14 +168,12 @@ def parse(source: str, comments: re.Pattern[str]) -> Block:
 
 def without_comments(source: str, comments: re.Pattern[str]) -> str:
     """Return the text with spaces in the place of its comments, so that all else stays where it is."""
-
-    def blanked(found: re.Match[str]) -> str:
-        text = found[0]
-        if text[0] == '"':
-            return text
-        return "\n".join([" " * len(line) for line in text.split("\n")]) if "\n" in text else " " * len(text)
-
-    return comments.sub(blanked, source)
+    pieces = comments.split(source)
+    pieces[1::2] = [
+        text if text[0] == '"' else re.sub(".", " ", text) if "\n" in text else " " * len(text)
+        for text in pieces[1::2]
+    ]
+    return "".join(pieces)
 
 
 def _with_trail(source: str, text: str, end: int) -> int:
@@ -200,5 +207,5 @@ def check_complete(block: Block) -> None:
         words, line = block.others[0]
         raise LineError(f"“{words[:40]}” is not of the form name = value.", line)
     for name, value in block.fields.items():
-        if name in _WITHOUT_EQUALS and "=" in re.sub(_STRING, "", value):
+        if name in _WITHOUT_EQUALS and "=" in value and "=" in re.sub(_STRING, "", value):
             raise LineError(f"A ; is missing after “{name}”.", block.lines[name])

@@ -32,7 +32,9 @@ _STEADY = 0.01
 
 def equation_text(block: Block) -> str:
     """Return a node's equation without its comments. It is blank if there is none."""
-    return blocks.SLASH_COMMENTS.sub(" ", block.text("equation")).strip()
+    return (
+        blocks.SLASH_COMMENTS.sub(" ", block.text("equation")).strip() if "equation" in block.fields else ""
+    )
 
 
 def link_names(block: Block) -> list[str]:

@@ -15,6 +15,7 @@ SHORT = "short"  # The last probability of each row is left out.
 
 _ENTRY_OR_COMMA = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,()"]+|,', re.DOTALL)
 _COMMENT = re.compile(r"//([^\n]*)")
+_FILLER = re.compile(r"//|;|state\d+")
 _NUMERIC_LABEL = re.compile(r"[-+<>=#.\de]+|to|-?INFINITY")
 
 
@@ -45,21 +46,17 @@ def numerals(numbers: Floats | Sequence[float]) -> list[str]:
     return [text.removesuffix(".0").replace("inf", "INFINITY") for text in digits(numbers)]
 
 
-def has_only_labels(table: str, row_count: int, names: Iterable[str], has_numbers: bool) -> bool:
+def has_only_labels(table: str, row_count: int, names: str, has_numbers: bool) -> bool:
     """Return True if a table's comments are those that Netica writes: the names of its columns and rows.
 
-    Netica cuts long `names` short. If the states `has_numbers`, those may stand for them.
+    They are words from `names`, perhaps cut short. If the states `has_numbers`, those may stand for them.
     """
     comments = _COMMENT.findall(table)
     if "/*" in table or len(comments) not in (1, row_count + 1):
         return False
-    known = " " + " ".join(names).replace("_", " ")
-    words = set(" ".join(comments).replace("_", " ").split()) - {"//", ";"}
+    strangers = [word for word in set(" ".join(comments).split()) if word not in names]
     return all(
-        f" {word}" in known
-        or re.fullmatch(r"state\d+", word)
-        or (has_numbers and _NUMERIC_LABEL.fullmatch(word))
-        for word in words
+        _FILLER.fullmatch(word) or (has_numbers and _NUMERIC_LABEL.fullmatch(word)) for word in strangers
     )
 
 

@@ -20,7 +20,8 @@ from bayesgui.model import Deterministic, Id, Kind
 from bayesgui.model.carried import Aspect
 
 # These fields stay in the outline, and the writer overrules them where an edit calls for it.
-_FORM = ("kind", "discrete", "chance", "measure", "eqndirty", "whenchanged")
+_FORM = {"kind", "discrete", "chance", "measure", "eqndirty", "whenchanged"}
+_SLOTTED = set(pieces.FIELDS)
 _LISTS_OF_ROWS = (*pieces.TABLES, *pieces.COUNTS)
 
 
@@ -39,11 +40,13 @@ def _carry_outline(
 
     def slot_for(part: Part) -> str | None:
         if not isinstance(part, Block):
-            if part.name in styles:
-                return f"{part.lead}{block.spellings[part.name]}={styles[part.name]};"
-            if part.name in pieces.FIELDS:
-                return outlines.slot(part)
-            return None if part.name in _FORM else carry_unused(part, owner, into)
+            name = part.name
+            if name in _FORM:
+                return None
+            if name not in _SLOTTED:
+                return carry_unused(part, owner, into)
+            rest = f"{styles[name]};" if name in styles else f";{part.trail}"
+            return f"{part.lead}{block.spellings[name]}={rest}"
         if part.kind == pieces.VISUAL:
             return carry_visual(part, part is visuals[0], owner, parents, into)
         if part.kind == pieces.USER and MARK in part.fields:
@@ -125,7 +128,7 @@ class NodeCarrier:
 
     def _carry_links(self) -> None:
         block, into = self._block, self._into
-        entries = lists.raw_entries(block.fields.get("inputs", ""))
+        entries = lists.raw_entries(block.fields["inputs"]) if "inputs" in block.fields else []
         for parent, entry in zip(self._parents, entries, strict=False):
             if lists.unquoted(entry) and pieces.is_entry(entry):
                 into.carry((parent.id, self._sketch.id), pieces.LINK_NAME, entry, Aspect.ENDS)
@@ -151,6 +154,8 @@ class NodeCarrier:
         self._keep("cost", ["costs"], Aspect.STATES)
 
     def _carry_finding(self) -> None:
+        if self._block.fields.keys().isdisjoint(pieces.FINDING_FIELDS):
+            return
         aspects = [Aspect.FINDING, Aspect.STATES, Aspect.STATE_NAMES, Aspect.SPANS]
         if self._sketch.is_quantity or self._sketch.kind is Kind.UTILITY:
             aspects = [Aspect.FINDING, Aspect.DEFINITION]
@@ -163,7 +168,7 @@ class NodeCarrier:
         statement = outlines.statement_of(block, name, with_trail=True)
         if "//" in statement:
             family = (sketch, *self._parents)
-            names = [*link_names(block), *(word for member in family for word in self._labels(member))]
+            names = " ".join([block.fields.get("inputs", ""), *map(self._labels, family)])
             has_numbers = any(member.spans for member in family)
             if lists.has_only_labels(statement, self._row_count, names, has_numbers):
                 style.append(lists.LABELLED)
@@ -173,9 +178,9 @@ class NodeCarrier:
             style.append(lists.SHORT)
         return style
 
-    def _labels(self, member: Sketch) -> list[str]:
-        block = self._net[member.name]
-        return [member.name, *block.items("states"), *block.items("statetitles")]
+    def _labels(self, member: Sketch) -> str:
+        fields = self._net[member.name].fields
+        return f"{member.name} {fields.get('states', '')} {fields.get('statetitles', '')}"
 
     def _is_annotated(self, name: str, styles: Mapping[str, list[str]]) -> bool:
         if lists.LABELLED in styles[name]:

@@ -138,5 +138,7 @@ def has_comment(text: str) -> bool:
 
 def statement_of(block: Block, name: str, with_trail: bool = False) -> str:
     """Return the statement that gives a field its value. The block must have the field."""
-    part = next(part for part in reversed(block.parts) if isinstance(part, Statement) and part.name == name)
-    return text_of(part) + (part.trail if with_trail else "")
+    for part in reversed(block.parts):
+        if part.name == name and isinstance(part, Statement):
+            return text_of(part) + (part.trail if with_trail else "")
+    raise KeyError(name)

@@ -115,7 +115,7 @@ def _declare_all(
 def _names_in_formulas(net: Block) -> set[str]:
     """Return the words in the equations that become formulas. A utility keeps its table instead."""
     words: set[str] = set()
-    for block in net.blocks:
+    for block in net.blocks if any(map(is_constant, net.blocks)) else ():
         kind = block.text("kind").upper()
         if kind != "DECISION" and not (kind == "UTILITY" and block.items("functable")):
             words.update(re.findall(r"\w+", equation_text(block)), block.items("parents"))

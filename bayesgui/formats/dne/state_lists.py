@@ -10,7 +10,7 @@ from bayesgui.formats.export import Export
 from bayesgui.formats.file_numbers import reals, whole
 from bayesgui.formats.identifiers import identifiers, is_made_from
 from bayesgui.formats.sketch import Sketch
-from bayesgui.formats.syntax.blocks import Block, quoted
+from bayesgui.formats.syntax.blocks import Block, quoted, spelled_items
 from bayesgui.model import Node
 from bayesgui.model.carried import Aspect, StateOf
 from bayesgui.model.limits import check_state_count
@@ -20,9 +20,11 @@ from bayesgui.wording import unused_name
 
 def declare_with_states(block: Block, into: Assembly) -> Sketch:
     """Declare a node. A state is named by its title if it has no name, or just the title's legal form."""
-    levels = reals(block.items("levels"), endless=True).tolist()
+    levels = reals(block.items("levels"), endless=True).tolist() if "levels" in block.fields else []
     names = block.items("states")
-    titles = list(map(unquoted, raw_entries(block.fields.get("statetitles", ""))))
+    titles = (
+        list(map(unquoted, raw_entries(block.fields["statetitles"]))) if "statetitles" in block.fields else []
+    )
     if names or (titles and all(titles)):
         count = len(names or titles)
     elif block.text("discrete").upper() == "FALSE":
@@ -46,8 +48,7 @@ def _legal(names: tuple[str, ...]) -> list[str]:
 
 def carry_states(block: Block, sketch: Sketch, into: Assembly) -> None:
     """Carry each state's entries, and any list that those would not spell as the file does."""
-    ids = raw_entries(block.fields.get("states", ""))
-    ids = list(filter(None, ids))
+    ids = spelled_items(block.fields.get("states", ""))
     if ids != sketch.states or ids != _legal(tuple(ids)):
         for state, entry in enumerate(ids[: len(sketch.states)]):
             if pieces.is_entry(entry):

@@ -113,7 +113,7 @@ def _define_utility(block: Block, sketch: Sketch, words: list[str], into: Assemb
 
 def _probabilities(words: list[str], sketch: Sketch) -> Floats:
     """Parse a table's numbers, with NaN for each that is not set."""
-    numbers = reals(["0" if word in UNSET else word for word in words])
+    numbers = reals(words if UNSET.isdisjoint(words) else ["0" if word in UNSET else word for word in words])
     if not UNSET.isdisjoint(words):
         numbers[[word in UNSET for word in words]] = np.nan
     rows = math.prod(sketch.sizes)

@@ -14,7 +14,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)'
 _PIECE = re.compile(rf'\s*+((?:{_STRING}|[^;{{}}"]++)*+)([;{{}}]|\Z)', re.DOTALL)
 _SEMICOLON = re.compile(r"\s*+;")
 _BLANK_REST_OF_LINE = re.compile(r"[ \t]++(?=\n|\Z)")
-_WORD = re.compile(r"\w+")
+_NON_WORD = re.compile(r"\W")
 _FIELD = re.compile(r"(\w+)\s*[=:]\s*(.*)", re.DOTALL)
 _ITEM = re.compile(rf'{_STRING}|[^\s,()"]+', re.DOTALL)
 # An escape is bytes in octal, a continued line whose indentation a \| may end, or one character.
@@ -64,30 +64,27 @@ class Block:
     opening: str = ""
     parts: list["Statement | Block"] = field(default_factory=list)
     closing: str = ""
+    # These are the header's first word in lower case, and its last word.
+    kind: str = field(init=False)
+    name: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.kind = _NON_WORD.split(self.header, maxsplit=1)[0].lower()
+        self.name = self.header.split()[-1] if self.header else ""
 
     @property
     def source(self) -> str:
         """The block as it stands in the file. That of a whole file is the file's text."""
         return self.lead + self.opening + "".join(part.source for part in self.parts) + self.closing
 
-    @property
-    def kind(self) -> str:
-        """The header's first word, in lower case."""
-        word = _WORD.match(self.header)
-        return word[0].lower() if word else ""
-
-    @property
-    def name(self) -> str:
-        """The header's last word, or "" if there is no header."""
-        return self.header.split()[-1] if self.header else ""
-
     def items(self, name: str) -> list[str]:
         """Return the words and strings in a field. A missing field has none."""
-        return items(self.fields.get(name, ""))
+        return items(self.fields[name]) if name in self.fields else []
 
     def text(self, name: str) -> str:
         """Return a field's value as one text, without quotes. A missing field gives ""."""
-        return "".join(self.items(name)) if name in self.fields else ""
+        raw = self.fields.get(name, "")
+        return raw if not raw or raw.isalnum() else "".join(items(raw))
 
 
 def items(raw: str) -> list[str]:
@@ -149,7 +146,7 @@ def parse(source: str, comments: re.Pattern[str]) -> Block:
         if words:
             name = _add_statement(block, words, line)
             stop = piece.end() if mark == ";" else start + len(words)
-            end = _with_trail(source, text, stop)
+            end = stop if text.startswith("\n", stop) else _with_trail(source, text, stop)
             block.parts.append(Statement(name, source[kept_to:start], source[start:stop], source[stop:end]))
             kept_to = end
         if mark == "}":

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -95,6 +96,43 @@ def test_everything_comes_back_in_its_place(source):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_real_files_come_back(path):
     check_round_trip(disk.network_text(path.read_bytes()))
+
+
+def with_strangers(source):
+    """Return a file with a comment, a field and a block that no one has seen in every block."""
+    numbers = count()
+    added = '{{ /* Seen {0} */ Odd_{0} = (x, 1.50, "y; }}"); Deep D {{ Deeper E {{ Z = {0}; }}; }};'
+    strings_or_braces = r'"(?:[^"\\]|\\.)*"|\{'
+    return re.sub(
+        strings_or_braces,
+        lambda found: added.format(next(numbers)) if found[0] == "{" else found[0],
+        source,
+        flags=re.S,
+    )
+
+
+@pytest.mark.parametrize("source", [ORCHARD, POND], ids=["orchard", "pond"])
+def test_what_no_one_has_seen_comes_back_from_any_depth(source):
+    check_round_trip(with_strangers(source))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'node A { states = ("a b", 0, é); statetitles = ("x"); probs = (1, 1, 2); Foo = 1; Foo = 2; };',
+        "node A { states = (a, b); }; node a { states = (x, x); parents = (A); functable = (#0, #1); };",
+        'node A { states = (a, b); Title = ""; Comment = " x\\ty "; probs = (); user = 4; visual = 2; };',
+        "node A { states = (a, // first\n b); visual V1 { center = (x, y); link 7 { }; }; visual V2 { }; };",
+        "node D { kind = DECISION; states = (a, b); probs = (1, 0); };",
+        "node U { kind = UTILITY; functable = 5; };",
+        "node K { kind = CONSTANT; value = 2; }; node A { numstates = 2; parents = (K); probs = (1, 0); };"
+        ' node L { kind = CONSTANT; parents = (K); equation = "L (K) = 2 * K"; };',
+        "node A { numstates = 1; }; node T { kind = CONSTANT; visual V1 { center = (5, 5); }; };",
+        "node A { numstates = 2; visual V1 { center = (-50, 5); }; }; node T { kind = CONSTANT; };",
+    ],
+)
+def test_unusual_files_come_back(body):
+    check_round_trip(f"before; bnet N {{ stray words; {body} }}; // after")
 
 
 def test_our_own_export_is_written_again_as_it_was():
@@ -304,9 +342,9 @@ def essence(network, node):
     return node.kind, node.label, node.notes, node.unit, states, found
 
 
-def check_edits_win(source, seed, count):
+def check_edits_win(source, seed, edit_count):
     """Compare with the export of a network that carries nothing, and so can have nothing stale."""
-    network = randomly_edited(network_of(source), Random(seed), count)
+    network = randomly_edited(network_of(source), Random(seed), edit_count)
     try:
         plain = network_of(formats.written(replace(network, carried={}), ".dne")[0])
     except BayesError:

@@ -20,7 +20,7 @@ _SETTINGS = ("autocompile", "autoupdate", "whenchanged")
 # Netica's own line names the holder of the licence.
 _HEADER = re.compile(
     r"//\s*~->\[DNET-1\]->~.*\n?|// Written by bayesgui\n"
-    r"|//\s*File created by(?:.*\n//)??.*using Netica.*\n?(?://\s*on .*\n)?"
+    r"|//\s*File\s+created\s+by(?:.*\n//)??.*using\s+Netica.*\n?(?://\s*on .*\n)?"
 )
 
 

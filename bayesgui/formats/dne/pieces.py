@@ -78,7 +78,7 @@ SORTS = {
     "unit": "units",
     "unused": "equations",
 }
-_SHOWN_SORTS = {"cost": "Costs", "unit": "Units", "unused": "Equation"}
+_SHOWN_SORTS = {"cost", "unit", "unused"}
 _SILENT = {ENCODING, ANY_ORDER, LISTED}
 _SHAPES: dict[str, Any] = {
     AXES: tuple[list[tuple[str, list[str]]], list[str], list[str]],

@@ -146,7 +146,7 @@ def _declare_constant(
     assert note is not None
     notes[note] = block
     if block.text("value") or block.text("evidence"):
-        into.remarks.add("Constants that are no nodes here show as notes on the canvas", block.name)
+        into.remarks.add("Constants become notes on the canvas", block.name)
     return constant
 
 

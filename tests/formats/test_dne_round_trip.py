@@ -301,6 +301,17 @@ def test_an_edited_quantity_still_needs_no_intervals(pond):
     assert formula_texts(back.nodes, back.nodes.named("Depth")) == ["Normal(2 * Inflow, Spread)"]
 
 
+def test_a_node_without_a_table_gets_one_once_its_equation_cannot_be_written():
+    network = network_of(
+        "bnet N { node A { states = (a, b); probs = (0.5, 0.5); }; node X { discrete = FALSE;"
+        ' levels = (0, 2, 4); parents = (A); equation = "p (X | A) = A == a ? X ^ 2 : 1"; }; };'
+    )
+    text, remarks = exported(states.reorder_states(network, ids(network, "A"), [1, 0]))
+    assert "Only the table is written: X." in remarks[0]
+    rows = network_of(text).nodes.named("X").table.rows
+    assert rows == pytest.approx(np.array([[0.5, 0.5], [1 / 8, 7 / 8]]), abs=1e-3)
+
+
 def test_other_formats_list_what_stays_behind(orchard):
     (remark,) = (each for each in formats.written(orchard, ".xmlbif")[1] if "only a Netica file" in each)
     assert "user fields" in remark and "node sets" in remark

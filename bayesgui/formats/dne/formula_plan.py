@@ -9,12 +9,14 @@ from bayesgui.formats.equations.marks import mark_of
 from bayesgui.formats.export import Export
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.syntax.blocks import quoted
-from bayesgui.model import Formula, Id, Node
+from bayesgui.model import Formula, Id, Node, Quantity
 
 
 class FormulaPlan:
-    """`equations` has each formula's statement and mark. The `bare` nodes are written as the file had them,
-    with no new table. The `constants` are written as Netica's own, which need no links.
+    """How an export writes its formulas. `equations` has the statement and the mark of each.
+
+    The `bare` nodes get no new table, as in their file. The `altered` ones get other rows or numbers than the
+    model has. The `constants` are written as Netica's own, which need no links.
     """
 
     def __init__(self, export: Export, is_tabulated: bool) -> None:
@@ -36,8 +38,7 @@ class FormulaPlan:
             if not self.naming.heritages[node.id].had("equation")
         }
         self.equations = written_formulas(export, self._written, skipped=self._tabled)
-        if is_tabulated:
-            self.bare &= self.equations.keys()
+        self.bare &= {*self.equations, *self._tabled}
 
     @staticmethod
     def for_export(export: Export) -> "FormulaPlan":
@@ -54,7 +55,7 @@ class FormulaPlan:
     def _is_complete(self) -> bool:
         """Return True if each formula has a table already, or needs none."""
         uncut = {key for key in self.export.constants if len(self.export.sources[key].states) == 1}
-        settled = (self.bare & {*self.equations, *self._tabled}) | uncut
+        settled = self.bare | uncut
         return all(
             node.id in settled or (node.definition.has_table and not node.is_quantity)
             for node in self._formulas
@@ -73,11 +74,12 @@ class FormulaPlan:
         """Return False for an ordinary node that the file gave a single value, and that still has it."""
         heritage = self.naming.heritages[key]
         is_as_read = heritage.holds("value", "functable") or self.naming.carried_equation(key)
-        has_slider = getattr(self.export.sources[key].definition, "slider", None)
+        definition = self.export.sources[key].definition
+        has_slider = isinstance(definition, Quantity) and definition.slider is not None
         return (
             self._is_tabulated
             or not is_as_read
-            or bool(has_slider)
+            or has_slider
             or heritage.word("kind") in pieces.CONSTANT_KINDS
         )
 

@@ -76,9 +76,8 @@ class Naming:
         piece = self.heritages[key].fields.get(field)
         if piece is None:
             return None
-        text = ", ".join(outlines.as_block(piece.text).items(field)) if field == "parents" else None
-        if text is None:
-            text = outlines.as_block(piece.text).text(field)
+        block = outlines.as_block(piece.text)
+        text = ", ".join(block.items(field)) if field == "parents" else block.text(field)
         with suppress(Unclear):
             known = self.heritages[key].data(pieces.NAMES) or {}
             new = renamed(text, {word: self._named(key, word, states) for word, states in known.items()})

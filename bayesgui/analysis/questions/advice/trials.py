@@ -75,7 +75,11 @@ class Trials:
             self.strategy = self._engine.strategy(evidence, ask.progress)
         if self.strategy.locally_best:
             raise BayesError(_LOCALLY_BEST)
-        self._variants = variants = Variants(self.nodes, evidence, plain) if plain else None
+        # A strategy that took a local search, and was then proved the best, is too large for a batch.
+        was_searched = any(policy.locally_best for policy in self.strategy.policies.values())
+        self._variants = variants = (
+            Variants(self.nodes, evidence, plain) if plain and not was_searched else None
+        )
         self._histories = variants and histories_of(variants.nodes, variants.evidence, self.strategy.policies)
         self._has_totals = True
         self._most_variants = _MOST_VARIANTS

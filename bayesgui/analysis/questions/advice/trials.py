@@ -33,6 +33,7 @@ from bayesgui.progress import Progress, part_of
 # A batch has at most so many variants, and so many numbers in any one table.
 _MOST_VARIANTS = 400
 _MOST_CELLS = 200_000
+_FEW_VARIANTS = 4
 # A batch of decision trees is quickest while its work fits the processor's cache, unless it has very few.
 _TREE_WORK = 1_000_000
 _FEWEST_TREES = 12
@@ -75,14 +76,12 @@ class Trials:
             self.strategy = self._engine.strategy(evidence, ask.progress)
         if self.strategy.locally_best:
             raise BayesError(_LOCALLY_BEST)
-        # A strategy that took a local search, and was then proved the best, is too large for a batch.
-        was_searched = any(policy.locally_best for policy in self.strategy.policies.values())
-        self._variants = variants = (
-            Variants(self.nodes, evidence, plain) if plain and not was_searched else None
-        )
+        self._variants = variants = Variants(self.nodes, evidence, plain) if plain else None
         self._histories = variants and histories_of(variants.nodes, variants.evidence, self.strategy.policies)
         self._has_totals = True
         self._most_variants = _MOST_VARIANTS
+        if any(policy.partners for policy in self.strategy.policies.values()) and not self._can_batch():
+            self._variants = None
 
     def is_convex_in(self, varied: Input) -> bool:
         """Return True if an option's utility, times its situation's chance, is convex in an input."""
@@ -143,6 +142,14 @@ class Trials:
             outcomes.put(trials[: len(found.totals)], found)
             done += len(found.totals)
         return outcomes
+
+    def _can_batch(self) -> bool:
+        """Return False if even a few variants together have too many strategies to try."""
+        quick = [varied for varied in distinct_inputs(self.drawn, self.evidence) if self.is_quick(varied)]
+        if self._variants and quick:
+            sample = [{varied: varied.value} for varied in quick[:: math.ceil(len(quick) / _FEW_VARIANTS)]]
+            self._together(self._method(self._variants, []), list(sample), lambda _: self.ask.progress(0))
+        return self._most_variants == _MOST_VARIANTS
 
     def _together(self, method: _Method, settings: list[Setting], progress: Progress) -> Outcomes | None:
         """Return the outcomes of as many of the first settings as one batch can take, if it can take any."""

@@ -176,6 +176,12 @@ def test_an_equation_is_written_anew_where_a_new_name_would_change_its_meaning(p
     assert "Rain == none" in field(text, "node Mud", "equation")
 
 
+def test_a_state_is_not_taken_for_a_constant_of_its_new_name(orchard):
+    text, remarks = exported(states.rename_state(orchard, ids(orchard, "Spots"), 1, "Price"))
+    assert "Price" not in field(text, "node Spots", "equation")
+    assert remarks == ["Equations are written anew, without their comments: Spots."]
+
+
 def test_entries_and_rows_follow_a_new_order(orchard):
     network = states.reorder_states(orchard, ids(orchard, "Weather"), [2, 0, 1])
     network = structure.reorder_parents(network, ids(orchard, "Scab"), [2, 0, 1])

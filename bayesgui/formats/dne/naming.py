@@ -35,6 +35,7 @@ class Naming:
         export.use_identifiers(states_too=False, longest=LONGEST_NAME, kept=unchanged)
         self.names = {node.id: export.names[node.id] for node in export.nodes}
         self._name_notes()
+        self._constants = {self.names[key]: key for key in (*export.constants, *network.notes)}
         self.states = {
             node.id: StateLists(node, self.heritages[node.id].outline, export)
             for node in export.nodes
@@ -114,4 +115,8 @@ class Naming:
         if key == user and not node.spans and yes_state(as_read) != yes_state(node.states):
             raise Unclear
         states = self.states[key].words if old_states else []
+        for state in self._constants.keys() & set(states):
+            # Any equation can name any constant, so an edit must not give a state and a constant one name.
+            if state not in old_states or self._name_in_file(self._constants[state]) != state:
+                raise Unclear
         return Named(name, old_states, states, as_read != list(node.states), bool(node.spans))

@@ -57,7 +57,7 @@ def _attach_to_utility(
     formulas: Sequence[Syntax],
     selectors: Sequence[Sketch],
 ) -> None:
-    """Give a utility its formula, or else keep its whole table, with the equation in the notes."""
+    """Give a utility its formula, or else keep its whole table."""
     amount = replace(sketch, kind=Kind.CHANCE, table=None, is_quantity=True)
     define(into, amount, formulas, selectors, names=equation.names)
     assert amount.formula
@@ -67,11 +67,7 @@ def _attach_to_utility(
         sketch.parents = amount.parents
         sketch.formula = formula
         return
-    if into.program:
-        into.remarks.add("Utilities use their tables, and not their equations", sketch.name)
-    else:
-        sketch.notes = f"{sketch.notes.strip()}\n\nEquation: {equation.text.strip()}".strip()
-        into.losses.add("Utilities keep their tables, and their equations move into the notes", sketch.name)
+    into.remarks.add("Utilities use their tables, and not their equations", sketch.name)
     formula = with_constants(formula, amount.parents)
     if formula.has_table and math.prod(formula.shape) == sketch.table.size:
         stored = sketch.table.rows

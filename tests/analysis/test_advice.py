@@ -149,6 +149,8 @@ def test_the_oil_wildcatter_tests_between_two_chances_of_a_dry_hole():
     assert analyst.thresholds("Test fee when Test = test").flips == pytest.approx([-12.5])
     drilling = analyst.thresholds("P(Oil = dry)", decision="Drill", situation={"Result": "open"})
     assert drilling.flips == pytest.approx([44 / 65]) and "Result = open" in drilling.sentence
+    # The fee of the test counts, as it does in the policy's table.
+    assert drilling.utilities["walk away"][1:] == pytest.approx([-10] * (len(drilling.values) - 1))
     grid = analyst.advice_map("P(Oil = dry)", "P(Oil = wet)").best
     assert [grid[0.5, 0.25], grid[0.0, 0.5], grid[1.0, 0.5]] == [["test"], ["no test"], []]
 

@@ -12,6 +12,7 @@ from bayesgui.analysis.questions.advice.nearest import nearest_flips
 from bayesgui.analysis.questions.advice.one_way import Span, one_way
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.advice.two_way import two_way
+from bayesgui.analysis.questions.situation_totals import with_all_utilities
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.model import Nodes
 
@@ -82,7 +83,7 @@ class NamedAdvice:
         self, name: str, decision: str | None, situation: Mapping[str, str] | None, span: Span | None
     ) -> Thresholds:
         choice = self._choice(decision, situation or {})
-        found = one_way(self._trials, choice, self._input(name), span)
+        found = with_all_utilities(self._trials, one_way(self._trials, choice, self._input(name), span))
         curves = zip(self._nodes[choice.decision].states, found.utilities.T.tolist(), strict=True)
         return Thresholds(
             [stretch.low for stretch in found.stretches[1:]],

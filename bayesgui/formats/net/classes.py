@@ -10,10 +10,12 @@ from bayesgui.formats.net.forms import Form, parts_in
 from bayesgui.formats.net.positions import Positions
 from bayesgui.formats.net.references import with_names
 from bayesgui.formats.net.scopes import Scope, free_name
-from bayesgui.formats.syntax.blocks import PERCENT_COMMENTS, Block, items, without_comments
+from bayesgui.formats.syntax.blocks import PERCENT_COMMENTS, Block, without_comments
 
 _POSITION = re.compile(r"\bposition\s*=[^;]*;", re.IGNORECASE)
-_NUMBER = re.compile(r"(?<![\w.])\d*\.?\d+(?:[eE][-+]?\d+)?")
+_TABLE = re.compile(r"\bdata\s*=[-+\d\s().e]*;", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|{_NUMBER.pattern}|\w+|[^\s;]', re.DOTALL)
 
 
 class Part(NamedTuple):
@@ -189,4 +191,6 @@ def in_order(parts: list[Part]) -> list[Part]:
 def _meaning(text: str) -> tuple[str, ...]:
     """Return the words of a class, without its positions, its comments or the spelling of its numbers."""
     plain = _POSITION.sub("", without_comments(text, PERCENT_COMMENTS))
-    return tuple(f"{float(word):.12g}" if _NUMBER.fullmatch(word) else word for word in items(plain))
+    # A table's brackets may be laid out anew, but those of an expression count.
+    words = _TOKEN.findall(_TABLE.sub(lambda table: re.sub("[()]", " ", table[0]), plain))
+    return tuple(f"{float(word):.12g}" if _NUMBER.fullmatch(word) else word for word in words)

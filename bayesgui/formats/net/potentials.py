@@ -37,11 +37,14 @@ class Reading:
         if rows.any(axis=1).all() and max(map(len, words)) <= _EXACT_DIGITS:
             self.sums = " ".join(map(repr, rows.sum(axis=1).tolist()))
         else:
-            self.is_rounded = not self.is_reordered
+            self.is_rounded = True
 
     def is_plain(self, sketch: Sketch) -> bool:
-        """Return True if the node's table has all the numbers of the potential's data."""
-        return sketch.table is not None and not len(sketch.table.review_rows) and not self.is_rounded
+        """Return True if the node's table is to be written in the place of the potential's data."""
+        table = sketch.table
+        if table is None or self.is_reordered:
+            return table is not None
+        return not (self.is_rounded or len(table.review_rows) or len(table.unbalanced_rows))
 
 
 class PotentialReader:

@@ -202,6 +202,9 @@ class Assembly:
         if sketch.kind is Kind.UTILITY:
             sketch.table = Utility(np.nan_to_num(values), np.isnan(values[..., 0]))
             return
+        if values.min() >= 0:  # Most tables are whole, and this is the quickest way to tell.
+            sketch.table = Table(values)
+            return
         unset = (np.isnan(values) | (values == _PLACEHOLDER)).any(axis=-1)
         values[unset] = 1 / shape[-1]
         if (values < 0).any():

@@ -154,6 +154,27 @@ def test_what_an_edit_makes_false_is_dropped_and_listed():
     assert text.count("experience") == 1 and not re.search("fading|Zipf|night", text)
 
 
+def test_experience_and_policies_follow_reordered_parents_and_states():
+    network = network_of(BOILER.replace("((0 1) (1 0))", "((0 1) (0.75 0.25))"))
+    network = structure.reorder_parents(network, key(network, "Pressure"), [1, 0])
+    for name, order in (("Valve", [2, 0, 1]), ("Vent", [1, 0])):
+        network = states.reorder_states(network, key(network, name), order)
+    text, remarks = exported(network)
+    values = {
+        (path[-1].split()[2], field): words[1:]
+        for path, field, words in entries(text)
+        if path and "|" in path[-1]
+    }
+    assert values["Pressure", "experience"] == (1, 4, 60, 2, 5, 70) and remarks == ""
+    assert values["Pressure", "fading"] == (0.8, 0.9, 1, 0.7, 0.9, 1)
+    assert values["Vent", "data"] == (1, 0, 0.25, 0.75)
+
+
+def test_rows_of_zeros_and_long_weights_come_back():
+    source = BOILER.replace("( 0 0.2 0.8 )", "( 0 0 0 )").replace("1 8 1", "1 8.1234567890123457 1")
+    assert changes(source, network_of(source)) == ([], "")
+
+
 def test_a_state_takes_its_label_and_its_description_along():
     network = network_of(BOILER)
     text, _ = exported(states.reorder_states(network, key(network, "Valve"), [2, 1, 0]))

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bayesgui.formats.export import Export
-from bayesgui.formats.net import pieces, syntax
+from bayesgui.formats.net import axes, pieces, syntax
 from bayesgui.formats.net.references import reference
 from bayesgui.formats.net.syntax import EXPRESSIONS
 from bayesgui.formats.syntax.blocks import PERCENT_COMMENTS, items
 from bayesgui.model import Formula, Id, Network, Node
-from bayesgui.model.carried import Piece
+from bayesgui.model.carried import Aspect, Piece
 
 # These stand in a potential, unlike the other values that a node carries.
 _OF_DECLARATION = re.compile(r"label|hr_\w*desc|subtype|state_values|dslxtype|.*(noisy|cpttype).*")
@@ -53,10 +53,21 @@ class AsRead:
         return _TOKEN.sub(rename, text)
 
 
+def potential_values(export: Export, node: Node) -> dict[str, Piece]:
+    """Return the values that a node carries for its potential, by field."""
+    carried = pieces.values_of(export, node.id)
+    return {name: piece for name, piece in carried.items() if not _OF_DECLARATION.fullmatch(name)}
+
+
 def as_read(export: Export, node: Node) -> AsRead:
     """Return what a node carries for its potential, and remark on what an edit has made false."""
-    carried = pieces.values_of(export, node.id)
-    values = {name: piece for name, piece in carried.items() if not _OF_DECLARATION.fullmatch(name)}
+    values = potential_values(export, node)
+    for name, piece in values.items():
+        if Aspect.MEMBERS in piece.aspects:
+            order = export.carried(node.id, pieces.AXES) or ""
+            values[name] = piece._replace(
+                text=axes.in_present_order(piece.text, order, export, node, name == "data")
+            )
     block = pieces.block_of(export, node.id, pieces.POTENTIAL)
     kept = AsRead(
         node.parents,
@@ -66,19 +77,19 @@ def as_read(export: Export, node: Node) -> AsRead:
         sums=export.carried(node.id, pieces.SUMS) or "",
     )
     if node.definition.has_counts:
-        kept = without(kept, ["experience"], export, node)
+        kept = _without(kept, ["experience"], export, node)
     if "model_data" not in values:
-        return without(kept, EXPRESSIONS, export, node)
+        return _without(kept, EXPRESSIONS, export, node)
     network = export.network
     read = [network.nodes_as_read.get(name) for name in values["model_data"].mentions]
     parents = tuple(parent.id for parent in read if parent) or node.parents
     labels = _renamed_labels(export, [network.nodes[key] for key in (node.id, *parents)])
     if labels is None or not _can_read(network, node, parents):
-        return without(kept, EXPRESSIONS, export, node)
+        return _without(kept, EXPRESSIONS, export, node)
     return replace(kept, parents=parents, labels=labels)
 
 
-def without(kept: AsRead, fields: Sequence[str], export: Export, node: Node) -> AsRead:
+def _without(kept: AsRead, fields: Sequence[str], export: Export, node: Node) -> AsRead:
     """Return it without these values, and remark on those that the model does not have."""
     values = dict(kept.values)
     if "model_data" in fields and "model_data" in values and isinstance(node.definition, Formula):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.net import pieces, row_comments, syntax
+from bayesgui.formats.net import axes, pieces, row_comments, syntax
 from bayesgui.formats.net.forms import BLANK, NAMED, SHORT, UNLABELLED, Form, closed
 from bayesgui.formats.net.names import Names
 from bayesgui.formats.net.potentials import Reading
@@ -114,6 +114,8 @@ class Carrier:
         form = self._form(block, sketch.name)
         for field in block.fields:
             self._field_of_potential(form, field, sketch, reading, is_derived)
+        if any(_can_follow(field, sketch, block) for field in block.fields):
+            self._into.carry(sketch.id, pieces.AXES, axes.axes_of(sketch), Aspect.MEMBERS)
         if reading.sums and not is_derived:
             self._into.carry(sketch.id, pieces.SUMS, reading.sums, Aspect.DEFINITION)
         has_names = names.around or sketch.is_quantity or "model_data" in form or "model_nodes" in form
@@ -141,6 +143,8 @@ class Carrier:
             mentions = [parent.name for parent in parents.values()] if reads_beliefs else []
             text = row_comments.removed(f"{value}\n{statement.trail}" if only_heads else value, parents)
             text = text.rstrip() if only_heads else text
+            if _can_follow(field, sketch, reading.block) and not is_commented:
+                aspects = tuple(Aspect.MEMBERS if aspect is Aspect.FAMILY else aspect for aspect in aspects)
             self._into.carry(sketch.id, f"{sort} {field}", text, *aspects, mentions=mentions)
             form.set(field, BLANK, trail)
 
@@ -217,6 +221,14 @@ def _subject_of(block: Block) -> str:
     """Return the name of the node that a block declares, or is the potential of."""
     return (
         "".join(syntax.family_in(block)[:1]) if block.kind == "potential" else syntax.name_declared_by(block)
+    )
+
+
+def _can_follow(field: str, sketch: Sketch, block: Block) -> bool:
+    """Return True for a table over the parents' states, which can be put in their order after an edit."""
+    is_policy = field == "data" and sketch.kind is Kind.DECISION
+    return (is_policy or field in ("experience", "fading")) and axes.fits(
+        block.fields[field], sketch, is_policy
     )
 
 

@@ -34,6 +34,7 @@ DESCRIPTION = "description"
 LOCAL_NAME = "name"  # This is a class, and what the node was called in it.
 SUMS = "sums"  # These are the sums of its rows, where those were weights.
 CLONE = "clone"  # It is a temporal clone of the node that this mentions.
+AXES = "axes"  # These are its parents and all their states, in the order of its carried tables.
 MISSING = "missing"  # The file gave it no numbers.
 BOUND = "bound"  # It has the states with which it was bound to an instance's input.
 # A group has this if its class came from another file, and a network these.
@@ -64,7 +65,7 @@ _UNASKED = re.compile(
         | \w+enginegenerator\w+ | bayesgui\w* | dslx(position\w+|type)
         | {_HR}(color|compile|cpt_font|dbn|font|grid|monitor|oobn|propagate|toolbar|zoom|realname)_\w+
         | {_HR}(\w+_link|information_arc|node_label_style|instantiated_in|groups_usergroupsno|node_states)
-        | {_HR}(nodesize|link(mode|group)\w*|iscollapsed|\w+_order|interfacenode_\w+)
+        | {_HR}(desc|nodesize|link(mode|group)\w*|iscollapsed|\w+_order|interfacenode_\w+)
     )=.*
     | (dslxextra_definitionx\w+|diagnosistype|ismapvariable)=(false|auxiliary) | {_HR}group=0
     | dslxsubmodel=root\ submodel | id=variable\d+ | excludepolicy=include\ whole\ cpt | (in|out)puts=.*
@@ -83,7 +84,7 @@ def describe(piece: Piece) -> Description | None:
         if sort == SPELLING:
             return None
         words = _SORTS.get(sort) or _SORTS.get(field) or f"“{field}” attributes"
-        return Description(words, " ".join(piece.text.split()) if sort == EQUATION else "")
+        return Description(words, piece.text.strip()[1:-1].strip() if sort == EQUATION else "")
     if sort in (INNER, OUTER):
         kinds = [part.kind for part in parts_in(piece.text) if isinstance(part, Block)]
         if sort == OUTER and kinds == ["class"]:
@@ -105,7 +106,7 @@ def _describe_fact(piece: Piece) -> Description | None:
     elif place == END:
         if parts_in(text):
             raise BayesError("Only comments can end a file.")
-    elif place not in (CLONE, MISSING, BOUND, BESIDE, OURS, ENCODING):
+    elif place not in (AXES, CLONE, MISSING, BOUND, BESIDE, OURS, ENCODING):
         raise BayesError(f"A NET file has no place “{place[:40]}”.")
     return Description(_SORTS[place], "".join(items(text))) if place == DESCRIPTION else None
 
@@ -133,7 +134,7 @@ def _describe_block(sort: str, block: Block) -> Description | None:
         f"{block.spellings[name]} = {value}" for name, value in values.items() if is_authored(name, value)
     ]
     if authored:
-        return Description("attributes", "\n".join(authored))
+        return Description("attributes", "; ".join(authored))
     if instance:
         return Description("instances of classes", instance.class_name)
     if values.get("inputs") or values.get("outputs"):

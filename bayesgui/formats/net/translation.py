@@ -1,19 +1,20 @@
 """Puts the mathematics of a network in Hugin's terms, and keeps its author's own wherever they still hold."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from copy import copy
 
 from bayesgui.formats.equations.beside_tables import Written, written_formulas
 from bayesgui.formats.equations.marks import mark_of
 from bayesgui.formats.export import Export, digits
-from bayesgui.formats.net import declarations, quantities
-from bayesgui.formats.net.as_read import AsRead, as_read, without
+from bayesgui.formats.net import declarations, pieces, quantities
+from bayesgui.formats.net.as_read import AsRead, as_read, potential_values
 from bayesgui.formats.net.expressions import ExpressionWriter
 from bayesgui.formats.net.gaussians import gaussians_of
 from bayesgui.formats.net.quantities import CONTINUOUS, FUNCTION, Uncut
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.unrolling import MustUnroll
 from bayesgui.model import Id, Node, Nodes, Quantity
+from bayesgui.model.carried import Piece
 
 
 class Translation:
@@ -25,8 +26,7 @@ class Translation:
 
     def __init__(self, export: Export, drawn: Nodes, is_theirs: bool) -> None:
         self.export = export.without_tables()
-        self.kept = {node.id: as_read(export, node) for node in export.nodes}
-        self._drop_unfit(drawn, ())
+        self.kept = {node.id: _carried_by(export, node, drawn) for node in export.nodes}
         uncut = self._as_declared(drawn) if is_theirs else None
         self.uncut = uncut or self._converted(drawn)
         export = self.export
@@ -37,7 +37,7 @@ class Translation:
             for key, source in export.sources.items()
             if source.is_quantity and self.uncut.keywords.get(key) != quantities.declared_as(export, key)
         }
-        self._drop_unfit(drawn, self.changed)
+        self._drop_unfit(drawn)
         self._add_remembered_arcs()
         self._written = self._formulas(export, self.uncut)
         self.marks = self._marks() if uncut is None else {}
@@ -96,27 +96,21 @@ class Translation:
         self.export = self.export.with_tables()
         return Uncut(dict.fromkeys(self.export.constants, FUNCTION), {})
 
-    def _drop_unfit(self, drawn: Nodes, changed: Collection[Id]) -> None:
+    def _drop_unfit(self, drawn: Nodes) -> None:
         """Let go of the author's values where the export has changed a node, or one of its parents."""
         export = self.export
         for node in export.nodes:
             kept = self.kept.setdefault(node.id, AsRead(node.parents))
-            source, original = export.sources[node.id], drawn.get(node.id)
-            is_same = original and (original.parents, original.definition) == (
-                source.parents,
-                source.definition,
-            )
-            is_weighed = node.id in drawn.utilities and bool(drawn.dag.children[node.id])
-            if not is_same or is_weighed or not {node.id, *kept.parents}.isdisjoint(changed):
-                without(kept, list(kept.values), export, node)
-                self.kept[node.id] = AsRead(node.parents)
+            is_same = _is_same(drawn.get(node.id), export.sources[node.id]) and node.id not in export.reworked
+            if not is_same or not self.changed.isdisjoint([node.id, *kept.parents]):
+                self.kept[node.id] = _given_up(export, node, kept.values)
 
     def _add_remembered_arcs(self) -> None:
         export = self.export
         nodes = export.network.nodes
         for key, remembered in ({} if nodes.limited_memory else nodes.earlier_knowledge()).items():
-            node, kept = nodes[key], self.kept[key]
-            without(kept, list(kept.values), export, node)
+            node = nodes[key]
+            _given_up(export, node, self.kept[key].values)
             self.kept[key] = AsRead((*node.parents, *remembered))
             export.remarks.add(
                 "Hugin's decisions do not remember, so each gets an arc from all it knows", node.name
@@ -144,3 +138,21 @@ class Translation:
             if len(self.export.sources[key].states) > 1:
                 marks[key] = mark_of(self.export.sources[key])
         return {key: mark for key, mark in marks.items() if mark}
+
+
+def _carried_by(export: Export, node: Node, drawn: Nodes) -> AsRead:
+    """Return what a node carries for its potential, unless a time slice has given it another."""
+    if _is_same(drawn.get(node.id), node):
+        return as_read(export, node)
+    return _given_up(export, node, potential_values(export, node))
+
+
+def _is_same(original: Node | None, node: Node) -> bool:
+    return original is not None and (original.parents, original.definition) == (node.parents, node.definition)
+
+
+def _given_up(export: Export, node: Node, values: Mapping[str, Piece]) -> AsRead:
+    """Remark on the values that a node cannot keep, and return what is left."""
+    for field, piece in values.items():
+        pieces.remark_on_unfit(export, field, piece, node.id)
+    return AsRead(node.parents)

@@ -22,6 +22,7 @@ _SCRIPTS = (
     "session",
     "dom",
     "curves",
+    "values",
     "courses",
     "guesses",
     "rows",

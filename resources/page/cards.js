@@ -127,14 +127,9 @@ function quantityView(session, card) {
   if (card.isSettable) {
     element.append(field);
     curve.picture.addEventListener("click", (event) => {
-      session.enterValue(card, curve.valueAt(shareAcross(event, curve.picture)));
+      enterValue(session, card, curve.valueAt(shareAcross(event, curve.picture)));
     });
-    field.addEventListener("change", () => {
-      const { variable } = session.inView(card);
-      if (Number.isFinite(field.valueAsNumber)) session.enterValue(card, field.valueAsNumber);
-      else if (field.validity.badInput) session.refuse(`The value of ${card.label} must be a number.`);
-      else if (session.findings.has(variable)) session.retract(variable);
-    });
+    field.addEventListener("change", () => enterTyped(session, card, field.value));
   }
   return {
     element,
@@ -150,7 +145,7 @@ function quantityView(session, card) {
       setText(summary, isHidden ? "" : quantityInWords(session, card));
       if (guess) setText(tail, `you guessed ${figure(guess[0], 8)}`);
       else setText(tail, isHidden || value !== null ? "" : tailInWords(card, now));
-      field.value = String(value ?? "");
+      field.value = value === null ? "" : figure(value, 12);
       if (!isHidden) curve.update();
     },
   };
@@ -174,7 +169,7 @@ function constantView(session, card) {
   list.setAttribute("aria-label", card.label);
   list.addEventListener("change", () => {
     if (list.selectedIndex === own) session.retract(session.inView(card).variable);
-    else session.enterValue(card, values[list.selectedIndex]);
+    else enterValue(session, card, values[list.selectedIndex]);
   });
   element.append(list);
   return {
@@ -195,11 +190,13 @@ const BODIES = {
 };
 
 /**
+ * @param {Session} session
  * @param {Card} card
- * @param {Finding | undefined} finding
  */
-function badgeOf(card, finding) {
-  if (!finding || card.kind === "decision") return "";
+function badgeOf(session, card) {
+  const finding = session.findings.get(session.inView(card).variable);
+  if (!finding) return card.isSettable && session.model.marksSettable ? "you can set this" : "";
+  if (card.kind === "decision") return "";
   if (card.kind === "constant") return "changed";
   if (finding.isForced) return "forced";
   return knownState(finding) < 0 ? "narrowed" : "observed";
@@ -231,7 +228,8 @@ function cardView(session, card, box) {
     element: place(element, box, card.colour),
     update() {
       const { variable } = session.inView(card);
-      setText(badge, badgeOf(card, session.findings.get(variable)));
+      setText(badge, badgeOf(session, card));
+      badge.classList.toggle("offer", !session.findings.has(variable));
       element.classList.toggle("known", session.isKnown(variable));
       element.classList.toggle("concealed", session.hidden.has(card));
       for (const each of parts) each.update();

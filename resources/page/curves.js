@@ -3,6 +3,19 @@
 /** An axis leaves out this much of the chance at either end. */
 const UNSHOWN_TAIL = 0.002;
 
+/**
+ * Returns how much of a cell lies above `low`, and no higher than `high`.
+ * @param {Grid} grid
+ * @param {number} cell
+ * @param {number} low
+ * @param {number} high
+ */
+function shareWithin(grid, cell, low, high) {
+  const [start, end] = [grid.lows[cell], grid.highs[cell]];
+  if (start === end) return Number(low < start && start <= high);
+  return Math.max(Math.min(end, high) - Math.max(start, low), 0) / (end - start);
+}
+
 class Curve {
   /**
    * @param {Grid} grid
@@ -30,11 +43,7 @@ class Curve {
    * @param {number} high
    */
   chanceWithin(low, high) {
-    return this.chances.reduce((sum, p, cell) => {
-      const [start, end] = [this.grid.lows[cell], this.grid.highs[cell]];
-      if (start === end) return low < start && start <= high ? sum + p : sum;
-      return sum + (p * Math.max(Math.min(end, high) - Math.max(start, low), 0)) / (end - start);
-    }, 0);
+    return this.chances.reduce((sum, p, cell) => sum + p * shareWithin(this.grid, cell, low, high), 0);
   }
 
   /** @param {number} share */

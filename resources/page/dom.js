@@ -51,12 +51,13 @@ function button(className, text, onClick) {
 }
 
 /**
+ * A field of the type "number" would drop what it does not like, and so read >1000 as 1000.
  * @param {string} label
  * @param {string} placeholder
  */
 function numberField(label, placeholder) {
   const field = make("input", "");
-  Object.assign(field, { type: "number", step: "any", placeholder });
+  Object.assign(field, { type: "text", autocomplete: "off", enterKeyHint: "done", placeholder });
   field.setAttribute("aria-label", label);
   return field;
 }

@@ -28,9 +28,15 @@ function guessView(session, card) {
   const element = make("div", "guess", ...rows, button("badge", "Reveal", reveal));
 
   function reveal() {
-    const numbers = fields.map((field) => field.valueAsNumber);
-    const mean = Number.isFinite(numbers[0]) ? numbers : "Enter a guess first.";
-    const guess = card.states.length ? guessedShares(numbers) : mean;
+    const texts = fields.map((field) => field.value.replace("%", "").trim());
+    const numbers = texts.map(readNumber);
+    const unread = texts.find((text, i) => text && Number.isNaN(numbers[i]));
+    const mean = texts[0] ? numbers : "Enter a guess first.";
+    const guess = unread
+      ? `“${unread}” is not a number.`
+      : card.states.length
+        ? guessedShares(numbers)
+        : mean;
     if (typeof guess === "string") {
       session.refuse(guess);
       return;

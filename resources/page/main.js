@@ -11,8 +11,10 @@ function cardsToShow({ cards, watched, showsDiagram }) {
   const places = [...cards.keys()];
   if (showsDiagram) return { onStage: places, asResults: [] };
   const onStage = places.filter((place) => cards[place].isSettable || cards[place].isGuessed);
-  const wanted = watched.length ? [...new Set(watched.map((line) => line.card))] : places;
-  return { onStage, asResults: wanted.filter((place) => !onStage.includes(place)) };
+  // Without a watch list, the advice comes first, and then the effects before their causes.
+  const decisions = places.filter((place) => cards[place].kind === "decision");
+  const wanted = watched.length ? watched.map((line) => line.card) : [...places, ...decisions].reverse();
+  return { onStage, asResults: [...new Set(wanted)].filter((place) => !onStage.includes(place)) };
 }
 
 /**
@@ -65,10 +67,12 @@ function start() {
   const results = resultsView(session, shownCards, watched, (card) =>
     diagram.visit(elementOf(model.cards.indexOf(card))),
   );
+  const headline = headlineView(session);
+  part("results").append(headline.element);
   if (asResults.length) part("results").append(make("h2", "", "Results"), ...asResults.map(elementOf));
   part("results").append(results.element);
 
-  const views = [...stripViews(session), ...cards.values(), diagram, results];
+  const views = [...stripViews(session), ...cards.values(), diagram, headline, results];
   function update() {
     for (const view of views) view.update();
     speakChange(session, shownCards);

@@ -111,6 +111,8 @@ interface Model {
   worth: Worth | null;
   time: { steps: number; stepName: string } | null;
   showsDiagram: boolean;
+  /** The diagram has locked nodes, so the others must stand out. */
+  marksSettable: boolean;
   notation: { point: string; group: string };
   drawing: Drawing;
 }

@@ -122,9 +122,22 @@ function movedLines(session, cards, visit) {
   return [heading, ...(lines.length ? lines : [make("p", "muted", nothing)])];
 }
 
-/** @param {Session} session */
-function guessingTask({ hidden }) {
-  return `Guess ${listed([...hidden].map((card) => card.label))}, and then press Reveal.`;
+/**
+ * Says what is still to be guessed, and puts each guess beside its answer.
+ * @param {Session} session
+ */
+function guessLines(session) {
+  const sentences = [...session.guesses].map(([card, guess]) => {
+    const { label, variable } = session.inView(card);
+    if (!card.states.length) {
+      return `You guessed ${withUnit(figure(guess[0], 8), card.unit)} for ${label}. It is ${quantityInWords(session, card)}.`;
+    }
+    const answer = percentOf(session.answer.beliefs[variable], 0);
+    return `You guessed ${figure(100 * guess[0], 3)}% for ${label} = ${card.states[0]}. It is ${answer}.`;
+  });
+  const waiting = [...session.hidden].map((card) => card.label);
+  if (waiting.length) sentences.push(`Guess ${listed(waiting)} on the card, and then press Reveal.`);
+  return sentences.map((sentence) => make("p", "task", sentence));
 }
 
 /** @param {Session} session */
@@ -153,14 +166,17 @@ function resultsView(session, cards, watched, visit) {
         watchedLines(session, session.model.cards[card], state),
       );
       const heading = lines.length ? [make("h2", "", "Watching")] : [];
-      const task = session.hidden.size ? [make("p", "task", guessingTask(session))] : [];
-      element.replaceChildren(
-        ...task,
-        ...worthLines(session),
-        ...heading,
-        ...lines,
-        ...movedLines(session, cards, visit),
-      );
+      element.replaceChildren(...heading, ...lines, ...movedLines(session, cards, visit));
     },
   };
+}
+
+/**
+ * What matters most comes first, where a phone shows it too.
+ * @param {Session} session
+ * @returns {View}
+ */
+function headlineView(session) {
+  const element = make("div", "lines");
+  return { element, update: () => element.replaceChildren(...guessLines(session), ...worthLines(session)) };
 }

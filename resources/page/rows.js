@@ -68,14 +68,15 @@ class StateRow {
     this.element = make("button", "state", name, this.bar.element, this.figure, this.aside);
     this.element.type = "button";
     this.element.dataset.state = card.states[state];
-    if (card.isSettable) this.element.addEventListener("click", (event) => this.click(event));
-    else this.element.setAttribute("aria-disabled", "true");
+    this.element.addEventListener("click", (event) => this.click(event));
+    if (!card.isSettable) this.element.setAttribute("aria-disabled", "true");
   }
 
   /** @param {MouseEvent} event */
   click(event) {
     const canRuleOut = this.card.kind === "chance" && this.card.states.length > 1;
-    if (event.shiftKey && canRuleOut) this.session.ruleOut(this.card, this.state);
+    if (!this.card.isSettable) this.session.refuse(`On this page, ${this.card.label} cannot be set.`);
+    else if (event.shiftKey && canRuleOut) this.session.ruleOut(this.card, this.state);
     else this.session.toggle(this.card, this.state);
   }
 
@@ -97,7 +98,7 @@ class StateRow {
     const change =
       card.kind === "chance" && !session.isKnown(variable) ? session.changeOf(variable, state) : 0;
     const chance = percentOf(belief, state);
-    const guessed = guess === undefined ? "" : `${figure(100 * guess, 3)}%`;
+    const guessed = guess === undefined ? "" : `${Math.round(100 * guess)}%`;
     this.bar.update(session, variable, state, guess);
     setText(this.figure, worth || chance);
     setText(this.aside, guessed ? `◆${guessed}` : changeInFigures(change));

@@ -107,29 +107,6 @@ class Session {
   }
 
   /**
-   * Enters a value of a quantity, which stands for the cell that holds it.
-   * @param {Card} card
-   * @param {number} value
-   */
-  enterValue(card, value) {
-    const { variable, label, grid } = /** @type {Required<Copy>} */ (this.inView(card));
-    const allowed = new Map(this.model.limits).get(variable);
-    const slack = 1e-9 * Math.abs(value);
-    /** @param {number} cell */
-    const holds = (cell) => grid.lows[cell] - slack <= value && value <= grid.highs[cell] + slack;
-    const cells = [...grid.lows.keys()].filter((cell) => holds(cell) && (allowed?.[cell] ?? 1));
-    const words = `${label} = ${withUnit(figure(value, 8), card.unit)}`;
-    if (!cells.length) {
-      this.refuse(`${words} is not among the values that this page can answer for.`);
-      return;
-    }
-    // A single value has a cell of its own, between two intervals that touch it.
-    const cell = cells.find((each) => grid.lows[each] === grid.highs[each]) ?? cells[0];
-    const weights = certainty(grid.lows.length, cell);
-    this.enter({ variable, weights, isForced: card.kind === "constant", words, value });
-  }
-
-  /**
    * @param {number} variable
    * @param {number} state
    * @returns {Finding}
@@ -147,7 +124,7 @@ class Session {
   }
 
   /** @param {Finding} finding */
-  enter(finding) {
+  enter(finding, warning = "") {
     const findings = new Map(this.findings);
     findings.delete(finding.variable);
     const made = this.waitsFor(finding).flatMap((decision) => this.decide(decision, findings));
@@ -156,7 +133,7 @@ class Session {
     const notice = made.length
       ? `That comes after a decision, so the best choice was made first: ${choices}.`
       : "";
-    this.change(findings, finding.words, notice);
+    this.change(findings, finding.words, `${notice} ${warning}`.trim());
   }
 
   /**

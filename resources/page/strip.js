@@ -38,6 +38,8 @@ function findingsView(session) {
       if (findings.some((finding) => session.isReaders(finding))) parts.push(clear);
       if (session.model.cards.some((card) => card.isGuessed && !session.hidden.has(card))) parts.push(again);
       element.replaceChildren(...parts);
+      // The newest finding stays in sight. Waiting for the frame spares a layout.
+      requestAnimationFrame(() => element.scrollTo(findings.length ? element.scrollWidth : 0, 0));
     },
   };
 }

@@ -32,7 +32,7 @@ def test_the_difference_that_intervals_make_is_given_beside_the_editors_own_figu
     )
     assert float(page) > 1.3
     assert prepared.is_rough
-    assert "sds were up to" in prepared.caveats[-1] and "Y" not in prepared.caveats[-1]
+    assert "spreads were off by up to" in prepared.caveats[-1] and "Y" not in prepared.caveats[-1]
 
 
 def test_a_page_that_is_far_off_before_any_finding_is_refused(monkeypatch):

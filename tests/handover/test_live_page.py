@@ -203,7 +203,7 @@ def test_a_worksheet_hides_a_belief_everywhere_until_it_is_guessed(reader):
     reader.tab.get_by_label("Your guess for Bronchitis, yes").fill("60")
     reader.tab.keyboard.press("Enter")
     assert reader.state("Bronchitis", "no").get_attribute("aria-label").endswith("16.6%, you guessed 40%")
-    assert "83.4%" in reader.text("#results")
+    assert reader.text(".task") == "You guessed 60% for Bronchitis = yes. It is 83.4%."
     reader.tab.get_by_role("button", name="Guess again").click()
     assert "Bronchitis" not in reader.beliefs()
 
@@ -267,6 +267,33 @@ def test_quantities_follow_a_typed_value_closely_and_the_page_says_that_they_are
     reader.tab.keyboard.press("Enter")
     assert reader.text("#notice") == "X = 7 is not among the values that this page can answer for."
     assert "fixed intervals" in reader.tab.locator("aside").text_content()
+
+
+def test_typed_numbers_and_ranges_are_read_strictly(reader):
+    reader.open(written("X = Normal(1000, 200)"))
+
+    def typed(text):
+        reader.tab.get_by_label("The value of X").fill(text)
+        reader.tab.keyboard.press("Enter")
+        return reader.text("#findings").removesuffix(" × Clear"), reader.text("#notice")
+
+    assert typed(">1000") == ("X > 1,000", "")
+    assert reader.quantities()["X"][0] == approx(1000 + 200 * np.sqrt(2 / np.pi), abs=1)
+    assert typed("900..1,100.5") == ("X between 900 and 1,100.5", "")
+    assert typed(" 1,200 ") == ("X = 1,200", "")
+    for text in ("950,5", "1.2.3", "9..1", "about 900", "1e999"):
+        findings, notice = typed(text)
+        assert findings == "X = 1,200" and notice.startswith(f"“{text}” was not entered.")
+    assert typed("1.7e3")[1] == "X = 1,700 is an unusual value, for which this page's figures are rougher."
+
+
+def test_a_diagram_marks_what_may_be_set_and_says_why_a_click_elsewhere_does_nothing(reader):
+    network = drawn("A>B")
+    reader.open(choosing(network, settable=frozenset({ids(network, "A")})))
+    assert reader.tab.locator(".card .badge").all_text_contents() == ["you can set this", ""]
+    reader.state("B", "s0").click(force=True)
+    assert reader.text("#notice") == "On this page, B cannot be set."
+    assert_beliefs(reader, Engine(network).posteriors())
 
 
 def test_a_policy_with_a_threshold_is_followed(reader):

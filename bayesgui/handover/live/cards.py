@@ -48,6 +48,7 @@ class ModelRecord:
             if network.nodes.has_time
             else None,
             "showsDiagram": network.handover.shows_diagram,
+            "marksSettable": network.handover.shows_diagram and network.handover.settable is not None,
             "notation": local_notation()._asdict(),
         }
 

@@ -10,7 +10,7 @@ from bayesgui.model import Evidence, Finding, Id, Network, Nodes
 from bayesgui.model.timeline import drawn_id
 
 # A reader's value of a quantity is tried at these quantiles of its prior.
-_USUAL_VALUES = (0.1, 0.9)
+_TRIED_VALUES = (0.01, 0.1, 0.5, 0.9, 0.99)
 
 
 def can_hold(nodes: Nodes, evidence: Evidence) -> bool:
@@ -57,7 +57,7 @@ def single_choices(nodes: Nodes) -> Iterator[Evidence]:
 def _findings_of(priors: Beliefs, key: Id) -> list[Finding]:
     node = priors.nodes[key]
     if node.is_quantity and (curve := priors.curve(key)):
-        values = curve.quantiles(_USUAL_VALUES).tolist()
+        values = curve.quantiles(_TRIED_VALUES).tolist()
         if curve.spread:
             # People type round numbers, unless those are not among the quantity's values.
             digits = 1 - math.floor(math.log10(curve.spread))

@@ -10,7 +10,7 @@ from bayesgui.inference import Beliefs, Engine
 from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Network, Nodes
 from bayesgui.model.utility_words import worth_name, worth_text
 from bayesgui.progress import Progress
-from bayesgui.wording import counted, figure, listed, points, whole
+from bayesgui.wording import counted, figure, listed, points
 
 
 class Measure(NamedTuple):
@@ -22,11 +22,17 @@ class Measure(NamedTuple):
     in_brief: Callable[[float], str]
 
 
-_STATE = Measure(5e-4, 0.02, 0.05, lambda size: f"probabilities were up to {points(size)} points off")
-_MEAN = Measure(5e-3, 0.2, 0.25, lambda size: f"means were up to {figure(size, 2)} of their sd off")
-_SD = Measure(5e-3, 0.3, math.inf, lambda size: f"sds were up to {whole(math.ceil(100 * size))}% off")
+def _per_cent(share: float) -> str:
+    return f"{figure(100 * share, 2)}%"
+
+
+_STATE = Measure(
+    5e-4, 0.02, 0.05, lambda size: f"probabilities were off by up to {points(size)} percentage points"
+)
+_MEAN = Measure(5e-3, 0.2, 0.25, lambda size: f"averages were off by up to {_per_cent(size)} of the spread")
+_SD = Measure(5e-3, 0.3, math.inf, lambda size: f"spreads were off by up to {_per_cent(size)}")
 _WORTH = Measure(
-    1e-6, 0.02, math.inf, lambda size: f"utilities were up to {figure(100 * size, 2)}% of the stakes off"
+    1e-6, 0.02, math.inf, lambda size: f"utilities were off by up to {_per_cent(size)} of what is at stake"
 )
 _REFUSAL = Measure(0, math.inf, 0.5, lambda _: "the page had no answer for some")
 

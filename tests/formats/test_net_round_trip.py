@@ -315,6 +315,11 @@ def test_a_damaged_piece_is_a_clear_error(old, new):
         formats.written(native.read(saved.replace(old, new)), ".net")
 
 
+def test_a_stray_quote_does_not_hide_the_rest_of_a_file():
+    with pytest.raises(BayesError, match=r'Line 3: A " is missing or stray'):
+        network_of('node A { states = ("a" "b"); }\n\npotential" (A) { data = (1 3); }')
+
+
 def check_same(network, back, titles=True):
     """Compare the copies of the nodes with those that a reader makes of an export."""
     nodes, copies = network.flat.nodes, back.flat.nodes

@@ -120,7 +120,7 @@ def _check_value(text: str) -> None:
 def _describe_block(sort: str, block: Block) -> Description | None:
     instance = syntax.instance_in(block)
     is_fitting = {
-        HEADER: block.kind == "net" or re.fullmatch(r"class\s+\S+", block.header, re.IGNORECASE),
+        HEADER: block.kind in ("net", "class"),
         NODE: syntax.declaration_in(block)[0],
         POTENTIAL: syntax.family_in(block),
         INSTANCE: instance,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block, Statement
+from bayesgui.formats.syntax.scanner import LineError
 
 KEYWORDS = ["net", "node", "potential", "class", "discrete", "continuous", "decision", "utility"]
 KEYWORDS += ["function", "instance", "temporal", "normal"]
@@ -17,6 +18,7 @@ TEMPORAL = re.compile(r"temporal\s+(\w+)\s*:\s*(\w+)", re.IGNORECASE)
 # SamIam stops at a character past U+00FF, and pyAgrum at an escaped quote. Both pass over an octal escape.
 AWKWARD = re.compile(r'"|[^\x00-\xff]')
 BEFORE_VALUE = re.compile(r"\w+(?:\s|%[^\n]*+)*+[=:]\s*")
+_CLOSED_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 _NAMES = re.compile(NAME)
 _INSTANCE = re.compile(r"instance\s+(\w+)\s*:\s*(\w+)\s*\(([^;()]*)(?:;([^()]*))?\)", re.IGNORECASE)
 _BINDING = re.compile(r"(\w+)\s*=\s*(\w+)")
@@ -86,6 +88,13 @@ def renamed_root(block: Block, name: str) -> str:
 def parse(text: str) -> Block:
     """Return a block that holds the whole text. Raise LineError if it is ill formed."""
     root = blocks.parse(text, blocks.PERCENT_COMMENTS)
+    last = root.parts[-1] if root.parts else None
+    # A string that is not closed runs to the end, and would take all that follows it in silence.
+    if isinstance(last, Statement) and '"' in _CLOSED_STRING.sub(
+        "", blocks.without_comments(last.words, blocks.PERCENT_COMMENTS)
+    ):
+        line = text.count("\n", 0, text.rindex(last.words)) + 1
+        raise LineError('A " is missing or stray, here or further on.', line)
     for holder in (root, *root.blocks):
         if holder.others:
             _join_instances(holder)

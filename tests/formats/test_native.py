@@ -9,7 +9,9 @@ import pytest
 import bayesgui
 from bayesgui import BayesError, Engine
 from bayesgui.formats import native
+from bayesgui.model import Network, Table
 from tests.support.networks import example, ids, random_evidence, random_network, rows
+from tests.support.quantities import with_table, written
 
 VERSION_1 = Path(__file__).with_name("version-1.bayesgui")
 
@@ -104,3 +106,12 @@ def test_saving_keeps_a_link_and_private_permissions(tmp_path):
         0o600,
         "Headache",
     )
+
+
+def test_the_placeholder_rows_of_a_table_that_is_kept_with_a_formula_stay_marked():
+    network = written("High = Sign = yes", network=with_table(Network(), "Sign", ["yes", "no"], [0.4, 0.6]))
+    high = network.nodes.named("High")
+    stored = Table([[0.9, 0.1], [0.5, 0.5]], np.array([False, True]))
+    network = network.with_nodes(replace(high, definition=replace(high.definition, stored=stored)))
+    reopened = native.read(native.write(network, None), None)
+    assert reopened.nodes.named("High").table.review_rows.tolist() == [1]

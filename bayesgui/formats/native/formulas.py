@@ -36,13 +36,17 @@ def read_state_formula(record: StateFormulaRecord, context: NodeContext) -> Stat
     stored = None
     if record.stored is not None:
         rows = context.numbers(record.stored, math.prod(context.shape[:-1]))
-        stored = Table(np.reshape(rows, context.shape))
+        review = np.isin(np.arange(len(rows)), record.stored_review).reshape(context.shape[:-1])
+        stored = Table(np.reshape(rows, context.shape), review)
     return StateFormula(**_fields(record, context), stored=stored)
 
 
 def write_state_formula(formula: StateFormula, node: Node, nodes: Mapping[Id, Node]) -> StateFormulaRecord:
-    stored = None if formula.stored is None else formula.stored.rows.tolist()
-    return StateFormulaRecord(**_keys(node, nodes), stored=stored)
+    stored = formula.stored
+    if stored is None:
+        return StateFormulaRecord(**_keys(node, nodes))
+    review = stored.review_rows.tolist()
+    return StateFormulaRecord(**_keys(node, nodes), stored=stored.rows.tolist(), stored_review=review)
 
 
 def read_utility_formula(record: FormulaRecord, context: NodeContext) -> UtilityFormula:

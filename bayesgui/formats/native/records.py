@@ -60,6 +60,7 @@ class QuantityRecord(FormulaRecord, kw_only=True):
 
 class StateFormulaRecord(FormulaRecord, kw_only=True):
     stored: list[list[float]] | None = None
+    stored_review: list[int] = []
 
 
 class MemberRecord(_Record, kw_only=True):

@@ -1,11 +1,26 @@
 """The errors that users are meant to read."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LONGEST_CITED = 300
+_CITED = re.compile(rf"(?<=“)[^“”]+(?=”)|\S{{{_LONGEST_CITED},}}")
+
 
 class BayesError(ValueError):
-    """A refusal whose message is one plain line that names the cause."""
+    """A refusal whose message is one plain line that names the cause.
+
+    A message may cite any text from a user or a file. Its line breaks become spaces, and a long one is cut.
+    """
+
+    def __str__(self) -> str:
+        return _CITED.sub(_shortened, " ".join(super().__str__().splitlines()))
+
+
+def _shortened(cited: re.Match[str]) -> str:
+    text = cited[0]
+    return text if len(text) < _LONGEST_CITED else f"{text[:60]}…{text[-20:]}"
 
 
 class NoNumbers(BayesError):

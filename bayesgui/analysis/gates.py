@@ -40,7 +40,10 @@ def gates_of(
 
 
 def _gates(nodes: Nodes, evidence: Evidence, given: Set[Id], aside: Set[Id]) -> Gates:
-    return Gates(acting_dag(nodes, evidence), *known_and_hinted(nodes, evidence, given, aside))
+    dag = acting_dag(nodes, evidence)
+    # A constant tells nothing about any parents that it has, and so it opens no path above it.
+    idle = {(parent, key) for key in nodes.constants if key not in aside for parent in dag.parents[key]}
+    return Gates(dag.without(idle) if idle else dag, *known_and_hinted(nodes, evidence, given, aside))
 
 
 def known_and_hinted(

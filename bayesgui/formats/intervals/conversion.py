@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.intervals.cutting import intervals_for, single_values
+from bayesgui.formats.intervals.cutting import can_be_cut, intervals_for, single_values
 from bayesgui.formats.intervals.sizes import MOST_INTERVALS, interval_counts
 from bayesgui.formats.intervals.tabulating import Parent, means_of, reach_of, table_of
 from bayesgui.formats.remarks import Remarks
@@ -76,6 +76,11 @@ class _Converter:
                 is_known = key in network.evidence and network.evidence[key].value is not None
                 curves = (answer.curve(key) for answer in (beliefs[:1] if is_known else beliefs))
                 self._curves[key] = [curve for curve in curves if curve is not None]
+                if not all(map(can_be_cut, self._curves[key])):
+                    raise BayesError(
+                        f"The values of “{node.label}” are too large or too small to be cut into intervals. "
+                        "Give it another unit or scale."
+                    )
         self._pins = _thresholds(self._old)
         self._values = {key: single_values(curves) for key, curves in self._curves.items()}
         fewest = {}

@@ -9,12 +9,19 @@ import numpy as np
 from bayesgui.formulas.special import special
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Floats
+from bayesgui.model.limits import MAX_QUANTITY_VALUE
 from bayesgui.model.numeric import Span, Spans
 
 # What lies beyond this share of a curve, on either side, needs no intervals of its own.
 _TAIL = 1e-6
 # A single value that is at least this likely gets a state of its own.
 _SPIKE = 0.05
+
+
+def can_be_cut(curve: Curve) -> bool:
+    """Return False if a curve's values are so large or so small that arithmetic on its edges would fail."""
+    size = float(abs(curve.quantiles([_TAIL, 1 - _TAIL])).max())
+    return size == 0 or 1 / MAX_QUANTITY_VALUE < size < MAX_QUANTITY_VALUE
 
 
 def single_values(curves: Sequence[Curve]) -> list[float]:

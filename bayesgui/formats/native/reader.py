@@ -21,7 +21,7 @@ from bayesgui.formats.native.records import (
     NodeRecord,
     WatchRecord,
 )
-from bayesgui.formats.syntax.records import json_errors
+from bayesgui.formats.syntax.records import BAD_ESCAPE, json_errors
 from bayesgui.model import (
     Arc,
     Evidence,
@@ -127,6 +127,8 @@ def _parse(text: str) -> FileRecord[NodeRecord]:
         file: FileRecord[NodeRecord] = msgspec.convert(content, generic_file[node_record_type()])
     except msgspec.ValidationError as error:
         raise BayesError(f"{error}.") from None
+    except UnicodeEncodeError:
+        raise BayesError(BAD_ESCAPE) from None
     return file
 
 

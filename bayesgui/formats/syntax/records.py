@@ -11,6 +11,8 @@ from bayesgui.errors import BayesError
 
 Record = TypeVar("Record")
 
+BAD_ESCAPE = "One of its texts has an escape that stands for no character."
+
 
 @contextmanager
 def json_errors() -> Iterator[None]:
@@ -18,7 +20,7 @@ def json_errors() -> Iterator[None]:
     try:
         yield
     except UnicodeEncodeError:
-        raise BayesError("One of its texts has an escape that stands for no character.") from None
+        raise BayesError(BAD_ESCAPE) from None
     except json.JSONDecodeError as error:
         raise BayesError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
     except RecursionError:

@@ -9,7 +9,7 @@ from functools import cached_property
 from bayesgui.formulas.tree import Draw, Input, parts, results
 from bayesgui.inference.quantities.compiler import compiled
 from bayesgui.inference.quantities.extrapolation import extrapolated
-from bayesgui.inference.quantities.gaussian.block import TooManyCombinations
+from bayesgui.inference.quantities.gaussian.block import BeyondAlgebra
 from bayesgui.inference.quantities.gaussian.part import LinearPart
 from bayesgui.inference.quantities.gaussian.posterior import Posterior
 from bayesgui.inference.quantities.merging import merged
@@ -46,7 +46,7 @@ class Attempts:
         self._grid_seconds: dict[int, float] = {}
         self.exact: Solution | None = None
         if self._core and self._core.part.has_all_findings:
-            with suppress(TooManyCombinations):
+            with suppress(BeyondAlgebra):
                 self.exact = self._core.solution(progress)
 
     @cached_property
@@ -139,7 +139,7 @@ class Attempts:
     def _linear_posterior(self, evidence: Evidence, progress: Progress) -> Posterior | None:
         try:
             return Posterior(LinearPart(self.nodes, self._variables, evidence), progress)
-        except TooManyCombinations:
+        except BeyondAlgebra:
             return None
 
     @cached_property

@@ -11,6 +11,7 @@ from bayesgui.formulas.tree import Call, Draw, Expression, Input, InState, OwnSt
 from bayesgui.inference.contraction.run import drawn
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Floats, Id, Node, Nodes
+from bayesgui.model.limits import MAX_QUANTITY_VALUE
 from bayesgui.model.numeric import bounded
 
 _CASES = 1500
@@ -37,8 +38,18 @@ class Undefined(BayesError):
         self.node = node.id
 
 
+class TooGreat(BayesError):
+    """A quantity's values are so great that their squares, or sums of those, would overflow."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(
+            f"The values of “{node.label}” go beyond ±1e100, which is the limit. "
+            "Check its formula, or work with its logarithm."
+        )
+
+
 def check_defined(nodes: Nodes, variables: Variables, evidence: Evidence) -> None:
-    """Raise Undefined if a formula lacks a value in a sample of cases that have the known values."""
+    """Raise Undefined or TooGreat if a formula fails in a sample of cases that have the known values."""
     formulas = [key for key, node in nodes.items() if not node.definition.has_table]
     needed = nodes.dag.ancestors(formulas)
     sample = _Sample(nodes, variables)
@@ -93,6 +104,8 @@ class _Sample:
         share = is_missing.sum() / max(self._counts.sum(), 1)
         if share > _TOLERATED:
             raise Undefined(node, share, self._reason(node.formula.as_one, lookup, is_missing))
+        if np.mean((abs(values) > MAX_QUANTITY_VALUE) & self._counts) > _TOLERATED:
+            raise TooGreat(node)
         return values
 
     def _evaluated(self, expression: Expression, lookup: Lookup) -> Floats:

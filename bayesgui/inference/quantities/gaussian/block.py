@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from bayesgui.inference.quantities.gaussian.linear import Equation, States, combinations
 from bayesgui.inference.quantities.solution import OutOfReach
 from bayesgui.model import Floats, Id
+from bayesgui.model.limits import MAX_QUANTITY_VALUE
 from bayesgui.progress import Progress
 
 MOST_COMBINATIONS = 20_000
@@ -32,7 +33,9 @@ _REDUNDANT = 1e-11
 _AGREEMENT = 1e-9
 
 
-class TooManyCombinations(OutOfReach):
+class BeyondAlgebra(OutOfReach):
+    """The quantities depend on too many combinations of states, or their values would overflow."""
+
     def __init__(self) -> None:
         super().__init__("The quantities depend on too many combinations of states for an exact answer.")
 
@@ -52,7 +55,7 @@ class Block:
     """`equations` come after those that they use, and none uses one that is `observed`.
 
     For each combination of the `selectors`, `log_likelihoods` has the logarithm of the observations' density,
-    and `ranks` has how many of them were not settled already. It raises TooManyCombinations.
+    and `ranks` has how many of them were not settled already. It raises BeyondAlgebra.
     """
 
     def __init__(
@@ -74,7 +77,7 @@ class Block:
         self.noise_count = len(noisy)
         held = max(len(self._observed), len(equations) / 10)
         if count > MOST_COMBINATIONS or count * len(noisy) * held > _MOST_HELD:
-            raise TooManyCombinations
+            raise BeyondAlgebra
         self._directions = np.zeros((count, len(self._observed), len(noisy)))
         self._shift = np.zeros((count, len(noisy)))  # This is the posterior mean of the noises.
         self.log_likelihoods = np.zeros(count)
@@ -139,10 +142,12 @@ class Block:
                 uses[parent] -= 1
                 if not uses[parent]:
                     del kept[parent]
+            if max(size.max(), magnitude.max()) > MAX_QUANTITY_VALUE:
+                raise BeyondAlgebra  # The other methods refuse such values too, and name the node.
             if uses[key]:
                 kept[key] = mean, loadings, np.sqrt(np.vecdot(loadings, loadings))
                 if len(kept) * loadings.size > _MOST_HELD:
-                    raise TooManyCombinations
+                    raise BeyondAlgebra
             yield _Row(key, mean, loadings, size, magnitude, noise > 0)
 
     def _batches(self, rows: Iterator[_Row]) -> Iterator[list[_Row]]:

@@ -11,7 +11,7 @@ from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN
 from bayesgui.inference.contraction.factors import Factor
 from bayesgui.inference.contraction.pieces import Piece, TooLarge, plan_for
 from bayesgui.inference.contraction.run import Contraction
-from bayesgui.inference.quantities.gaussian.block import TooManyCombinations
+from bayesgui.inference.quantities.gaussian.block import BeyondAlgebra
 from bayesgui.inference.quantities.solution import Impossible
 from bayesgui.inference.triangulation import Scope
 from bayesgui.model import Floats
@@ -22,7 +22,7 @@ class Joint:
     """The product of discrete factors and of likelihoods, which are flat and in logarithms.
 
     It has each variable's `beliefs`, and flat `marginals` for the sets of variables that are `asked` for.
-    It raises Impossible or TooManyCombinations.
+    It raises Impossible or BeyondAlgebra.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Joint:
         try:
             plan = plan_for([scope for scope, _ in (*pieces, *scaled)], sizes, (), progress)
         except TooLarge:
-            raise TooManyCombinations from None
+            raise BeyondAlgebra from None
         log_tables = [logs.reshape([sizes[v] for v in scope]) for scope, logs in scaled]
         try:
             with PLAIN.guard():

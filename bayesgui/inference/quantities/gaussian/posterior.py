@@ -12,7 +12,7 @@ from bayesgui.graph.dag import search
 from bayesgui.inference.contraction.arithmetic import TINY
 from bayesgui.inference.contraction.pieces import Piece
 from bayesgui.inference.quantities.curve import Curve, certain
-from bayesgui.inference.quantities.gaussian.block import Block, TooManyCombinations
+from bayesgui.inference.quantities.gaussian.block import BeyondAlgebra, Block
 from bayesgui.inference.quantities.gaussian.joint import Joint
 from bayesgui.inference.quantities.gaussian.linear import combinations
 from bayesgui.inference.quantities.gaussian.mixture import Mixture, in_bands
@@ -30,7 +30,7 @@ _DENSITY_PENALTY = 2_000.0
 
 
 class Posterior:
-    """The linear part given the findings that it takes in. It raises Impossible or TooManyCombinations.
+    """The linear part given the findings that it takes in. It raises Impossible or BeyondAlgebra.
 
     The `blocks` have the observed quantities and their ancestors, and `variables` are the discrete ancestors
     of all the findings. Nothing else has any bearing on `log_evidence`.
@@ -75,7 +75,7 @@ class Posterior:
         pieces = dict(part.pieces)
         for variable, threshold in part.thresholds.items():
             if threshold.subject in normals:
-                with suppress(TooManyCombinations):
+                with suppress(BeyondAlgebra):
                     pieces[variable] = self._tabulated(variable, threshold, *normals[threshold.subject])
         for variable, piece in part.below.items():
             if all(parent in pieces for parent in piece.scope[:-1]):
@@ -131,7 +131,7 @@ class Posterior:
                 continue
             selectors = {variable for key in members for variable in equations[key].selectors}
             if math.prod(self._sizes[variable] for variable in selectors) <= _FEW_COMBINATIONS:
-                with suppress(TooManyCombinations):
+                with suppress(BeyondAlgebra):
                     blocks.append(self._block(members, progress))
                 continue
             blocks += dict.fromkeys(informed_with[key] for key in members if key in informed_with)
@@ -142,7 +142,7 @@ class Posterior:
                 needed = set(search([last], self._parents))
                 for block in {informed_with[key] for key in needed if key in informed_with}:
                     needed.update(block.equations)
-                with suppress(TooManyCombinations):
+                with suppress(BeyondAlgebra):
                     blocks.append(self._block(needed, progress))
                     waiting -= needed
         return blocks
@@ -173,7 +173,7 @@ class Posterior:
         selectors = tuple(sorted({*block.selectors, *threshold.selectors}))
         shape = [self._sizes[member] for member in selectors]
         if math.prod([*shape, *threshold.table.shape[-2:]]) > _MOST_THRESHOLD_CELLS:
-            raise TooManyCombinations
+            raise BeyondAlgebra
         states = combinations(selectors, self._sizes)
         by_band = in_bands(means, sds, threshold.bands).reshape(*block.shape, 1, -1)
         by_band = by_band[tuple(states[member] for member in block.selectors)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.inference.quantities.gaussian.block import TooManyCombinations
+from bayesgui.inference.quantities.gaussian.block import BeyondAlgebra
 from bayesgui.inference.quantities.gaussian.part import LinearPart
 from bayesgui.inference.quantities.gaussian.posterior import Posterior
 from bayesgui.inference.quantities.sampling.proposal import TooFewCases, effective_size
@@ -41,7 +41,7 @@ def drawn_cases(
     """
     check_defined(nodes, variables, evidence)
     core = None
-    with suppress(TooManyCombinations):
+    with suppress(BeyondAlgebra):
         core = Posterior(LinearPart(nodes, variables, evidence), progress)
     sampler = Sampler(nodes, variables, evidence, core, progress)
     recipe = sampler.recipe

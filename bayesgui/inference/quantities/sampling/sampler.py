@@ -78,6 +78,7 @@ class Sampler:
         kept = np.flatnonzero((logs > -np.inf) & (is_defined > 0))
         return Batch(cases, kept, logs[kept], logs[is_defined == 0])
 
+    @np.errstate(all="ignore")  # Values near the largest float overflow, and then have no mean.
     def solution(self, size: int, progress: Progress, seed: int = 0) -> Solution:
         """Return the estimate from lattices of this size."""
         rng = np.random.default_rng([size, seed])

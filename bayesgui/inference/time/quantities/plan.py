@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.formulas.tree import Expression, Input, Reference, axes_of, parts
+from bayesgui.formulas.tree import Expression, Input, OwnState, Reference, axes_of, parts
 from bayesgui.graph.dag import search
 from bayesgui.inference.quantities.gaussian.comparisons import SUBJECT, Test, as_test
 from bayesgui.inference.quantities.gaussian.linear import NotLinear
@@ -119,6 +119,8 @@ class Plan:
         test = as_test(expression, quantities - constants.keys(), constants, stage.bands)
         if any(isinstance(part, Reference) and part != SUBJECT for part in parts(test.result)):
             raise NotLinear
+        if any(isinstance(part, OwnState) for part in parts(test.subject)):
+            raise NotLinear  # It chooses among its own states, but by no test of a quantity that varies.
         return test
 
     def _random_ancestors_of_findings(self) -> set[Id]:

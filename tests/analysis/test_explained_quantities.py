@@ -18,10 +18,11 @@ from bayesgui.cli import main
 from bayesgui.inference.named import evidence_from
 from bayesgui.inference.quantities.gaussian.linear import NotLinear
 from bayesgui.model import Finding, FindingKind, Network
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import formulas, structure
 from bayesgui.progress import unwatched
 from tests.analysis.test_explanation import open_paths_by_hand
 from tests.support.hybrid_diagrams import hiring
+from tests.support.networks import ids
 from tests.support.quantities import project_risk, with_table, written
 
 
@@ -343,3 +344,10 @@ def test_a_constant_can_be_either_end_of_seeing_versus_doing():
     analyst = Analyst(written("k = 3", "X = Normal(k, 1)", "Y = Normal(X + k, 1)"))
     assert analyst.seeing_versus_doing({"X": 5}, "k")[:3] == (3, 3, 3)
     assert analyst.seeing_versus_doing({"k": 4}, "Y")[:3] == (pytest.approx(6), None, pytest.approx(8))
+
+
+def test_a_constant_opens_no_route_through_a_parent_that_it_ignores():
+    network = written("A = Gamma(2, 1)", "B = A * Uniform(1, 2)", "C = A * B", "k = 2", "D = A + B")
+    network = structure.add_arc(network, ids(network, "C", "k"))
+    (step,) = Analyst(network).explain("B", {"D": 9}).steps
+    assert sorted(path for path, _ in step.routes) == [["D", "A", "B"], ["D", "B"]]

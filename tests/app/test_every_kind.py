@@ -4,7 +4,6 @@ No worker or slot may raise anything but BayesError, and nothing may show a stan
 """
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,44 +14,18 @@ from bayesgui.app import exports
 from bayesgui.document.view_state import Page
 from bayesgui.formats import native, results
 from bayesgui.inference.named import evidence_from
-from bayesgui.model import Network
-from bayesgui.model.edits import diagnosis, formulas, handing, scenarios, watching
+from bayesgui.model.edits import handing, scenarios, watching
 from bayesgui.model.handover import ReportPart
 from bayesgui.model.watching import Watch
 from bayesgui.panels.pages import PAGES, TABS
 from bayesgui.panels.question import Question
-from tests.support.hybrid_diagrams import with_decision, with_utility
+from tests.support.models import FINDINGS, every_kind
 from tests.support.networks import ids
-from tests.support.quantities import with_table, written
 from tests.support.reports import report_of, text_of
 from tests.support.time_models import cohort, random_time_model, tracking
 
 LEAKS = re.compile(r"any value|\((?:step|payoff|as seen|gauge) \d|\bnan\b|Traceback|np\.float")
 LEAKS_IN_TIME = re.compile(r"any value|\((?:payoff|as seen|gauge) \d|\bnan\b|Traceback|np\.(float|int)")
-FINDINGS = {
-    "none": ({}, {}),
-    "a value and a state": ({"Reading": 14, "Crack": "yes"}, {}),
-    "a range, a likelihood and an intervention": ({"Load": ">9", "Storm": [3, 1]}, {"Rate": 3}),
-}
-
-
-def every_kind(with_decisions, findings="none"):
-    network = with_table(Network(), "Storm", ["yes", "no"], [0.2, 0.8])
-    network = written("Rate = 2", "Load | Storm = Normal(13, 2) ; Normal(9, 1.5)", network=network)
-    network = formulas.set_cuts(network, ids(network, "Load"), [11])
-    network = with_table(network, "Crack", ["yes", "no"], [[0.1, 0.9], [0.7, 0.3]], ["Load"])
-    network = written("Reading = Normal(Load, 1)", "Cost = Rate * Load", "Over = Cost > 25", network=network)
-    cost = network.nodes.named("Cost")
-    network = network.with_nodes(replace(cost, definition=replace(cost.definition, unit="€")))
-    if with_decisions:
-        network = with_decision(network, "Repair", ["yes", "no"], ["Reading"])
-        network = written("Loss | Repair = 22 ; Cost", network=network)
-        network = with_utility(network, "Payoff", "30 - Loss")
-    network = diagnosis.set_faulty(network, ids(network, "Over"), [0])
-    network = diagnosis.set_cost(network, ids(network, "Reading", "Crack"), 2)
-    network = watching.watch(network, [Watch(node.id) for node in network.nodes.values()])
-    network = scenarios.add(network, "High", evidence_from(network.nodes, {"Reading": 13}, {}))
-    return replace(network, evidence=evidence_from(network.nodes, *FINDINGS[findings]))
 
 
 def texts_in(widget):

@@ -8,6 +8,7 @@ import gc
 import os
 import threading
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
@@ -16,10 +17,15 @@ from PySide6.QtWidgets import QApplication
 from bayesgui.app.actions import MENU_BAR
 from bayesgui.app.menus import walk
 from bayesgui.panels.pages import PAGES
+from tests.support.formula_user import FormulaUser
 from tests.support.random_user import ENDS_THE_RUN, RandomUser
 from tests.support.user import User, assert_nothing_left
+from tests.support.working_user import WorkingUser
 
 EVENTS = int(os.environ.get("BAYESGUI_EVENTS", "100000"))
+# Each has a kind of user and a number of steps. No number of models is a multiple of their number.
+TURNS = [(RandomUser, 600), (RandomUser, 600), (partial(RandomUser, in_time=True), 600), (FormulaUser, 150)]
+TURNS += 7 * [(WorkingUser, 80)]
 
 
 def megabytes():
@@ -34,8 +40,9 @@ def test_a_long_day(application, qtbot, tmp_path):
         (folder := tmp_path / str(seed)).mkdir()
         user = User(qtbot, folder)
         print(f"seed {seed}", end=" ", flush=True)
-        with RandomUser(user, seed, in_time=seed % 3 == 0) as someone:
-            someone.go_on(600)
+        kind, steps = TURNS[seed % len(TURNS)]
+        with kind(user, seed) as someone:
+            someone.go_on(steps)
         user.leave()
         seed, events, tried = seed + 1, events + user.events, tried + someone.tried
         del user, someone

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.formats import native
-from bayesgui.model import Network
+from bayesgui.model import Kind, Network
 from bayesgui.model.edits.formulas import readers_of_intervals
 from tests.support.quantities import with_table, written
 from tests.support.random_user import RandomUser
@@ -18,6 +18,8 @@ FORMULAS = [
     "if(Market = low, 1, {})",
     "{} +",
     "Tri\t",
+    "{}[t-1] + 1",
+    "total({})",
 ]
 COMMANDS = [
     "Change to: ",
@@ -36,6 +38,9 @@ COMMANDS += ["Paste", "Hide numbers", "Add numbers", "Edit formula", "Rename"]
 class FormulaUser(RandomUser):
     def __init__(self, user, seed):
         super().__init__(user, seed)
+        self._open_model(seed)
+
+    def _open_model(self, seed):
         network = with_table(Network(), "Market", ["low", "middle", "high"], [0.3, 0.5, 0.2])
         lines = [
             "Price | Market = 1; Uniform(2, 4); 5",
@@ -43,7 +48,7 @@ class FormulaUser(RandomUser):
             "Cost = Price * Volume",
             "Over = Cost > 35",
         ]
-        user.open(written(*lines, network=network))
+        self.user.open(written(*lines, network=network))
 
     def _check(self):
         user = self.user
@@ -52,7 +57,8 @@ class FormulaUser(RandomUser):
         nodes = user.network.nodes
         assert len(native.read(native.write(user.network)).nodes) == len(nodes)
         for key in nodes.quantities:
-            assert nodes.is_graph or len(nodes[key].states) > 1 or not readers_of_intervals(nodes, key)
+            tables = [each for each in readers_of_intervals(nodes, key) if each.kind is not Kind.DECISION]
+            assert nodes.is_graph or len(nodes[key].states) > 1 or not tables
 
     def _act(self, roll):
         user, rng = self.user, self.rng
@@ -60,7 +66,10 @@ class FormulaUser(RandomUser):
         if roll < 0.5 or len(keys) < 2 or user.window.is_covered or QApplication.activePopupWidget():
             super()._act(rng.uniform(0.06, 0.86))
             return
-        formula = rng.choice(FORMULAS).format(rng.choice(NAMES)) + rng.choice(["", "\n", "\n\n"])
+        present = [node.name for node in user.network.nodes.values() if node.name.isascii()]
+        formula = rng.choice(FORMULAS).format(
+            rng.choice([*present, *present, *NAMES[:2], "New"])
+        ) + rng.choice(["", "\n", "\n\n"])
         user.canvas.go_to([rng.choice(keys)])
         if roll < 0.62:
             user.press(rng.choice(["N", "Q", "C", "U", "F2"]))

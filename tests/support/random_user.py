@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -53,17 +54,23 @@ class RandomUser:
                 for i, line in enumerate(lines)
             )
         )
+        self._other = user.folder / "theirs.bayesgui"
+        bayesgui.save(user.network, self._other)
         self._dialogs = QTimer(interval=5)
         self._dialogs.timeout.connect(self._answer_dialog)
         self._patch = patch.multiple(
             QFileDialog,
             getSaveFileName=lambda *_: (str(user.folder / f"out {self.rng.randrange(3)}"), ""),
-            getOpenFileName=lambda *_: (str(self._cases), ""),
+            getOpenFileName=lambda _, title, *__: (
+                str(self._other if "version" in title else self._cases),
+                "",
+            ),
             getOpenFileNames=lambda *_: (
                 [str(each) for each in sorted(user.folder.glob("out*.bayesgui"))[:1]],
                 "",
             ),
         )
+        self._browser = patch.object(QDesktopServices, "openUrl")
 
     def _time_model(self, seed):
         models = [
@@ -76,15 +83,18 @@ class RandomUser:
 
     def __enter__(self):
         self._patch.start()
+        self._browser.start()
         self._dialogs.start()
         return self
 
     def __exit__(self, *_):
         self._close_menus()
         self.user.patient = True
+        self.user.window.handover_files.stop()
         self.user.settle()
         self._dialogs.stop()
         self._patch.stop()
+        self._browser.stop()
 
     def go_on(self, steps):
         for _ in range(steps):

@@ -1,0 +1,62 @@
+"""A sample of the seeded trials in tests/stress, and the faults that they have found."""
+
+import random
+
+import pytest
+
+from bayesgui import BayesError, Engine, formats
+from bayesgui.formats.typed import parse_probability
+from bayesgui.model import Timing
+from tests.support.fuzzing import Log
+from tests.support.model_trials import model
+from tests.support.parser_trials import TRIALS
+from tests.support.quantities import written
+from tests.support.totals import Sketch
+
+
+@pytest.mark.parametrize("name", TRIALS)
+def test_any_input_gives_a_result_or_a_one_line_error(name):
+    log = Log()
+    for seed in range(40 if name == "files" else 100):
+        TRIALS[name](random.Random(seed), log)
+    log.check()
+    assert log.outcomes["errors"]
+
+
+def test_a_model_edited_at_random_answers_or_says_why_not():
+    log = Log()
+    for seed in range(6):
+        model(seed, log)
+    log.check()
+
+
+def test_an_error_cites_any_text_in_one_short_line():
+    with pytest.raises(BayesError, match="“a b” is not a probability"):
+        parse_probability("a\r\nb")
+    assert str(BayesError(f"No “{'a ' * 500}z” here.")) == f"No “{'a ' * 30}…{' a' * 9} z” here."
+    assert len(str(BayesError(f"The number {'9' * 5000} is too large."))) < 120
+
+
+def test_an_escape_that_is_no_character_is_refused():
+    text = r'{"format": "bayesgui", "version": 2, "nodes": [{"name": "A", "parents": "\ud800"}]}'
+    with pytest.raises(BayesError, match="stands for no character"):
+        formats.read_text(text)
+
+
+@pytest.mark.parametrize("formula", ["exp(100 * x)", "1e200 * x"])
+def test_values_that_would_overflow_are_refused(formula):
+    with pytest.raises(BayesError, match="“y” go beyond ±1e100"):
+        Engine(written("x = Normal(3, 1)", f"y = {formula}")).posteriors()
+
+
+@pytest.mark.parametrize("formula", ["-1e308", "1e-120 * x", "1e-320 ^ x"])
+def test_values_at_the_ends_of_the_floats_are_not_cut_into_intervals(formula):
+    with pytest.raises(BayesError, match="“y” are too large or too small"):
+        formats.written(written("x = Normal(3, 1)", f"y = {formula}"), ".bif")
+
+
+@pytest.mark.parametrize("condition", ["Fee > 3", "if(Level, yes, no)"])
+def test_a_condition_in_time_need_not_compare_a_quantity_that_varies(condition):
+    sketch = Sketch(3).quantity("Fee", "30", timing=Timing.OUTSIDE)
+    sketch.quantity("Level", "Normal(0, 1)", "Normal(Level.1, 1)").condition("Dear", condition)
+    assert Engine(sketch.network).posteriors()["Dear_2"]["yes"] == pytest.approx(1, abs=1e-3)

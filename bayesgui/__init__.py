@@ -1,16 +1,11 @@
-"""Bayesian networks for scripts: the core of the editor, without Qt."""
+"""Bayesian networks for scripts: the core of the editor, without Qt.
 
-from bayesgui.analysis.questions.analyst import Analyst
-from bayesgui.analysis.versions.report import compare
-from bayesgui.app.hand_over import hand_over
-from bayesgui.cases.ambiguity import AmbiguousCases
+Each name is imported when it is first used, so that a script or a command waits only for what it needs.
+"""
+
+from typing import TYPE_CHECKING
+
 from bayesgui.errors import BayesError
-from bayesgui.formats import load, save
-from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, SamplingFailed
-from bayesgui.learning.calls import evaluate, learn, predict, read_cases, sample
-from bayesgui.model import Network
-from bayesgui.model.edits.graphs import as_graph, with_numbers
-from bayesgui.model.edits.time import with_steps
 from bayesgui.version import __version__
 
 __all__ = [
@@ -36,3 +31,45 @@ __all__ = [
     "with_numbers",
     "with_steps",
 ]
+
+if TYPE_CHECKING:
+    from bayesgui.analysis.questions.analyst import Analyst
+    from bayesgui.analysis.versions.report import compare
+    from bayesgui.app.hand_over import hand_over
+    from bayesgui.cases.ambiguity import AmbiguousCases
+    from bayesgui.formats import load, save
+    from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, SamplingFailed
+    from bayesgui.learning.calls import evaluate, learn, predict, read_cases, sample
+    from bayesgui.model import Network
+    from bayesgui.model.edits.graphs import as_graph, with_numbers
+    from bayesgui.model.edits.time import with_steps
+else:
+
+    def __getattr__(name: str) -> object:
+        match name:
+            case "Analyst":
+                import bayesgui.analysis.questions.analyst as home
+            case "compare":
+                import bayesgui.analysis.versions.report as home
+            case "hand_over":
+                import bayesgui.app.hand_over as home
+            case "AmbiguousCases":
+                import bayesgui.cases.ambiguity as home
+            case "load" | "save":
+                import bayesgui.formats as home
+            case "Beliefs" | "Engine" | "ImpossibleEvidence" | "SamplingFailed":
+                import bayesgui.inference as home
+            case "evaluate" | "learn" | "predict" | "read_cases" | "sample":
+                import bayesgui.learning.calls as home
+            case "Network":
+                import bayesgui.model as home
+            case "as_graph" | "with_numbers":
+                import bayesgui.model.edits.graphs as home
+            case "with_steps":
+                import bayesgui.model.edits.time as home
+            case _:
+                raise AttributeError(f"module 'bayesgui' has no attribute {name!r}")
+        return getattr(home, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

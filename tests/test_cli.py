@@ -51,6 +51,15 @@ def test_an_error_is_one_line(words, message, capsys):
     assert (out, err.count("\n")) == ("", 1) and message in err
 
 
+def test_the_package_imports_each_name_only_when_it_is_used():
+    script = (
+        "import sys, bayesgui, bayesgui.cli; assert 'numpy' not in sys.modules;"
+        "assert not hasattr(bayesgui, 'lode') and {*bayesgui.__all__} <= {*dir(bayesgui)};"
+        "bayesgui.load, bayesgui.Engine; assert 'bayesgui.learning' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_scripts_import_no_qt():
     script = (
         f"import sys, bayesgui.cli as c; c.main(['query', {COMPUTER!r}]); sys.exit('PySide6' in sys.modules)"
@@ -115,7 +124,7 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import sys, bayesgui; print(*sys.modules)"
+    code = "import sys; from bayesgui import *; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "bayesgui.learning" in loaded.split()
     assert {

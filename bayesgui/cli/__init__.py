@@ -1,20 +1,19 @@
 """The bayesgui command. Only the window and pictures import Qt."""
 
+import gc
 import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from bayesgui.cli.compare import compare
-from bayesgui.cli.convert import convert
-from bayesgui.cli.data import learn, predict, sample
-from bayesgui.cli.explain import explain
-from bayesgui.cli.query import query
 from bayesgui.cli.terminal import Parser, printable
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.version import __version__
+
+_COMMANDS = ("query", "explain", "compare", "convert", "learn", "predict", "sample", "self-test")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,8 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if words and words[0] in _COMMANDS:
+            with _importing():
+                command = _command(words[0])
             with warnings.catch_warnings(record=True, action="always") as caught:
-                _COMMANDS[words[0]](words[1:])
+                command(words[1:])
             # What a file loses is said as it is opened, and again as it is written.
             for message in dict.fromkeys(str(warning.message) for warning in caught):
                 print(f"bayesgui: warning: {printable(message)}", file=sys.stderr)
@@ -42,6 +43,45 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Pause the cycle collector, which would search the new modules many times and find nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _command(name: str) -> Callable[[list[str]], None]:
+    """Import one command, so that it does not wait for the modules of the others."""
+    match name:
+        case "query":
+            from bayesgui.cli.query import query
+
+            return query
+        case "explain":
+            from bayesgui.cli.explain import explain
+
+            return explain
+        case "compare":
+            from bayesgui.cli.compare import compare
+
+            return compare
+        case "convert":
+            from bayesgui.cli.convert import convert
+
+            return convert
+        case "self-test":
+            return _self_test
+        case _:
+            from bayesgui.cli.data import learn, predict, sample
+
+            return {"learn": learn, "predict": predict, "sample": sample}[name]
 
 
 def _open_window(words: list[str]) -> int:
@@ -68,7 +108,8 @@ def _open_window(words: list[str]) -> int:
     from bayesgui.app.system_check import check_system
 
     check_system()
-    from bayesgui.app.application import run
+    with _importing():
+        from bayesgui.app.application import run
 
     return run(files)
 
@@ -86,15 +127,3 @@ def _self_test(words: list[str]) -> None:
     from bayesgui.app.self_test import run
 
     run(folder)
-
-
-_COMMANDS = {
-    "query": query,
-    "explain": explain,
-    "compare": compare,
-    "convert": convert,
-    "learn": learn,
-    "predict": predict,
-    "sample": sample,
-    "self-test": _self_test,
-}

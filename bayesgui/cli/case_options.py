@@ -12,7 +12,8 @@ from pathlib import Path
 from bayesgui.cases.ambiguity import AmbiguousCases
 from bayesgui.cases.column import Column
 from bayesgui.cases.options import Options
-from bayesgui.cli.terminal import Parser, progress_bar, splits_at_equals
+from bayesgui.cli.findings import splits_at_equals
+from bayesgui.cli.terminal import Parser, progress_bar
 from bayesgui.errors import BayesError
 from bayesgui.learning import calls
 from bayesgui.model import Network

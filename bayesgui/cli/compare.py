@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from bayesgui.analysis.versions import report
-from bayesgui.cli.terminal import Parser, add_do_argument, check_not_input, findings, interventions, printable
+from bayesgui.cli.findings import add_do_argument, findings, interventions
+from bayesgui.cli.terminal import Parser, check_not_input, printable
 from bayesgui.errors import BayesError
 from bayesgui.formats import disk, load, results
 

@@ -5,14 +5,8 @@ from pathlib import Path
 from bayesgui import formats
 from bayesgui.cases.writing import Rows, check_extension
 from bayesgui.cli.case_options import add_data_arguments, cases_from
-from bayesgui.cli.terminal import (
-    Parser,
-    add_do_argument,
-    check_not_input,
-    findings,
-    interventions,
-    progress_bar,
-)
+from bayesgui.cli.findings import add_do_argument, findings, interventions
+from bayesgui.cli.terminal import Parser, check_not_input, progress_bar
 from bayesgui.learning import calls
 from bayesgui.learning.structure.methods import Method
 from bayesgui.learning.tables import Basis

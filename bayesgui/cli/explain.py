@@ -3,7 +3,8 @@
 import json
 
 from bayesgui.analysis.questions.analyst import Analyst
-from bayesgui.cli.terminal import Parser, findings, printable
+from bayesgui.cli.findings import findings
+from bayesgui.cli.terminal import Parser, printable
 from bayesgui.formats import load
 
 

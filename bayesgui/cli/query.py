@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from bayesgui.analysis.questions.diagnosis import Diagnosis, diagnose
 from bayesgui.analysis.questions.worth import worth_in
-from bayesgui.cli.terminal import Parser, add_do_argument, findings, interventions, printable
+from bayesgui.cli.findings import add_do_argument, findings, interventions
+from bayesgui.cli.terminal import Parser, printable
 from bayesgui.errors import BayesError
 from bayesgui.formats import load
 from bayesgui.inference import Beliefs, Engine

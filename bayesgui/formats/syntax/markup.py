@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 from xml.etree import ElementTree
 from xml.parsers import expat
-from xml.sax.saxutils import escape
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.syntax.scanner import LineError
@@ -16,8 +15,8 @@ _NOT_ALLOWED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _START_TAG = re.compile(rb"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""([^\s=<]++)(\s*=\s*)("[^"]*"|'[^']*')|>.*""", re.DOTALL)
 # A parser would turn the white space among these into plain spaces and line feeds.
-_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#09;"}
-_IN_TEXT = {"\r": "&#13;"}
+_IN_ATTRIBUTES = str.maketrans({'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#09;"})
+_IN_TEXT = str.maketrans({"\r": "&#13;"})
 
 
 class Element(ElementTree.Element):
@@ -174,7 +173,7 @@ def _lines(element: ElementTree.Element, indent: str) -> Iterator[str]:
     opening = " ".join([element.tag, *(f"{name}={_quoted(value)}" for name, value in element.attrib.items())])
     if element.text:
         inner = "".join(line for child in element for line in _lines(child, ""))
-        yield f"{indent}<{opening}>{escape(element.text, _IN_TEXT)}{inner}</{element.tag}>"
+        yield f"{indent}<{opening}>{escape(element.text).translate(_IN_TEXT)}{inner}</{element.tag}>"
     elif len(element):
         yield f"{indent}<{opening}>"
         for child in element:
@@ -185,4 +184,13 @@ def _lines(element: ElementTree.Element, indent: str) -> Iterator[str]:
 
 
 def _quoted(value: str) -> str:
-    return f'"{escape(value, _IN_ATTRIBUTES)}"'
+    return f'"{escape(value).translate(_IN_ATTRIBUTES)}"'
+
+
+# xml.sax.saxutils has these two, but it imports all of Python's modules for the web, which slows every start.
+def escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def unescape(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

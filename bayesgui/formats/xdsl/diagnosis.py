@@ -2,14 +2,13 @@
 
 import re
 from xml.etree import ElementTree
-from xml.sax.saxutils import escape
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.file_numbers import reals
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import markup
-from bayesgui.formats.syntax.markup import Element, Verbatim, add
+from bayesgui.formats.syntax.markup import Element, Verbatim, add, escape
 from bayesgui.formats.xdsl.patching.keeper import Keepers
 from bayesgui.formats.xdsl.patching.patches import Patches
 from bayesgui.formats.xdsl.texts import is_true, numerals

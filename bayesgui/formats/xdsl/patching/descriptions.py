@@ -2,13 +2,13 @@
 
 import re
 from functools import lru_cache
-from xml.sax.saxutils import unescape
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.carrying.digests import OUTDATED
 from bayesgui.formats.carrying.unpacking import Description
 from bayesgui.formats.file_numbers import reals
 from bayesgui.formats.syntax import markup
+from bayesgui.formats.syntax.markup import unescape
 from bayesgui.formats.xdsl import texts
 from bayesgui.formats.xdsl.patching.sorts import STRAY_TEXT, XML_COMMENT
 from bayesgui.model.carried import Piece

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from xml.sax.saxutils import escape
 
 from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.syntax.markup import Element
+from bayesgui.formats.syntax.markup import Element, escape
 from bayesgui.formats.xdsl.patching.sorts import ADDED, STRAY_TEXT, XML_COMMENT, sort_of
 from bayesgui.model.carried import Aspect, Owner
 

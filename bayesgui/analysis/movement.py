@@ -52,8 +52,13 @@ def least_change(before: Floats, after: Floats, state: int) -> float:
 def _precisely(before: Floats, after: Floats, state: int) -> tuple[float, float]:
     """Return a state's two beliefs. Next to 1 they come less 1, from the other states' digits."""
     if before[state] + after[state] > 1:
-        return -float(np.delete(before, state).sum()), -float(np.delete(after, state).sum())
+        return -_of_other_states(before, state), -_of_other_states(after, state)
     return float(before[state]), float(after[state])
+
+
+def _of_other_states(belief: Floats, state: int) -> float:
+    shares = belief.tolist()
+    return math.fsum(shares[:state] + shares[state + 1 :])
 
 
 def has_moved(before: Floats, after: Floats) -> bool:

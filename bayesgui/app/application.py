@@ -4,6 +4,7 @@ import gc
 import importlib
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -62,6 +63,8 @@ def prepare_process(application: QApplication) -> None:
     sys.setswitchinterval(0.0002)
     # Plotting is loaded while the user is still reaching for the mouse, so that no click waits for it.
     QTimer.singleShot(100, lambda: importlib.import_module("bayesgui.widgets.plot"))
+    # So are the sparse matrices that the engine first needs at a second finding. They can load on a worker.
+    QTimer.singleShot(100, threading.Thread(target=importlib.import_module, args=["scipy.sparse"]).start)
 
 
 def prepare(application: QApplication) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bayesgui.canvas.courses import Courses
 from bayesgui.canvas.painting.card import FOOTER_SEPARATOR, Card
@@ -20,7 +20,7 @@ from bayesgui.model.problems import has_doubtful_numbers, is_untouched
 from bayesgui.model.timeline import drawn_id
 from bayesgui.model.utility_words import total_unit, unit_of, utility_text
 from bayesgui.widgets.names import shortened
-from bayesgui.wording import amounts, figure, listed, percentages
+from bayesgui.wording import Notation, amounts, figure, listed, local_notation, percentages
 
 # This many letters fit on the two lines of the widest card.
 _LONGEST_TITLE = 84
@@ -35,7 +35,8 @@ class CardContents:
         self._courses = courses
         self._cards: dict[Id, Card] = {}
         self._looks: dict[Id, tuple[object, ...]] = {}
-        self._percentages: dict[Id, list[str]] = {}
+        self._is_overdue = document.overdue
+        self._notation = local_notation()
         self._newest_finding = None if document.stale else newest_finding(document.answer)
 
     @cached_property
@@ -67,13 +68,6 @@ class CardContents:
             self._looks[key] = shown_look
         return card
 
-    def percentages(self, key: Id) -> list[str]:
-        """Return the beliefs on a node's card, written out."""
-        if key not in self._percentages:
-            card = self.card(key)
-            self._percentages[key] = percentages(card.beliefs, any(card.margins))
-        return self._percentages[key]
-
     def _make(self, key: Id) -> Card:
         shown = self.shown
         network = shown.network
@@ -89,7 +83,7 @@ class CardContents:
             colour=look.colour,
             finding=shown.evidence.get(key),
             given=key in shown.given,
-            stale=self._document.overdue,
+            stale=self._is_overdue,
             flagged=not network.is_graph and has_doubtful_numbers(drawn),
             untouched=not network.is_graph and is_untouched(drawn),
             hidden=shown.is_hidden(key),
@@ -125,6 +119,7 @@ class CardContents:
         answer = self._document.answer
         preview = self._document.analyses.preview.value
         beliefs = _numbers(answer.posterior(copy))
+        margins = _numbers(answer.margins(answer.posteriors, copy))
         previewed: tuple[float, ...] = ()
         if preview is not None and preview.nodes is self._document.flattened.nodes:
             previewed = _numbers(preview.of(copy.id))
@@ -137,12 +132,13 @@ class CardContents:
         return card._replace(
             is_newest_finding=copy.id == self._newest_finding,
             beliefs=beliefs,
+            percentages=_percentages(beliefs, any(margins), self._notation),
             lengths=beliefs,
             priors=_numbers(answer.prior(copy)) if answer.network.evidence else (),
             changes=changes,
             is_change_sampled=bool(changes) and is_sampled_change(answer, copy),
             previewed=previewed,
-            margins=_numbers(answer.margins(answer.posteriors, copy)),
+            margins=margins,
             footer=_footer(answer, copy, beliefs, strategy),
             utilities=_utilities(copy, strategy),
             starred=marks.states.get(copy.id),
@@ -198,6 +194,12 @@ def _policy_in_words(answer: Answer, decision: Node, strategy: Strategy) -> str:
         return "no option is better"
     best = " or ".join(decision.states[option] for option in always_best)
     return f"locally best: {best}" if answer.posteriors.locally_best else f"best: {best}"
+
+
+@lru_cache(maxsize=5000)
+def _percentages(beliefs: tuple[float, ...], is_sampled: bool, _notation: Notation) -> tuple[str, ...]:
+    """Write the beliefs out. Most are as they were in the last answer, so the texts are kept."""
+    return tuple(percentages(beliefs, is_sampled))
 
 
 def _numbers(values: Floats | None) -> tuple[float, ...]:

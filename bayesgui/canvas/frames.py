@@ -64,6 +64,7 @@ class Frames(QObject):
         self._motion.valueChanged.connect(self._repaint)
         self._motion.finished.connect(self._repaint)
         document.changed.connect(self._follow)
+        document.findings_answered.connect(self._follow)
 
     def frame(
         self,

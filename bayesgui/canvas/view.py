@@ -66,6 +66,7 @@ class Canvas(Stage):
         self._pressed_button = False
         self._hover = Target()
         self._followed = document.network
+        self._highlight = document.highlight
         self._frames = Frames(document, self.viewport(), self.shown)
         self.ripple = Ripple(self)
         self.ripple.valueChanged.connect(self._repaint)
@@ -73,6 +74,7 @@ class Canvas(Stage):
         self._edge_timer = QTimer(self, interval=_EDGE_TICK_MS)
         self._edge_timer.timeout.connect(self._scroll_at_edge)
         document.changed.connect(self._follow)
+        document.findings_answered.connect(self._paint_ahead)
         document.reshaped.connect(self.fit)
         document.marked.connect(self._repaint)
         self.camera_moved.connect(self._track_pointer)
@@ -299,6 +301,15 @@ class Canvas(Stage):
         if network.nodes is not before.nodes or not has_same_keys:
             self._end_gesture(cancel=True)
         self._track_pointer()
+        earlier_highlight, self._highlight = self._highlight, self.document.highlight
+        if network is before and self._highlight is not earlier_highlight:
+            self._paint_ahead()
+
+    def _paint_ahead(self) -> None:
+        """Paint now, before the panels catch up. In a drag that would only take time from the next step."""
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if not is_dragging and self.focus.current is None and self.scene.draws(self.document.network):
+            self.viewport().repaint()
 
     def _repaint(self) -> None:
         self.viewport().update()

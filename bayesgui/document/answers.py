@@ -1,5 +1,7 @@
 """The beliefs that belong to one version of a network."""
 
+import math
+import time
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -37,6 +39,7 @@ class Answer:
     posteriors: Beliefs | None = None
     error: BayesError | None = None
     before: Before | None = None  # It is None while there is no evidence.
+    seconds: float = math.inf  # how long the engine took, which says how long the next findings may take
 
     def is_for(self, network: Network) -> bool:
         """Return whether the network has the very nodes and evidence that were answered."""
@@ -147,6 +150,7 @@ class Answerer:
         If only the posteriors fail, the answer has the priors and the error. The engine has the `names`
         as its labels, so its errors and all that is derived from it tell namesakes apart.
         """
+        start = time.thread_time()
         named = names.applied_to(network) if names else network
         if self._engine is None or self._engine.flat is not named.flat:
             self._engine = Engine(named, self._engine)
@@ -160,7 +164,7 @@ class Answerer:
             posteriors = self._engine.infer(evidence, progress) if evidence else self._priors
         except (ImpossibleEvidence, SamplingFailed) as error:
             return Answer(network, self._engine, self._priors, error=error.with_traceback(None))
-        answer = Answer(network, self._engine, self._priors, posteriors)
+        answer = Answer(network, self._engine, self._priors, posteriors, seconds=time.thread_time() - start)
         return replace(answer, before=_before(answer, shown, progress)) if evidence else answer
 
 

@@ -38,7 +38,7 @@ def last_changes(answer: Answer, node: Node) -> tuple[float, ...]:
 
 def _differences(before: Floats, after: Floats) -> list[float]:
     differences: list[float] = (after - before).tolist()
-    if min(map(abs, differences)) > _PLAIN_CHANGE:
+    if min(map(abs, differences)) > _PLAIN_CHANGE or not any(differences):
         return differences
     likeliest = int(after.argmax())
     # Next to 1 a float has lost the digits that the other states still have.

@@ -32,6 +32,8 @@ from bayesgui.model.timeline import drawn_id, step_of
 
 # An answer that takes less than this many seconds is shown together with the edit that caused it.
 _INSTANT = 0.008
+# A finding waits this long if the last answer came as quickly, since painting meanwhile would hold it up.
+_WORTH_WAITING = 0.035
 # Cards turn grey once their answer is this late. Sooner, repainting them would only hold the answer up.
 _PATIENCE_MS = 200
 NEEDS_NUMBERS = "This is a graph without numbers: choose Network → Add numbers, or Data → Learn tables."
@@ -60,6 +62,7 @@ class Document(QObject):
     """One open network. Edits go in through `apply`; views follow `changed`, and compare by identity."""
 
     changed = Signal()
+    findings_answered = Signal()  # Other findings have new beliefs. The analyses and `changed` come after.
     message_posted = Signal(str, bool)  # It carries a message, and whether that is a refusal.
     offer_made = Signal(str, object)  # It carries the text and the action of a link for the last message.
     reply_wanted = Signal()  # The keyboard should go to the last offer.
@@ -349,7 +352,8 @@ class Document(QObject):
             # While only numbers change, as under a slider, each answer is still worth showing.
             interrupt=asked is None or asked.nodes.dag is not network.nodes.dag,
         )
-        self.jobs.await_briefly("beliefs", _INSTANT)
+        is_soon_answered = self.answer.network.nodes is network.nodes and self.answer.seconds < _WORTH_WAITING
+        self.jobs.await_briefly("beliefs", _WORTH_WAITING if is_soon_answered else _INSTANT)
 
     def _show(self, network: Network, gesture: Hashable = None) -> None:
         """Make this the current network, and bring everything that depends on it up to date."""
@@ -387,9 +391,12 @@ class Document(QObject):
             else:
                 self._refuse_finding(answer.error)
         else:
+            earlier = self.answer.network
             self.answer = answer
             if not self.stale:
                 self._patience.stop()
+                if earlier.nodes is self.network.nodes and earlier.evidence is not self.network.evidence:
+                    self.findings_answered.emit()
             self.last_change = self.last_change.following(answer)
             if not self.stale and answer.worth_refining:
                 self.jobs.submit("refine", answer.refined, self._take_answer, lambda _: None, "Refining")

@@ -22,8 +22,6 @@ from bayesgui.model import Finding, Id, Kind, Network
 from bayesgui.model.compile.excerpt import is_long
 from bayesgui.progress import Progress
 
-# In a network with more nodes, explaining would compete with painting the bars, and so it waits.
-_QUICKLY_EXPLAINED = 150
 # Waiting this many seconds for an explanation costs less than painting the canvas again when it comes.
 _WORTH_A_FRAME = 0.012
 _MOST_SUPPOSED = 60
@@ -159,8 +157,7 @@ class LiveAnalyses:
             return explain_last_change(asker(progress), meter, before, after, target, followed, step)
 
         is_edited = answer.engine is not self._explained.engine and bool(self._explained.before)
-        is_large = flattened.nodes.is_hybrid or len(flattened.nodes) > _QUICKLY_EXPLAINED
-        is_slow = (answer is not self._explained and is_large) or is_long(flattened.nodes)
+        is_slow = (answer is not self._explained and flattened.nodes.is_hybrid) or is_long(flattened.nodes)
         self._explained = answer
         self._is_explaining = True
         self.explanation.ask(subject, (answer, engine), work, unhurried=is_edited or is_slow)

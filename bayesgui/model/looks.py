@@ -69,7 +69,7 @@ def has_course(node: Node, look: Look) -> bool:
 
 
 def _size_at_one_step(node: Node, look: Look) -> Size:
-    title_width = sum(map(_letter_width, node.label[:60]))
+    title_width = _title_width(node.label)
     if look.compact and node.roles:
         text_width = max(title_width, 7 * len(roles_text(node.roles)))
         return float(min(max(text_width + 32, 96), 320)), 38.0 + ROLES_LINE
@@ -89,7 +89,11 @@ def _size_at_one_step(node: Node, look: Look) -> Size:
     return float(min(width, 340)), CARD_HEADER + CARD_ROW * rows + CARD_FOOT
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=20_000)
+def _title_width(title: str) -> int:
+    return sum(map(_letter_width, title[:60]))
+
+
 def _letter_width(letter: str) -> int:
     if letter.isupper():
         return 10

@@ -1,6 +1,9 @@
 """A small picture of the whole drawing, with the part that is in view."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
@@ -10,10 +13,19 @@ from bayesgui.canvas.painting.tools import fill_boxes, rounded
 from bayesgui.canvas.stage import Stage
 from bayesgui.document.memo import Memo
 from bayesgui.model import Floats
-from bayesgui.widgets.theme import theme
+from bayesgui.widgets.theme import Theme, theme
 
 _SIZE = QSize(150, 100)
 _PADDING = QMarginsF(7, 7, 7, 7)
+
+
+class _Still(NamedTuple):
+    """A picture of the boxes, but for those `left_out` because they are being dragged."""
+
+    view: tuple[Camera, Theme, float, int]  # with the device pixel ratio and the number of boxes
+    boxes: Floats
+    left_out: NDArray[np.bool_]
+    picture: QPixmap
 
 
 class Minimap(QWidget):
@@ -26,7 +38,7 @@ class Minimap(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self._stage = stage
-        self._drawing = Memo[QPixmap]()
+        self._still: _Still | None = None
         self._picture = Memo[QPixmap]()
         self.hide()
 
@@ -75,14 +87,27 @@ class Minimap(QWidget):
         colours = theme()
         scene = self._stage.scene
         shown = self._stage.shown()
-        picture = self._drawing.get((scene, colours), self._drawn).copy()
+        still = self._still = self._still_for(scene.boxes)
+        picture = still.picture.copy()
         marks = (shown.evidence, colours.text), (shown.selected_nodes, colours.accent)
         with QPainter(picture) as painter:
+            self._fill(painter, scene.boxes[still.left_out], colours.rim, least=1)
             for keys, colour in marks:
                 self._fill(painter, scene.boxes_of(key for key in keys if key in scene), colour, least=3)
         return picture
 
-    def _drawn(self) -> QPixmap:
+    def _still_for(self, boxes: Floats) -> _Still:
+        """Return the last picture if none of its boxes has moved, or else one without those that have."""
+        view = self._camera(), theme(), self.devicePixelRatioF(), len(boxes)
+        still = self._still
+        if still is None or still.view != view:
+            return _Still(view, boxes, np.zeros(len(boxes), dtype=bool), self._drawn(boxes))
+        has_moved = (boxes != still.boxes).any(axis=1)
+        if not has_moved[~still.left_out].any():
+            return still
+        return _Still(view, boxes, has_moved, self._drawn(boxes[~has_moved]))
+
+    def _drawn(self, boxes: Floats) -> QPixmap:
         """Return the boxes on their ground."""
         colours = theme()
         ratio = self.devicePixelRatioF()
@@ -94,7 +119,7 @@ class Minimap(QWidget):
             ground = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             rounded(painter, ground, 6, colours.surface, QPen(QColor(colours.rim)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            self._fill(painter, self._stage.scene.boxes, colours.rim, least=1)
+            self._fill(painter, boxes, colours.rim, least=1)
         return picture
 
     def _fill(self, painter: QPainter, boxes: Floats, colour: str, least: int) -> None:

@@ -72,9 +72,7 @@ class Labels:
                 self._figures[key] = self._tags[key][0]
             else:
                 wanted = self._state_of_interest(key, card)
-                self._figures[key] = _figure_of(
-                    card, self._contents.percentages(key), wanted, key in self._moved
-                )
+                self._figures[key] = _figure_of(card, card.percentages, wanted, key in self._moved)
         return self._figures[key]
 
     def _state_of_interest(self, key: Id, card: Card) -> int | None:

@@ -1,10 +1,11 @@
 """A state's bar, with its marks: the last change, the prior, a guess, a preview and a margin of error."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.painting.card import Card
-from bayesgui.canvas.painting.tools import rounded
+from bayesgui.canvas.painting.tools import brush, rounded
 from bayesgui.widgets.theme import mix, theme
 
 # A smaller difference would not show on a bar.
@@ -13,6 +14,36 @@ _VISIBLE_DIFFERENCE = 0.0005
 _VISIBLE_CHANGE = 0.008
 # In large print a bar has this share of its colour, so that the text over it can be read.
 _PALE = 0.36
+# In large print, bars are measured in this many steps, each a small part of a pixel.
+_STEPS = 1000
+
+
+def as_seen(card: Card, detail: Detail) -> Card:
+    """Return the card without what is too fine to show, so that cards which look the same are equal.
+
+    A finding moves most beliefs by very little, and their cards then need no painting.
+    """
+    if card.previewed:
+        if any(_is_previewed(card, state) for state in range(len(card.beliefs))):
+            return card
+        card = card._replace(previewed=())
+    if detail is Detail.FULL or not card.beliefs:
+        return card
+    return card._replace(
+        beliefs=_in_steps(card.beliefs),
+        lengths=_in_steps(card.lengths),
+        changes=_in_steps(card.changes),
+        priors=(),
+    )
+
+
+def _in_steps(shares: tuple[float, ...]) -> tuple[float, ...]:
+    """Round each share to whole steps, but never to 0."""
+    return tuple([round(share * _STEPS) / _STEPS or _sign(share) / _STEPS for share in shares])
+
+
+def _sign(number: float) -> int:
+    return (number > 0) - (number < 0)
 
 
 def paint_bar(painter: QPainter, card: Card, state: int, track: QRectF) -> None:
@@ -107,10 +138,8 @@ def _paint_margin_of_error(painter: QPainter, length: float, margin: float, trac
 
 def _paint_prior(painter: QPainter, prior: float, track: QRectF) -> None:
     """Paint a tick where the belief was before any evidence."""
-    x = _x_at(track, prior)
-    y = track.center().y()
-    painter.setPen(QPen(QColor(theme().text), 1.5))
-    painter.drawLine(QLineF(x, y - 9, x, y + 9))
+    tick = QRectF(_x_at(track, prior) - 0.75, track.center().y() - 9.75, 1.5, 19.5)
+    painter.fillRect(tick, brush(theme().text))
 
 
 def _paint_scenarios(painter: QPainter, card: Card, state: int, track: QRectF, colour_share: float) -> None:
@@ -123,12 +152,14 @@ def _paint_scenarios(painter: QPainter, card: Card, state: int, track: QRectF, c
         )
 
 
+def _is_previewed(card: Card, state: int) -> bool:
+    return abs(card.previewed[state] - card.beliefs[state]) >= _VISIBLE_DIFFERENCE
+
+
 def _paint_preview(painter: QPainter, card: Card, state: int, track: QRectF) -> None:
     """Outline the bar as it would be if the hovered state were observed, where that differs."""
-    if not card.previewed:
-        return
-    previewed = card.previewed[state]
-    if abs(previewed - card.beliefs[state]) >= _VISIBLE_DIFFERENCE:
+    if card.previewed and _is_previewed(card, state):
+        previewed = card.previewed[state]
         colour = QColor(theme().orange)
         rim = QPen(colour, 1.5)
         colour.setAlpha(70)

@@ -43,6 +43,20 @@ class Course:
     axis: tuple[float, float] = (0.0, 1.0)  # the values at the bottom and the top of the line's plot
 
 
+class Plate(NamedTuple):
+    """What decides a card's outline, fill and title, which no answer changes."""
+
+    kind: Kind
+    label: str
+    width: float
+    height: float
+    compact: bool
+    colour: str | None
+    roles: frozenset[CausalRole]
+    is_constant: bool
+    rim: str | None
+
+
 class Card(NamedTuple):
     """All that decides how a node looks. The tuples of numbers are empty while it shows no answer."""
 
@@ -64,6 +78,7 @@ class Card(NamedTuple):
     diagnosis_role: DiagnosisRole = DiagnosisRole.NEITHER
     is_newest_finding: bool = False
     beliefs: tuple[float, ...] = ()
+    percentages: tuple[str, ...] = ()  # the beliefs, written out
     lengths: tuple[float, ...] = ()  # of the bars, which differ from the beliefs only while they move
     priors: tuple[float, ...] = ()  # empty when there is no evidence
     changes: tuple[float, ...] = ()  # by the last change of the evidence; empty if that moved nothing
@@ -83,6 +98,14 @@ class Card(NamedTuple):
     timing: str = ""  # a quiet tag, for a node that comes after the last step
     rim: str | None = None  # the colour of its outline, if it is selected or emphasised
     hovered: int | None = None  # the state under the pointer
+
+    @property
+    def plate(self) -> Plate:
+        is_constant = self.quantity is not None and self.quantity.is_constant
+        size = self.width, self.height
+        return Plate(
+            self.kind, self.label, *size, self.compact, self.colour, self.roles, is_constant, self.rim
+        )
 
     @property
     def body_height(self) -> float:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.painting.badges import paint_badge
-from bayesgui.canvas.painting.card import FOOTER_SEPARATOR, Card
+from bayesgui.canvas.painting.card import FOOTER_SEPARATOR, Card, Plate
 from bayesgui.canvas.painting.columns import INSET
 from bayesgui.canvas.painting.course import paint_course
 from bayesgui.canvas.painting.quantity import paint_quantity
@@ -39,10 +39,19 @@ _CAPTION_ROOM = 7
 
 def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> None:
     """Paint a card with its top left corner at the origin."""
-    box = QRectF(0, 0, card.width, card.height)
-    _paint_body(painter, card, box, scale)
-    pixels = 14 if detail is Detail.FULL else 19  # The other texts are sized from the title's.
-    _paint_title(painter, card, pixels)
+    paint_plate(painter, card.plate, detail, scale)
+    paint_contents(painter, card, detail)
+
+
+def paint_plate(painter: QPainter, plate: Plate, detail: Detail, scale: float) -> None:
+    """Paint a card's outline, fill and title."""
+    _paint_body(painter, plate, scale)
+    _paint_title(painter, plate, _title_pixels(detail))
+
+
+def paint_contents(painter: QPainter, card: Card, detail: Detail) -> None:
+    """Paint all that goes on a card's plate."""
+    pixels = _title_pixels(detail)  # The other texts are sized from the title's.
     if not card.compact:
         if card.quantity:
             paint_quantity(painter, card, detail)
@@ -68,48 +77,52 @@ def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> N
     if card.untouched:
         _paint_placeholder_tag(painter, card, min(pixels - 4, 11))
     elif card.flagged:
-        pill_at(painter, box.bottomRight() + QPointF(1, 2), "!", theme().orange, pixels - 2, hollow=False)
+        corner = QPointF(card.width + 1, card.height + 2)
+        pill_at(painter, corner, "!", theme().orange, pixels - 2, hollow=False)
 
 
-def _paint_body(painter: QPainter, card: Card, box: QRectF, scale: float) -> None:
+def _title_pixels(detail: Detail) -> int:
+    return 14 if detail is Detail.FULL else 19
+
+
+def _paint_body(painter: QPainter, plate: Plate, scale: float) -> None:
     """Paint the fill and the outline, which stays at least a pixel wide at any zoom."""
     colours = theme()
-    kind_colour = {Kind.DECISION: colours.purple, Kind.UTILITY: colours.green}.get(card.kind)
+    kind_colour = {Kind.DECISION: colours.purple, Kind.UTILITY: colours.green}.get(plate.kind)
     fill: QColor | str = colours.surface
-    if card.colour:
-        fill = mix(card.colour, colours.surface, 0.22)
+    if plate.colour:
+        fill = mix(plate.colour, colours.surface, 0.22)
     elif kind_colour:
         fill = mix(kind_colour, colours.surface, 0.07)
-    if card.rim:
-        pen = QPen(QColor(card.rim), max(2, 1.8 / scale))
+    if plate.rim:
+        pen = QPen(QColor(plate.rim), max(2, 1.8 / scale))
     elif kind_colour:
         pen = QPen(QColor(kind_colour), max(1.4, 1 / scale))
     else:
-        pen = QPen(QColor(card.colour or colours.rim), max(1, 1 / scale))
-    if CausalRole.LATENT in card.roles:
+        pen = QPen(QColor(plate.colour or colours.rim), max(1, 1 / scale))
+    if CausalRole.LATENT in plate.roles:
         pen.setStyle(Qt.PenStyle.DashLine)
-        if not (card.rim or card.colour or kind_colour):
+        if not (plate.rim or plate.colour or kind_colour):
             pen.setColor(QColor(colours.muted))  # Dashes in the rim's own colour would be too faint.
-    paint_outline(painter, card.kind, box, fill, pen)
+    paint_outline(painter, plate.kind, QRectF(0, 0, plate.width, plate.height), fill, pen)
 
 
-def _paint_title(painter: QPainter, card: Card, pixels: int) -> None:
-    height = card.height - 4 if card.compact else CARD_HEADER - 2
-    if card.compact and card.roles:
+def _paint_title(painter: QPainter, plate: Plate, pixels: int) -> None:
+    height = plate.height - 4 if plate.compact else CARD_HEADER - 2
+    if plate.compact and plate.roles:
         height -= ROLES_LINE
-    box = QRectF(INSET, 2, card.width - 2 * INSET, height)
-    if card.kind is Kind.UTILITY:
+    box = QRectF(INSET, 2, plate.width - 2 * INSET, height)
+    if plate.kind is Kind.UTILITY:
         box.adjust(POINT / 2, 0, -POINT / 2, 0)
-    is_constant = card.quantity is not None and card.quantity.is_constant
-    align = CENTRE if card.compact or is_constant or card.kind is Kind.UTILITY else LEFT
-    if card.compact:
+    align = CENTRE if plate.compact or plate.is_constant or plate.kind is Kind.UTILITY else LEFT
+    if plate.compact:
         # The name is all that such a card has, so it uses the margins too.
         box.adjust(-INSET / 2, 0, INSET / 2, 0)
-    while pixels > _SMALLEST_NAME and text_width(card.label, pixels, True) > box.width():
+    while pixels > _SMALLEST_NAME and text_width(plate.label, pixels, True) > box.width():
         pixels -= 1
-    lines: tuple[str, ...] = (card.label,)
-    if text_width(card.label, pixels, True) > box.width():
-        lines = in_two_lines(card.label)
+    lines: tuple[str, ...] = (plate.label,)
+    if text_width(plate.label, pixels, True) > box.width():
+        lines = in_two_lines(plate.label)
     if len(lines) > 1:
         pixels = _WRAPPED_TITLE
         box.setRect(box.left(), box.center().y() - pixels - 1, box.width(), pixels + 1)

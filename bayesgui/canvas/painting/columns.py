@@ -11,7 +11,6 @@ from bayesgui.canvas.painting.card import Card
 from bayesgui.canvas.painting.tools import text_width
 from bayesgui.document.changes import change_figure
 from bayesgui.model.looks import CARD_HEADER, CARD_ROW, state_column_width
-from bayesgui.wording import percentages
 
 # Text keeps this far from a card's sides.
 INSET = 12.0
@@ -40,7 +39,7 @@ def figures_of(card: Card) -> Sequence[str]:
     """Return the figure for each row: a guess, an expected utility, a percentage, or a dash for none."""
     if card.hidden and card.guess:
         return card.guess.figures
-    return card.utilities or percentages(card.beliefs, any(card.margins)) or ["–"] * len(card.states)
+    return card.utilities or card.percentages or ["–"] * len(card.states)
 
 
 def asides_of(card: Card) -> list[str]:

@@ -12,6 +12,7 @@ from bayesgui.analysis.causes import CauseLink, Relation
 from bayesgui.canvas import curves
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.tools import pill_at, pill_rect
+from bayesgui.canvas.routes import Routes
 from bayesgui.canvas.scene import Scene
 from bayesgui.graph.routing import GRAZE, meetings, ways_round
 from bayesgui.model import Floats, Id
@@ -49,8 +50,8 @@ class _Options:
     boxes: Floats
 
 
-# A scene's options are worked out once, for each cause, rival and effect.
-_known_options: WeakKeyDictionary[Scene, dict[tuple[Id, Id, Id], _Options]] = WeakKeyDictionary()
+# The options for each cause, rival and effect are worked out once. Scenes share routes until a box moves.
+_known_options: WeakKeyDictionary[Routes, dict[tuple[Id, Id, Id], _Options]] = WeakKeyDictionary()
 
 
 def link_shapes(
@@ -58,7 +59,7 @@ def link_shapes(
 ) -> list[LinkShape]:
     """Return for each link the line that best keeps clear of the cards, with its name clear and in sight."""
     shapes: list[LinkShape] = []
-    known = _known_options.setdefault(scene, {})
+    known = _known_options.setdefault(scene.routes, {})
     for link in links:
         nodes = (link.cause.node, link.rival.node, link.effect)
         if nodes not in known:

@@ -29,6 +29,11 @@ def font(pixels: int, bold: bool = False) -> QFont:
 
 
 @lru_cache(maxsize=256)
+def _metrics(pixels: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(pixels, bold))
+
+
+@lru_cache(maxsize=256)
 def _pen(colour: str) -> QPen:
     return QPen(QColor(colour))
 
@@ -40,7 +45,7 @@ def brush(colour: str) -> QBrush:
 
 @lru_cache(maxsize=20_000)
 def text_width(text: str, pixels: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(pixels, bold)).horizontalAdvance(text)
+    return _metrics(pixels, bold).horizontalAdvance(text)
 
 
 @lru_cache(maxsize=20_000)
@@ -50,7 +55,9 @@ def _fitted(text: str, width: float, pixels: int, bold: bool) -> tuple[str, int]
     text = " ".join(text[:200].split())
     while pixels > smallest and text_width(text, pixels, bold) > width:
         pixels -= 1
-    return QFontMetricsF(font(pixels, bold)).elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1), pixels
+    if text_width(text, pixels, bold) <= width:
+        return text, pixels
+    return _metrics(pixels, bold).elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1), pixels
 
 
 def write(

@@ -1,15 +1,18 @@
 """A sample of the seeded trials in tests/stress, and the faults that they have found."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from bayesgui import BayesError, Engine, formats
 from bayesgui.formats.typed import parse_probability
+from bayesgui.inference.named import evidence_from
 from bayesgui.model import Timing
 from tests.support.fuzzing import Log
+from tests.support.hybrid_diagrams import hiring
 from tests.support.model_trials import model
-from tests.support.parser_trials import TRIALS
+from tests.support.parser_trials import TRIALS, WRITTEN
 from tests.support.quantities import written
 from tests.support.totals import Sketch
 
@@ -60,3 +63,10 @@ def test_a_condition_in_time_need_not_compare_a_quantity_that_varies(condition):
     sketch = Sketch(3).quantity("Fee", "30", timing=Timing.OUTSIDE)
     sketch.quantity("Level", "Normal(0, 1)", "Normal(Level.1, 1)").condition("Dear", condition)
     assert Engine(sketch.network).posteriors()["Dear_2"]["yes"] == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("extension", WRITTEN)
+def test_a_value_that_is_tried_for_a_constant_changes_no_export(extension):
+    network = hiring(sees=())
+    tried = replace(network, evidence=evidence_from(network.nodes, {}, {"Wage": 0}))
+    assert formats.written(tried, extension)[0] == formats.written(network, extension)[0]

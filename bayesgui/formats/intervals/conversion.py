@@ -38,11 +38,16 @@ def with_intervals(network: Network, remarks: Remarks) -> Network:
     nodes = network.nodes
     engine = _engine_without_decisions(nodes)
     before = [engine.settled({})]
-    evidence = {key: finding for key, finding in network.evidence.items() if nodes[key].kind is Kind.CHANCE}
+    # A constant keeps its one value, which formats write in place of a state, whatever is being tried for it.
+    evidence = {
+        key: finding
+        for key, finding in network.evidence.items()
+        if nodes[key].kind is Kind.CHANCE and not nodes[key].is_constant
+    }
     if evidence:
         with suppress(BayesError):  # Findings that contradict each other can be exported all the same.
             before.append(engine.settled(evidence))
-    converted = _Converter(network, before).nodes()
+    converted = _Converter(replace(network, evidence=evidence), before).nodes()
     plain = replace(
         network,
         nodes=converted,

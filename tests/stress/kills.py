@@ -1,15 +1,20 @@
 """100 kills during edits and saves: python -m pytest -s tests/stress/kills.py"""
 
+import json
 import random
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
 import bayesgui
 from bayesgui.document.recovery import orphans
+from bayesgui.formats import native
+from bayesgui.model.edits.arrangement import fully_placed
 from tests.benchmarks.generated import sparse
+from tests.support.models import MODELS
 
 # It writes the time of each edit into the network, edits all the while, and with "save" often saves.
 VICTIM = """
@@ -34,9 +39,12 @@ program.exec()
 """
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("turn", range(100))
 def test_a_kill_damages_no_file_and_loses_five_seconds_at_most(application, tmp_path, turn):
-    bayesgui.save(sparse(300), file := tmp_path / "a.bayesgui")
+    original = sparse(300) if turn % 3 == 0 else list(MODELS.values())[turn % len(MODELS)]()
+    original = replace(fully_placed(original), description="")
+    bayesgui.save(original, file := tmp_path / "a.bayesgui")
     saving = turn % 4 > 0
     words = [sys.executable, "-c", VICTIM, tmp_path, "save" if saving else "edit"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as victim:
@@ -46,7 +54,10 @@ def test_a_kill_damages_no_file_and_loses_five_seconds_at_most(application, tmp_
         victim.kill()
     drafts = [each.draft for each in orphans(tmp_path / "drafts")]
     kept = [bayesgui.load(each) for each in (file, *(draft.file for draft in drafts))]
-    assert all(len(network.names) == 300 for network in kept)
+    for network in kept:
+        assert json.loads(native.write(replace(network, description=""))) == json.loads(
+            native.write(original)
+        )
     lost = killed - max(began, *(float(network.description or 0) for network in kept))
     print(f"lost {lost:.2f} s")
     assert lost < 5

@@ -17,7 +17,7 @@ COIN = {"states": ["a", "b"], "table": [[0.4, 0.6]]}
 
 
 def network(nodes, **more):
-    return json.dumps({"format": "bayesgui", "version": 2, "nodes": nodes, **more})
+    return json.dumps({"format": "bayesgui", "version": 3, "nodes": nodes, **more})
 
 
 def roots(count, states=2):
@@ -98,6 +98,30 @@ def series(count, steps, lag=1):
     return network(nodes, time={"steps": steps})
 
 
+def formula(text, parents=1):
+    names = [f"x{i}" for i in range(parents)]
+    nodes = [{"name": name, "quantity": {"formulas": ["Normal(1, 1)"]}} for name in names]
+    return network([*nodes, {"name": "y", "parents": names, "quantity": {"formulas": [text]}}])
+
+
+def long_formula(length):
+    return formula(("x0 + " * (length // 5 - 1) + "1").ljust(length))
+
+
+def formula_rows(count):
+    """A formula for each combination of two parents' states."""
+    nodes = [*roots(1, count // 5), *roots(2, 5)[1:]]
+    quantity = {"formulas": [f"Normal({i}, 1)" for i in range(count)], "by": ["R0", "R1"]}
+    return network([*nodes, {"name": "y", "parents": ["R0", "R1"], "quantity": quantity}])
+
+
+def groups(count, is_nested=False):
+    records = [{"number": i + 1, "title": f"G{i}"} for i in range(count)]
+    for record in records[1:] if is_nested else ():
+        record["group"] = record["number"] - 1
+    return network([{**node, "group": i + 1} for i, node in enumerate(roots(count))], groups=records)
+
+
 def table(rows, columns):
     lines = [",".join("ab"[(i >> (j % 3)) % 2] for j in range(columns)) + "\n" for i in range(8)]
     return ",".join(f"c{j}" for j in range(columns)) + "\n" + "".join(lines) * (rows // 8)
@@ -155,6 +179,24 @@ LIMITS = {
         1000,
         1001,
     ),
+    "a formula's length": (".bayesgui", long_formula, 50_000, 50_001),
+    "a formula's depth": (
+        ".bayesgui",
+        lambda depth: formula("abs(" * (depth - 1) + "x0" + ")" * (depth - 1)),
+        100,
+        101,
+    ),
+    "a formula's parents": (
+        ".bayesgui",
+        lambda count: formula(" + ".join(f"x{i}" for i in range(count)), count),
+        1000,
+        1001,
+    ),
+    "a formula's values": (".bayesgui", lambda power: formula(f"x0 * x0 * 1e{power}"), 98, 101),
+    "rows of formulas": (".bayesgui", formula_rows, 5000, 5005),
+    "groups": (".bayesgui", groups, 5000, 5001),
+    "nested groups": (".bayesgui", lambda depth: groups(depth, is_nested=True), 20, 21),
+    "an unrolled export": (".bayesgui", lambda steps: series(2, steps), 10_000, 10_001),
     "an explanation": (".bayesgui", lambda side: native.write(grid(side)), 14, 40),
     "cells": (".csv", lambda rows: table(rows, 50), 1_999_992, 2_000_008),
     "columns": (".csv", lambda columns: table(40, columns), 5000, 5001),
@@ -171,6 +213,8 @@ def test_a_limit(name, past, tmp_path):
     path, out = tmp_path / f"a{extension}", tmp_path / "out.bayesgui"
     path.write_text(make(sizes[past])) if make else workbook(path, *sizes[past])
     words = ["query", path, *["--mpe"] * (name == "an explanation")]
+    if name == "an unrolled export":
+        words = ["convert", path, out.with_suffix(".bif")]
     if extension in (".csv", ".xlsx"):
         (drawn := tmp_path / "n.bayesgui").write_text(network([{"name": "c0", **COIN}]))
         words = ["learn", path, "-o", out, *["--network", drawn] * (name == "columns")]

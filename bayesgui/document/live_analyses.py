@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from bayesgui.analysis.causes import Links, cause_links
 from bayesgui.analysis.connection import PathReport, path_report
@@ -24,6 +25,10 @@ from bayesgui.progress import Progress
 
 # Waiting this many seconds for an explanation costs less than painting the canvas again when it comes.
 _WORTH_A_FRAME = 0.012
+# With more nodes than this, most of an explanation's time goes on hops, which can be worked out beforehand.
+_QUICKLY_EXPLAINED = 150
+# Where an answer takes this many seconds, work that may not be needed would take too much memory as well.
+_TOO_SLOW_TO_ANTICIPATE = 0.1
 _MOST_SUPPOSED = 60
 _MOST_CHECKED_FOR_CONFLICT = 50
 
@@ -47,6 +52,7 @@ class LiveAnalyses:
         self.preview = Derived[Beliefs](jobs, "preview", arrived)
         # The findings that clearly misfit the others.
         self.conflict = Derived[list[Id]](jobs, "conflict", arrived)
+        self._next_hops = Derived[None](jobs, "next hops", lambda: None)
         self._explained = Answer(Network())
         self._meter: RouteMeter | None = None
         self._supposed: dict[object, Beliefs] = {}  # The jobs share their slow answers about quantities.
@@ -100,6 +106,7 @@ class LiveAnalyses:
         # In a long model each of these takes a dozen passes over all the steps, so it has to be in sight.
         self._is_wanted = view_state.shows_explanation or not is_long(flattened.nodes)
         self._follow_history()
+        self._follow_next_hops(flattened, engine)
         is_slow = flattened.nodes.is_hybrid or is_long(flattened.nodes)
 
         def follow_slow_ones() -> None:
@@ -146,9 +153,7 @@ class LiveAnalyses:
         if engine is None or answer.before is None:
             self.explanation.ask(subject, (answer, engine), None)
             return
-        if self._meter is None or self._meter.engine is not engine:
-            self._meter = RouteMeter(engine)
-        meter = self._meter
+        meter = self._meter_for(engine)
         before = answer.before.evidence
         asker = self._asker(answer)
 
@@ -161,6 +166,22 @@ class LiveAnalyses:
         self._explained = answer
         self._is_explaining = True
         self.explanation.ask(subject, (answer, engine), work, unhurried=is_edited or is_slow)
+
+    def _meter_for(self, engine: Engine) -> RouteMeter:
+        if self._meter is None or self._meter.engine is not engine:
+            self._meter = RouteMeter(engine)
+        return self._meter
+
+    def _follow_next_hops(self, flattened: Network, engine: Engine | None) -> None:
+        """While findings are being entered in a large network, get ready to explain the next one."""
+        nodes = flattened.nodes
+        is_plain = not (nodes.is_hybrid or nodes.is_diagram or is_long(nodes))
+        pays = len(nodes) > _QUICKLY_EXPLAINED and self._explained.seconds < _TOO_SLOW_TO_ANTICIPATE
+        if engine and self._is_explaining and is_plain and pays:
+            work = partial(self._meter_for(engine).anticipate, flattened.evidence)
+            self._next_hops.ask(None, (self._explained,), work, unhurried=True)
+        else:
+            self._next_hops.clear()
 
     def _take_explanation(self) -> None:
         self._follow_history()

@@ -37,7 +37,7 @@ LEFT, MIDDLE, NONE = Qt.LeftButton, Qt.MiddleButton, Qt.NoModifier
 class Bench:
     def __init__(self, folder):
         self.folder = folder
-        self.clock = time.perf_counter
+        self.clock = time.process_time  # It counts the workers too, and no other program.
         self.canvas_size = (1600, 1000)
         self.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
         self.window = self.workspace.start()
@@ -95,6 +95,17 @@ class Bench:
         )
         self.rest(0.05)
 
+    def clicking(self, node, rank=0):
+        """Look at a node, let all come to rest, and return a click on its likeliest state or a later one."""
+        QTest.mouseMove(self.handle, QPoint(3, 3))
+        self.look_at(node.id, 0.5)
+        self.until(lambda: self.canvas.ripple.state() == self.canvas.ripple.State.Stopped)
+        self.rest(0.2)
+        belief = self.document.answer.posterior(node)
+        possible = [state for state in np.argsort(-belief, kind="stable").tolist() if belief[state]]
+        row = self.canvas.scene.row_rect(node.id, possible[: rank + 1][-1])
+        return partial(QTest.mouseClick, self.handle, LEFT, NONE, self.place(row.center()))
+
     def dragged(self, start, button, step):
         QTest.mousePress(self.handle, button, NONE, start)
         times = [self.timed(lambda i=i: QTest.mouseMove(self.handle, start + step * i)) for i in range(3, 43)]
@@ -120,23 +131,24 @@ def report(what, times):
 
 
 class FirstPaint(QObject):
-    """Notes when the canvas has first painted a fresh answer, before whatever follows from that answer."""
+    """Notes when the canvas has first painted a fresh answer or highlight, before what follows from it."""
 
-    def __init__(self, bench):
+    def __init__(self, bench, subject="answer"):
         super().__init__()
+        self.current = partial(getattr, bench.document, subject)
         self.bench, self.earlier, self.end = bench, None, bench.clock()
         bench.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, _viewport, event):
         document = self.bench.document
-        if event.type() != QEvent.Paint or self.end or document.stale or document.answer is self.earlier:
+        if event.type() != QEvent.Paint or self.end or document.stale or self.current() is self.earlier:
             return False
         self.bench.canvas.paintEvent(event)
         self.end = self.bench.clock()
         return True
 
     def timed(self, act):
-        self.earlier, self.end, start = self.bench.document.answer, None, self.bench.clock()
+        self.earlier, self.end, start = self.current(), None, self.bench.clock()
         act()
         self.bench.until(lambda: self.end)
         return 1000 * (self.end - start)
@@ -150,10 +162,7 @@ def clicks(bench):
             times = []
             bench.document.select([nodes[len(nodes) // 2].id] * selected)
             for node in np.random.default_rng(1).permutation(np.array(nodes, dtype=object))[:12]:
-                bench.look_at(node.id, 0.5)
-                state = int(bench.document.answer.posterior(node).argmax())
-                spot = bench.place(bench.canvas.scene.row_rect(node.id, state).center())
-                times.append(first_paint.timed(partial(QTest.mouseClick, bench.handle, LEFT, NONE, spot)))
+                times.append(first_paint.timed(bench.clicking(node)))
                 bench.settle()
             assert len(bench.document.network.evidence) >= 10
             report(f"Click to repainted bars, {name}{', a node selected' * selected}", times)
@@ -168,10 +177,7 @@ def accounts(bench):
         for selected in (False, True):
             bench.document.select([nodes[len(nodes) // 2].id] * selected)
             for node in np.random.default_rng(2).permutation(np.array(nodes, dtype=object))[:10]:
-                bench.look_at(node.id, 0.5)
-                state = int(bench.document.answer.posterior(node).argmax())
-                spot = bench.place(bench.canvas.scene.row_rect(node.id, state).center())
-                click = partial(QTest.mouseClick, bench.handle, LEFT, NONE, spot)
+                click = bench.clicking(node, rank=1)  # The likeliest state often moves nothing.
                 times.append(bench.timed(click, lambda: not bench.document.stale and explanation.fresh))
                 assert explanation.value and bench.window.panel.page is Page.WHY
                 bench.settle()
@@ -218,6 +224,7 @@ def frames(bench):
     centres = (bench.canvas.scene.boxes[:, :2] + bench.canvas.scene.boxes[:, 2:]) / 2
     crowding = (abs(centres[:, None] - centres) < (2000, 1200)).all(axis=2).sum(axis=1)
     key = bench.canvas.scene.keys[crowding.argmax()]
+    first_paint = FirstPaint(bench, "highlight")
     for scale in (0.06, 0.14, 0.25, 0.35, 0.5, 0.71, 1.0, 2.0):
         bench.document.select([])
         bench.look_at(key, scale)
@@ -230,11 +237,15 @@ def frames(bench):
         grip = bench.place(bench.canvas.scene.rect(key).topLeft() + QPointF(50, 16))
         report(f"Drag at {scale:.0%}", bench.dragged(grip, LEFT, QPoint(5, 3)))
         bench.document.undo()
-        times = []
-        for mode in (Mode.SEPARATION, Mode.BLANKET):
-            bench.document.set_mode(mode)
-            times += [bench.timed(lambda node=node: bench.document.select([node.id])) for node in nodes[::52]]
-        report(f"Highlight at {scale:.0%}", times)
+        QTest.mouseMove(bench.handle, QPoint(3, 3))
+        for what, timed in (("Highlight", first_paint.timed), ("Highlight and panel", bench.timed)):
+            times = []
+            for mode in (Mode.SEPARATION, Mode.BLANKET):
+                bench.document.set_mode(mode)
+                for node in nodes[::52]:
+                    times.append(timed(partial(bench.document.select, [node.id])))
+                    bench.settle()
+            report(f"{what} at {scale:.0%}", times)
 
 
 def in_groups(network):
@@ -278,7 +289,7 @@ def groups(bench):
             canvas.scene.route(np.inf)
     toggles = [partial(toggle_group, canvas, key) for key in every[20:30] for _ in range(2)]
     report("Closing or opening one group", [bench.timed(toggle) for toggle in toggles])
-    bench.clock = time.perf_counter
+    bench.clock = time.process_time
 
 
 def panels(bench):

@@ -5,6 +5,9 @@ from itertools import pairwise
 import pytest
 from PySide6.QtCore import QPoint, QRect
 
+from bayesgui.analysis.explanation import routes
+from bayesgui.analysis.explanation.hops import Hops
+from bayesgui.document import live_analyses
 from bayesgui.document.view_state import Page
 from bayesgui.panels.explain.history import HistorySection
 from bayesgui.panels.explain.why import WhySection
@@ -13,7 +16,7 @@ from bayesgui.panels.selection.evidence import EvidenceSection
 from bayesgui.widgets.probability_axis import axis_for
 from bayesgui.widgets.theme import theme
 from tests.support.networks import drawn, example, names
-from tests.support.painted import Pixels
+from tests.support.painted import Pixels, garden
 
 
 def opened(user, name):
@@ -232,3 +235,26 @@ def test_the_axis_fits_its_values(values):
 @pytest.mark.parametrize("value", [0, 1, 0.5, 1e-30])
 def test_a_belief_that_never_moves_has_an_axis_too(value):
     assert 0 <= axis_for([value, value]).height(value) <= 1 + 1e-9
+
+
+def test_a_large_network_is_ready_to_explain_the_next_finding(user, monkeypatch):
+    def second_finding():
+        user.open(garden())
+        user.select("Sky")
+        user.observe("Hose", "on")
+        propagations.clear()
+        user.observe("Shoes", "muddy")
+        return user.document.analyses.explanation.value
+
+    def noting(engine, evidence, progress):
+        propagations.append(len(evidence))
+        return Hops(engine, evidence, progress)
+
+    propagations = []
+    monkeypatch.setattr(routes, "Hops", noting)
+    plain = second_finding()
+    assert 1 in propagations
+    monkeypatch.setattr(live_analyses, "_QUICKLY_EXPLAINED", 0)
+    ready = second_finding()
+    assert propagations == [2]  # This one is for a third finding.
+    assert ready.step.routes and (ready.headline, ready.reason) == (plain.headline, plain.reason)

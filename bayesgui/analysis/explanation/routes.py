@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -120,12 +121,16 @@ class RouteMeter:
             found.append(_searched(search, trails, change, gates, target, ask.progress))
         return _ranked(found, carrier, gauge, shift)
 
-    def _carrier(self, engine: Engine, change: FindingChange, shift: Shift, progress: Progress) -> Carrier:
-        def hops_under(evidence: Evidence) -> Hops:
-            return self._hops.get((engine, key_of(evidence)), lambda: Hops(engine, evidence, progress))
+    def anticipate(self, evidence: Evidence, progress: Progress) -> None:
+        """Work out the hops that any further finding will need, in a chance network of tables."""
+        self._hops_under(self.engine, evidence, progress)
 
+    def _hops_under(self, engine: Engine, evidence: Evidence, progress: Progress) -> Hops:
+        return self._hops.get((engine, key_of(evidence)), lambda: Hops(engine, evidence, progress))
+
+    def _carrier(self, engine: Engine, change: FindingChange, shift: Shift, progress: Progress) -> Carrier:
         if not engine.nodes.is_hybrid:
-            return TableCarrier(change, shift.movement, hops_under)
+            return TableCarrier(change, shift.movement, partial(self._hops_under, engine, progress=progress))
         nodes = engine.nodes
         # What lies below all the findings and the target has no bearing on them.
         bearing = nodes.dag.ancestors([shift.subject.node, change.node.id, *change.others, *nodes.limited])

@@ -45,6 +45,10 @@ class RowSorter:
         self.left_out: list[RowKind] = []
         self._user_keeps = reading.rows
 
+    def among(self, rows: Sequence[int]) -> RowIndices:
+        """Return those of these rows that still count as cases."""
+        return self.rows[np.isin(self.rows, rows)]
+
     def leave_out(self, kind: RowKind, rows: RowIndices) -> None:
         """Leave these rows out and say so, unless the user keeps their kind."""
         if not len(rows) or self._user_keeps.get(kind):

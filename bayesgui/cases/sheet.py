@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO, TextIOWrapper
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
@@ -35,22 +35,22 @@ def read_sheet(path: Path, progress: Progress, name: str | None = None, encoding
     data = disk.read_bytes(path, MAX_BYTES)
     if data.startswith(workbook.SIGNATURES):
         return workbook.read_workbook(data, name, progress)
-    decoded = disk.decode(data)
+    detected = disk.detected_encoding(data)
     # The file may have been saved as Unicode since its encoding was named and remembered.
-    if encoding and (data.isascii() or not decoded.is_unicode):
-        decoded = disk.decode(data, encoding)
-    start = decoded.text[:_SAMPLED_CHARACTERS]
-    is_unicode = decoded.is_unicode
+    if not encoding or (disk.names_unicode(detected) and not data.isascii()):
+        encoding = detected
+    # A stream of bytes gives its lines one at a time, in a quarter of the memory that a StringIO takes.
+    stream = disk.as_utf8(data, encoding)
+    del data
+    start = stream.read(_SAMPLED_CHARACTERS).decode(errors="ignore")
+    stream.seek(0)
     if "\0" in start:
         raise BayesError("It holds NUL characters, so it is neither text nor a workbook.")
-    # A stream of bytes gives its lines one at a time, in a quarter of the memory that a StringIO takes.
-    stream = BytesIO(decoded.text.encode(errors="replace"))
-    del data, decoded
     if _extension(path) == ".cas" or netica.SIGNATURE in start[:100]:
         sheet = _read_netica(TextIOWrapper(stream, "utf-8").read(), progress)
     else:
         sheet = read_delimited(stream, progress)
-    return sheet if is_unicode else replace(sheet, encoded_word=_most_foreign(sheet.texts))
+    return sheet if disk.names_unicode(encoding) else replace(sheet, encoded_word=_most_foreign(sheet.texts))
 
 
 def _extension(path: Path) -> str:

@@ -67,7 +67,7 @@ class TableFinder:
         gaps = self._sort_empty_rows(names)
         if not sheet.is_netica:  # In Netica's files the gaps are mostly comments.
             self._remark_on_gaps(gaps)
-        sorter.ask(RowKind.HIDDEN, np.intersect1d(sorter.rows, sheet.hidden_rows))
+        sorter.ask(RowKind.HIDDEN, sorter.among(sheet.hidden_rows))
         self._check_some_left()
 
         self.columns = self._named_columns(names)
@@ -89,7 +89,7 @@ class TableFinder:
         """Leave out any rows of units just below the header, and ask about rows of other words there."""
         end = min(header + 1 + _MOST_SUBHEADINGS, len(top.rows) - _FEWEST_ROWS_BELOW)
         below = list(takewhile(top.is_no_case, range(header + 1, end)))
-        rows = np.intersect1d(self._sorter.rows, [top.lines[row] - 1 for row in below]).astype(np.intp)
+        rows = self._sorter.among([top.lines[row] - 1 for row in below])
         if all(map(top.gives_units, below)):
             self._sorter.leave_out(RowKind.UNITS, rows)
             return

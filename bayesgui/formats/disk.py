@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -16,6 +17,7 @@ from uuid import uuid4
 from bayesgui.errors import BayesError
 
 MAX_FILE_BYTES = 200 * 10**6
+_PIECE_BYTES = 10**6
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""", re.IGNORECASE)
 # XML without a byte-order mark shows that it is UTF-16 by how its declaration begins.
@@ -38,11 +40,6 @@ class Decoded(NamedTuple):
 
     text: str  # It has no byte-order mark, and its line ends are as they were.
     encoding: str  # This is a name that `decode` takes.
-
-    @property
-    def is_unicode(self) -> bool:
-        """True for UTF-8 and its kin. In other encodings, the same bytes could have meant other letters."""
-        return codecs.lookup(self.encoding).name.startswith("utf")
 
 
 def read_text(path: Path) -> str:
@@ -86,10 +83,47 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
 
 
+def detected_encoding(data: bytes) -> str:
+    """Return the encoding that `decode` takes when none is named."""
+    if data.startswith(_WIDE_MARKS):
+        return decode(data).encoding
+    return "utf-8" if data.startswith(codecs.BOM_UTF8) or is_unicode(data) else "windows-1252"
+
+
+def names_unicode(encoding: str) -> bool:
+    """Return True for UTF-8 and its kin. In other encodings, the same bytes may mean other letters."""
+    return codecs.lookup(encoding).name.startswith("utf")
+
+
+def as_utf8(data: bytes, encoding: str) -> BytesIO:
+    """Return a stream of the text in UTF-8. Raise BayesError as `decode` does."""
+    # In UTF-16 and UTF-32, which are full of zeros, a line feed's byte may be part of another letter.
+    pieces = [data] if b"\0" in data[:_PIECE_BYTES] else _pieces(data)
+    stream = BytesIO()
+    try:
+        for piece in pieces:
+            stream.write(_text_in(piece, encoding).encode(errors="replace"))
+    except BayesError:
+        _text_in(data, encoding)  # This raises the same error, with the line's number in the whole file.
+        raise
+    stream.seek(0)
+    return stream
+
+
+def _pieces(data: bytes) -> Iterator[bytes]:
+    """Yield pieces of whole lines. To decode a large file in one call would freeze the window."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\n", start + _PIECE_BYTES) + 1 or len(data)
+        yield data[start:end]
+        start = end
+
+
 def is_unicode(data: bytes) -> bool:
     """Return True if these bytes are UTF-8, or have the mark of UTF-16 or UTF-32."""
     try:
-        data.decode()
+        for piece in _pieces(data):
+            piece.decode()
     except UnicodeDecodeError:
         return data.startswith(_WIDE_MARKS)
     return True

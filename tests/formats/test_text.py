@@ -70,6 +70,20 @@ def test_a_byte_that_windows_leaves_unused_spoils_no_other(first_state):
 def test_the_encoding_that_was_used_is_named_and_can_be_named_again():
     for codec, is_unicode in ("utf-8", True), ("utf-8-sig", True), ("utf-16", True), ("cp1252", False):
         found = disk.decode(data := "thé\r\n".encode(codec))
-        assert (found.text, found.is_unicode) == ("thé\r\n", is_unicode)
+        assert (found.text, disk.names_unicode(found.encoding)) == ("thé\r\n", is_unicode)
         assert disk.decode(data, found.encoding) == found
     assert disk.decode("чай".encode("koi8-r"), "KOI8-R") == ("чай", "KOI8-R")
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_text_that_is_decoded_in_pieces_is_the_same(codec, monkeypatch):
+    monkeypatch.setattr(disk, "_PIECE_BYTES", 7)
+    text = "plain,start\r\n" * 3 + "thé,café\n" * 5 + "no line feed: é"
+    data = text.encode(codec)
+    assert disk.as_utf8(data, disk.detected_encoding(data)).read() == text.encode()
+
+
+def test_a_bad_byte_in_a_later_piece_is_given_its_line_in_the_file(monkeypatch):
+    monkeypatch.setattr(disk, "_PIECE_BYTES", 7)
+    with pytest.raises(BayesError, match="Line 10 is not text in utf-8"):
+        disk.as_utf8(b"a,b\n" * 9 + b"\xe9\n", "utf-8")

@@ -68,7 +68,7 @@ def _read_table(rows: list[list[float]], context: NodeContext) -> Definition:
 
 
 def _write_table(table: Table, node: Node, nodes: Nodes) -> object:
-    return table.rows.tolist()
+    return table.rows
 
 
 def _read_results(results: list[str], context: NodeContext) -> Definition:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.formats.native.context import NodeContext
@@ -67,7 +68,9 @@ def node_keys(network: Network, node: Node) -> dict[str, Any]:
 def _definition_keys(nodes: Nodes, stage: Node) -> dict[str, Any]:
     definition = stage.definition
     storage = STORAGE[type(definition)]
-    keys = {storage.key: storage.write(definition, stage, nodes)}
+    value = storage.write(definition, stage, nodes)
+    # An array of rows is left to the writer, which never holds all of a large one as Python's lists.
+    keys = {storage.key: value if isinstance(value, np.ndarray) else msgspec.to_builtins(value)}
     if definition.has_counts:
         keys["learned"] = list(zip(stage.table.cases.tolist(), stage.table.priors.tolist(), strict=True))
     if len(definition.review_rows):

@@ -1,10 +1,12 @@
 """Writing a network as the text of a .bayesgui file."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from bayesgui.formats.carrying.digests import with_outdated_blanked
 from bayesgui.formats.native.carried import carried_records
@@ -26,6 +28,7 @@ from bayesgui.model import (
     Evidence,
     Finding,
     FindingKind,
+    Floats,
     Id,
     Network,
     Node,
@@ -35,6 +38,8 @@ from bayesgui.model import (
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.timeline import DEFAULT_TIMELINE, drawn_id, lag_of
 
+_CELLS_AT_A_TIME = 5_000
+
 
 def write(network: Network, folder: Path | None = None, is_part: bool = False) -> str:
     """Return the file's text. `folder` is where it will be, and so where the path of its cases starts.
@@ -42,7 +47,7 @@ def write(network: Network, folder: Path | None = None, is_part: bool = False) -
     If the network `is_part` of another, only the one that it is pasted into can tell what is outdated.
     """
     membership = Membership(network)
-    file = FileRecord(
+    file: FileRecord[dict[str, Any]] = FileRecord(
         format="bayesgui",
         version=VERSION,
         title=network.title,
@@ -51,7 +56,7 @@ def write(network: Network, folder: Path | None = None, is_part: bool = False) -
         limited_memory=network.nodes.limited_memory,
         risk_tolerance=network.nodes.risk_tolerance,
         time=_time_record(network.nodes),
-        nodes=[node_keys(network, node) | membership.keys(node.id) for node in network.nodes.values()],
+        nodes=[],
         notes=[
             NoteRecord(note.text, note.position, **membership.keys(key))
             for key, note in network.notes.items()
@@ -71,9 +76,12 @@ def write(network: Network, folder: Path | None = None, is_part: bool = False) -
         carried=carried_records(network if is_part else with_outdated_blanked(network)),
     )
     content = msgspec.to_builtins(file)
+    content["nodes"] = [
+        node_keys(network, node) | membership.keys(node.id) for node in network.nodes.values()
+    ]
     for records in content.get("carried", {}).values():
         records[:] = map(_OneLine, records)
-    return _indented(content, "") + "\n"
+    return "".join([*_indented(content, ""), "\n"])
 
 
 def _time_record(nodes: Nodes) -> TimeRecord | None:
@@ -137,16 +145,33 @@ class _OneLine(dict[str, Any]):
     """An object that is not worth a line for each key."""
 
 
-def _indented(value: Any, indent: str) -> str:
-    """Return JSON indented by two spaces a level, in which a list of plain values stays on one line."""
+def _indented(value: Any, indent: str) -> Iterator[str]:
+    """Yield JSON indented by two spaces a level, in which a list of plain values stays on one line."""
     inner = indent + "  "
+    if isinstance(value, np.ndarray):
+        yield from _rows(value, indent)
+        return
     if isinstance(value, dict) and not isinstance(value, _OneLine):
-        lines = [f"{inner}{_on_one_line(key)}: {_indented(item, inner)}" for key, item in value.items()]
+        members = [(f"{_on_one_line(key)}: ", item) for key, item in value.items()]
         opening, closing = "{}"
     elif isinstance(value, list) and value and isinstance(value[0], list | tuple | dict):
-        lines = [inner + _indented(item, inner) for item in value]
+        members = [("", item) for item in value]
         opening, closing = "[]"
     else:
-        return _on_one_line(value)
-    body = ",\n".join(lines)
-    return f"{opening}\n{body}\n{indent}{closing}"
+        yield _on_one_line(value)
+        return
+    yield f"{opening}\n"
+    for place, (key, item) in enumerate(members):
+        yield f",\n{inner}{key}" if place else inner + key
+        yield from _indented(item, inner)
+    yield f"\n{indent}{closing}"
+
+
+def _rows(rows: Floats, indent: str) -> Iterator[str]:
+    """Yield a table as `_indented` would yield a list of its rows, but many rows at a time."""
+    new_line = f"\n{indent}  "
+    step = max(_CELLS_AT_A_TIME // rows.shape[1], 1)
+    for start in range(0, len(rows), step):
+        yield ("," if start else "[") + new_line
+        yield _on_one_line(rows[start : start + step].tolist())[1:-1].replace("], ", f"],{new_line}")
+    yield f"\n{indent}]"

@@ -86,7 +86,8 @@ class AnyTable(Definition):
 
     @cached_property
     def unbalanced_rows(self) -> RowNumbers:
-        return np.flatnonzero(abs(self.rows.sum(axis=1) - 1) > SUM_TOLERANCE)
+        # On many short rows, this is several times as fast as `sum`.
+        return np.flatnonzero(abs(np.einsum("ij->i", self.rows) - 1) > SUM_TOLERANCE)
 
     @cached_property
     def review_rows(self) -> RowNumbers:

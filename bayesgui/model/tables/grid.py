@@ -35,8 +35,14 @@ class Grid(AnyTable):
 
     @cached_property
     def idle_axes(self) -> frozenset[int]:
+        return frozenset(axis for axis in range(len(self.shape) - 1) if self._is_idle(axis))
+
+    def _is_idle(self, axis: int) -> bool:
+        # The first and the last row along the axis mostly differ, which spares a pass over a large table.
         used = self._used
-        return frozenset(axis for axis in range(used.ndim - 1) if (used == used.take([0], axis)).all())
+        first = used[(0,) * (used.ndim - 1)]
+        last = used[tuple(-1 if other == axis else 0 for other in range(used.ndim - 1))]
+        return first.tolist() == last.tolist() and bool((used == used.take([0], axis)).all())
 
     def with_parent(self, states: int) -> AnyTable:
         shape = (*self.shape[:-1], states, self.shape[-1])

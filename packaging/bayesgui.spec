@@ -14,7 +14,6 @@ analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT)],
     datas=contents.resources(),
-    hiddenimports=contents.IMPORTED_BY_NAME,
     excludes=contents.EXCLUDED_MODULES,
 )
 binaries, datas = contents.needed(analysis.binaries, analysis.datas)

@@ -11,7 +11,6 @@ _REQUIRED = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project
 # All but Qt, which has a version and a notice of its own.
 LIBRARIES = [re.split("[<>=!]", each)[0] for each in _REQUIRED if not each.startswith("PySide6")]
 RESOURCES = ("examples", "icons", "lessons", "licences", "page", "style.qss")
-IMPORTED_BY_NAME = ["bayesgui.widgets.plot"]
 _UNUSED_IN_SCIPY = (
     *(
         "cluster",

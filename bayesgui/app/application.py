@@ -1,6 +1,5 @@
 """Starting the program."""
 
-import gc
 import importlib
 import signal
 import sys
@@ -8,10 +7,11 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from bayesgui.app.collector import Collector
 from bayesgui.app.mishaps import Mishaps, log_file
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
@@ -19,6 +19,8 @@ from bayesgui.resources import resource
 from bayesgui.version import APPLICATION_ID, __version__
 from bayesgui.widgets.locale import system_notation
 from bayesgui.wording import take_notation_from
+
+_MS_BEFORE_LOADING = 200
 
 
 class Application(QApplication):
@@ -58,13 +60,19 @@ def run(files: Sequence[Path]) -> int:
 def prepare_process(application: QApplication) -> None:
     """Do `prepare`, and also tune the Python interpreter, for a process that only runs the editor."""
     prepare(application)
-    collect_garbage_on_this_thread(application)
+    Collector(application)
     # Every Qt call hands the GIL to a busy worker, which by default would keep it for 5 ms.
     sys.setswitchinterval(0.0002)
-    # Plotting is loaded while the user is still reaching for the mouse, so that no click waits for it.
-    QTimer.singleShot(100, lambda: importlib.import_module("bayesgui.widgets.plot"))
-    # So are the sparse matrices that the engine first needs at a second finding. They can load on a worker.
-    QTimer.singleShot(100, threading.Thread(target=importlib.import_module, args=["scipy.sparse"]).start)
+    # The wait begins with the event loop, so that the first window is painted before it ends.
+    QTimer.singleShot(0, lambda: QTimer.singleShot(_MS_BEFORE_LOADING, _load_slow_modules))
+
+
+def _load_slow_modules() -> None:
+    """Import what the first clicks would wait for, while the user is still reaching for the mouse."""
+    import bayesgui.widgets.plot  # noqa: F401
+
+    # The engine first needs sparse matrices at a second finding. They have no Qt, so a worker can load them.
+    threading.Thread(target=importlib.import_module, args=["scipy.sparse"]).start()
 
 
 def prepare(application: QApplication) -> None:
@@ -78,22 +86,3 @@ def prepare(application: QApplication) -> None:
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     application.setFont(font)
-
-
-def collect_garbage_on_this_thread(owner: QObject) -> None:
-    """Run Python's cycle collector from a timer, for as long as the owner lives.
-
-    Left to itself, the collector may run on a worker and destroy Qt objects there.
-    """
-
-    def collect() -> None:
-        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-        due = [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]
-        if due:
-            gc.collect(max(due))
-
-    gc.disable()
-    gc.freeze()
-    timer = QTimer(owner, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from bayesgui.app.report_diagram import report_diagram
-from bayesgui.canvas.outline_for_page import drawing_of
+from bayesgui.canvas.outline_for_page import drawing_of, scene_for_page
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.handover.live import Live, prepare
@@ -48,11 +48,11 @@ class Making:
             live = yield from self._on_worker(partial(prepare, network), "Trying the live page")
         self.limits = [live.refusal] if live.refusal else live.limits
         material = yield from self._material(is_below_live_part=not live.refusal)
-        drawing = drawing_of(network)
+        scene = scene_for_page(network)
 
         def write(progress: Progress) -> bytes:
             report = as_html(compose(material, progress))
-            return page(network, material.title, live, drawing, report).encode(errors="replace")
+            return page(network, material.title, live, drawing_of(scene), report).encode(errors="replace")
 
         return (yield from self._on_worker(write, "Writing the report"))
 

@@ -50,6 +50,7 @@ from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.panels.tabs import PanelTabs
 from bayesgui.panels.versions.bar import VersionBar
+from bayesgui.progress import Progress
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import column, holding, take_typed_text
 from bayesgui.wording import counted
@@ -271,16 +272,19 @@ class Window(QMainWindow):
         document = self.document
         network = document.network
 
+        def work(_: Progress) -> None:
+            formats.save(network, path)
+            self.settings.thumbnails.keep(path, network)
+
         def done(_: None) -> None:
             document.mark_saved(path, network)
             self.settings.add_recent_file(path)
-            self.settings.thumbnails.keep(path, network)
             document.tell(f"Saved {path.name}.")
 
         def failed(error: BayesError) -> None:
             dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try “Save as”."))
 
-        document.jobs.submit(_SAVE_LANE, lambda _: formats.save(network, path), done, failed, interrupt=False)
+        document.jobs.submit(_SAVE_LANE, work, done, failed, interrupt=False)
         document.jobs.await_briefly(_SAVE_LANE, _BRIEF_WAIT)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -85,7 +85,7 @@ class Workspace(QObject):
         def show(opened: Opened) -> None:
             self._window_for(asking).edit(opened.network, Origin(opened.network.title))
 
-        self._read_network(asking, path, show)
+        self._read_in_background(asking, path, partial(_read_placed, path), show)
 
     def recover(self, asking: Window, orphan: Orphan) -> None:
         """Open the work that a crash left behind, as an unsaved document."""
@@ -98,7 +98,8 @@ class Workspace(QObject):
                 window.edit(opened.network, Origin(orphan.name, orphan.path, saved=False))
                 window.drafts.adopt(orphan.draft)
 
-        self._read_network(asking, orphan.draft.file, show)
+        file = orphan.draft.file
+        self._read_in_background(asking, file, partial(_read_placed, file), show)
 
     def discard(self, asking: Window, orphan: Orphan) -> None:
         """Delete the work that a crash left behind, if the user confirms it."""
@@ -139,7 +140,6 @@ class Workspace(QObject):
 
         def show(opened: Opened) -> None:
             self.settings.add_recent_file(path)
-            self.settings.thumbnails.keep(path, opened.network)
             name = Path(path.name.removesuffix(".gz")).stem
             if opened.native:
                 origin = Origin(name, path)
@@ -147,7 +147,12 @@ class Workspace(QObject):
                 origin = Origin(name, remarks=opened.remarks, source=path, losses=opened.losses)
             self._window_for(asking).edit(opened.network, origin)
 
-        self._read_network(asking, path, show)
+        def work(progress: Progress) -> Opened:
+            opened = _read_placed(path, progress)
+            self.settings.thumbnails.keep(path, opened.network)
+            return opened
+
+        self._read_in_background(asking, path, work, show)
 
     def _open_lesson(self, asking: Window, path: Path) -> None:
         def work(_: Progress) -> lesson.Lesson:
@@ -159,15 +164,6 @@ class Workspace(QObject):
             reusable = asking.shows_lesson and not asking.document.modified and asking.document.path is None
             window = asking if reusable else self._window_for(asking)
             window.begin_lesson(found.script, found.network)
-
-        self._read_in_background(asking, path, work, show)
-
-    def _read_network(self, asking: Window, path: Path, show: Callable[[Opened], None]) -> None:
-        def work(progress: Progress) -> Opened:
-            opened = formats.read(path, by_title=True)
-            # Tables cache what this finds, so the GUI thread need not look for it.
-            list(problems(opened.network.nodes))
-            return opened._replace(network=fully_placed(opened.network, partial(progress, 0.0)))
 
         self._read_in_background(asking, path, work, show)
 
@@ -188,6 +184,14 @@ class Workspace(QObject):
     def _redraw(self) -> None:
         for window in self.windows:
             window.document.announce()
+
+
+def _read_placed(path: Path, progress: Progress) -> Opened:
+    """Read a network on a worker, and lay out whatever has no position."""
+    opened = formats.read(path, by_title=True)
+    # Tables cache what this finds, so the GUI thread need not look for it.
+    list(problems(opened.network.nodes))
+    return opened._replace(network=fully_placed(opened.network, partial(progress, 0.0)))
 
 
 def _cascade(window: Window, last: Window) -> None:

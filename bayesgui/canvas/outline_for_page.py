@@ -1,5 +1,6 @@
 """The canvas's boxes and arcs, as the plain geometry that a live page draws."""
 
+import math
 from dataclasses import asdict
 
 import numpy as np
@@ -16,9 +17,14 @@ _MARGIN = 28
 _HEAD_LENGTH = 12
 
 
-def drawing_of(network: Network) -> Drawing:
-    """Return the drawing of a network whose nodes all have positions."""
-    scene = Scene(network)
+def scene_for_page(network: Network) -> Scene:
+    """Return the scene of a network whose nodes all have positions. A large one's arcs are left pending."""
+    return Scene(network, earlier=Scene(Network()))
+
+
+def drawing_of(scene: Scene) -> Drawing:
+    """Route a scene's pending arcs, and return its drawing. This asks no font, so a worker may do it."""
+    scene.route(math.inf)
     bounds = scene.bounds()
     corners = [(bounds.left(), bounds.top()), (bounds.right(), bounds.bottom())]
     points = np.vstack([corners, scene.curves.reshape(-1, 2)])

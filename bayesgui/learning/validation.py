@@ -80,8 +80,7 @@ class Verdict:
 
     def auc(self, state: str) -> float:
         """Return the area under the ROC curve, or NaN if there is no curve."""
-        false_rates, true_rates = self.roc(state)
-        return float(np.trapezoid(true_rates, false_rates)) if len(true_rates) else math.nan
+        return area_under(*self.roc(state))
 
     def calibration(self, state: str) -> tuple[Floats, Floats, Floats]:
         """Sort the cases into ten bins by the probability that they give this state.
@@ -101,6 +100,10 @@ class Verdict:
         if state not in self.states:
             raise BayesError(f"The target has no state “{state}”.{did_you_mean(state, self.states)}")
         return self.beliefs[:, self.states.index(state)], self.truths == self.states.index(state)
+
+
+def area_under(false_rates: Floats, true_rates: Floats) -> float:
+    return float(np.trapezoid(true_rates, false_rates)) if len(true_rates) else math.nan
 
 
 def judge_as_is(nodes: Nodes, cases: Cases, target: Node, progress: Progress) -> Verdict | QuantityVerdict:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from bayesgui.canvas.outline_for_page import drawing_of
+from bayesgui.canvas.outline_for_page import drawing_of, scene_for_page
 from bayesgui.handover.live import prepare
 from bayesgui.handover.page import page
 from bayesgui.model.edits.arrangement import fully_placed
@@ -34,7 +34,9 @@ def chromium():
 
 def page_of(network):
     network = fully_placed(network)
-    return page(network, network.title, prepare(network), drawing_of(network), "<h1>Report</h1>")
+    return page(
+        network, network.title, prepare(network), drawing_of(scene_for_page(network)), "<h1>Report</h1>"
+    )
 
 
 class Reader:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayesgui.document import Document
 from bayesgui.learning.quantities.verdict import QuantityVerdict
 from bayesgui.learning.relearning import has_learned_arcs, relearned
-from bayesgui.learning.validation import Verdict, judge_as_is, judge_in_folds
+from bayesgui.learning.validation import Verdict, area_under, judge_as_is, judge_in_folds
 from bayesgui.model import Id, Node
 from bayesgui.panels.data.section import DataSection
 from bayesgui.panels.picker import NodePicker
@@ -145,8 +145,12 @@ class TestingSection(DataSection):
         def work(progress: Progress) -> Verdict | QuantityVerdict:
             cases = matching.cases().of(nodes)
             if way is WayOfTesting.AS_IS:
-                return judge_as_is(nodes, cases, target, progress)
-            return judge_in_folds(learn, cases, target, way.folds, way.tested_folds, progress)
+                verdict = judge_as_is(nodes, cases, target, progress)
+            else:
+                verdict = judge_in_folds(learn, cases, target, way.folds, way.tested_folds, progress)
+            if isinstance(verdict, Verdict):
+                _ = verdict.confusion, verdict.log_loss  # It caches these, which spares the GUI thread.
+            return verdict
 
         def done(verdict: Verdict | QuantityVerdict) -> None:
             self._verdict = verdict
@@ -176,7 +180,7 @@ class TestingSection(DataSection):
         if has_curve:
             self._about_roc.setText(
                 f"ROC for {target} = {state}: cases caught against false alarms. "
-                f"The area beneath is {figure(verdict.auc(state), 3)}."
+                f"The area beneath is {figure(area_under(false_rates, true_rates), 3)}."
             )
         else:
             self._about_roc.setText(f"An ROC curve needs cases both with and without {target} = {state}.")

@@ -1,6 +1,8 @@
 """What leaves a window other than by Save or as a live page: networks, pictures, results and paper."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication, QPageLayout
@@ -15,7 +17,9 @@ from bayesgui.formats import results
 from bayesgui.inference import Beliefs
 from bayesgui.progress import Progress, unwatched
 from bayesgui.widgets import dialogs
-from bayesgui.widgets.saving import save_as
+from bayesgui.widgets.saving import save_as, write_file
+
+Contents = Callable[[Progress], bytes]
 
 
 def _posteriors(document: Document) -> Beliefs:
@@ -33,7 +37,7 @@ def _beliefs_csv(document: Document) -> bytes:
     return _csv_writer(document)(unwatched)
 
 
-def _csv_writer(document: Document) -> Callable[[Progress], bytes]:
+def _csv_writer(document: Document) -> Contents:
     posteriors = _posteriors(document)
     return lambda _: results.posteriors_csv(posteriors).encode(errors="replace")
 
@@ -45,7 +49,7 @@ class View(NamedTuple):
     ending: str  # This follows the document's name, in the file name that is suggested.
     contents: Callable[[Document], bytes]
     # If the contents may take long, this gives the work with which a worker makes them.
-    writer: Callable[[Document], Callable[[Progress], bytes]] | None = None
+    writer: Callable[[Document], Contents] | None = None
 
 
 # The keys are ids, since two views may share an extension.
@@ -55,6 +59,11 @@ VIEWS = {
     "pdf": View("PDF picture", ".pdf", lambda document: Picture(document).pdf()),
     # A network learned from cases has the name of their file, which may be a CSV file too.
     "beliefs": View("Beliefs as CSV", " beliefs.csv", _beliefs_csv, _csv_writer),
+}
+# Whoever types one of these in Save wants that kind of file, and not one of ours.
+OTHER_EXTENSIONS = {
+    *(extension for file_format in formats.FORMATS for extension in file_format.extensions),
+    *(".neta", ".hkb", ".png", ".svg", ".pdf", ".csv", ".html"),
 }
 
 
@@ -68,7 +77,7 @@ def export_view(parent: QWidget, document: Document, view: View) -> None:
         save_as(parent, document, document.suggested_path(view.ending), view.label, write)
 
 
-def _writer_of(view: View, document: Document) -> Callable[[Progress], bytes]:
+def _writer_of(view: View, document: Document) -> Contents:
     if view.writer is not None:
         return view.writer(document)
     data = view.contents(document)
@@ -76,15 +85,46 @@ def _writer_of(view: View, document: Document) -> Callable[[Progress], bytes]:
 
 
 def export_network(parent: QWidget, document: Document, file_format: formats.Format) -> None:
-    """Write the network in another program's format, once the user has seen what would differ.
+    """Ask for a file, and write the network to it in another program's format."""
+    # A round trip keeps the file's ending, by which Hugin tells a class from a plain network.
+    ending = document.source.suffix.lower() if document.source and file_format.describe else ""
+    extension = ending if ending in file_format.extensions else file_format.extensions[0]
+
+    def save(data: Contents) -> None:
+        save_as(parent, document, document.suggested_path(extension), f"{file_format.name} networks", data)
+
+    _convert(parent, document, file_format, extension, save)
+
+
+def export_in_place_of_saving(parent: QWidget, document: Document, path: Path) -> None:
+    """Serve a user who has typed one of the OTHER_EXTENSIONS in Save. The document stays as unsaved as it was."""
+    try:
+        file_format = formats.writer_for(path.suffix)
+    except BayesError as error:
+        advice = "File → Export has the pictures, the live page and the report."
+        dialogs.complain(parent, BayesError(f"{path.name} was not saved. {error} {advice}"))
+        return
+    assert file_format is not None
+    remark = f"It is a {file_format.name} file. Only a {formats.EXTENSION} file keeps everything"
+    remark += ", so your changes still count as unsaved." if document.modified else "."
+    _convert(
+        parent, document, file_format, path.suffix, partial(write_file, parent, document, path, remark=remark)
+    )
+
+
+def _convert(
+    parent: QWidget,
+    document: Document,
+    file_format: formats.Format,
+    extension: str,
+    save: Callable[[Contents], None],
+) -> None:
+    """Give `save` the network in another program's format, once the user has seen what would differ.
 
     That is what the format would change, and what an imported file held that the network does not.
     A network that carries things back to its file knows the latter itself, also after a save.
     """
     network = document.network
-    # A round trip keeps the file's ending, by which Hugin tells a class from a plain network.
-    ending = document.source.suffix.lower() if document.source and file_format.describe else ""
-    extension = ending if ending in file_format.extensions else file_format.extensions[0]
 
     def offer_to_save(written: tuple[str, list[str]]) -> None:
         text, remarks = written
@@ -93,11 +133,8 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
         if document.source:
             heading = f"The export will differ from {document.source.name}, which was imported:"
             differences[heading] = list(document.losses)
-        if any(differences.values()) and not dialogs.go_on_despite(parent, differences):
-            return
-        path = document.suggested_path(extension)
-        file_type = f"{file_format.name} networks"
-        save_as(parent, document, path, file_type, lambda _: formats.encoded(text, network, extension))
+        if not any(differences.values()) or dialogs.go_on_despite(parent, differences):
+            save(lambda _: formats.encoded(text, network, extension))
 
     document.jobs.submit(
         "export",

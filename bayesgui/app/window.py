@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayesgui import formats
-from bayesgui.app import other_version
+from bayesgui.app import exports, other_version
 from bayesgui.app.actions.network import PROBLEMS
 from bayesgui.app.actions.steps import ON_SCRUBBER
 from bayesgui.app.case_files import CaseFiles
@@ -260,9 +260,13 @@ class Window(QMainWindow):
         document = self.document
         path = document.path
         if choose or path is None:
-            path = dialogs.file_to_save(self, document.suggested_path(formats.EXTENSION), "bayesgui networks")
-        if path is None:
-            return
+            suggestion = document.suggested_path(formats.EXTENSION)
+            path = dialogs.file_to_save(self, suggestion, "bayesgui networks", exports.OTHER_EXTENSIONS)
+            if path is None:
+                return
+            if not path.name.lower().endswith(formats.EXTENSION):
+                exports.export_in_place_of_saving(self, document, path)
+                return
         question = f"{path.name} may have changed since it was opened here. Overwrite it? Save as keeps both."
         if not choose and document.changed_on_disk and not dialogs.confirm(self, question):
             return

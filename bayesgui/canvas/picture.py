@@ -1,5 +1,7 @@
 """The whole canvas as it looks now, for a file, the clipboard or a printer."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -50,6 +52,7 @@ class Picture:
         emphasis = emphasis_of(document, self._shown.in_view)
         if self._marks:
             emphasis = self._marks.added_to(emphasis, document)
+            emphasis = replace(emphasis, legend=[*emphasis.legend, *self._marks.legend()])
         self._emphasis = as_shown(emphasis, self._scene)
         self._area = self._drawn_area().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect()
         self.size = self._area.size()

@@ -364,7 +364,7 @@ class Stage(Scroller):
         self.version_marks = marks = VersionMarks.of(self.document, self.scene, before)
         if marks is not before:
             was_fitted = self.is_fitted
-            self.set_content(marks.bounds_with_legend() if marks else self.scene.bounds())
+            self.set_content(marks.bounds() if marks else self.scene.bounds())
             if was_fitted:
                 self.fit()
 

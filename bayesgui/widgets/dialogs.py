@@ -1,6 +1,6 @@
 """The few modal dialogs: for files, and for what cannot be undone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -62,16 +62,17 @@ def _patterns(extensions: Iterable[str]) -> str:
     return " ".join(f"*{extension}" for extension in extensions)
 
 
-def file_to_save(parent: QWidget, suggestion: Path, kind: str) -> Path | None:
+def file_to_save(parent: QWidget, suggestion: Path, kind: str, others: Collection[str] = ()) -> Path | None:
     """Ask where to save a file. Return None if the user cancels.
 
-    The path always has the suggestion's extension, so that a file of another kind cannot be overwritten.
+    The path has the suggestion's extension, so that a file of another kind cannot be overwritten, unless
+    the user has typed one of the `others`.
     """
     extension = suggestion.suffix
     name, _ = QFileDialog.getSaveFileName(parent, "Save", str(suggestion), f"{kind} (*{extension})")
     if not name:
         return None
-    if name.lower().endswith(extension):
+    if name.lower().endswith((extension, *others)):
         return Path(name)
     # The dialog has asked only about replacing the name as it was typed.
     path = Path(name + extension)

@@ -22,13 +22,20 @@ def save_as(
 ) -> None:
     """Ask for a file's name, and write the file in the background. `contents` runs on a worker."""
     if path := dialogs.file_to_save(parent, suggestion, kind):
-        document.jobs.submit(
-            f"write {path}",
-            lambda progress: disk.write_bytes(path, contents(progress)),
-            lambda _: document.tell(f"Exported {path.name}."),
-            lambda error: dialogs.complain(parent, BayesError(f"Cannot write {path.name}. {error}")),
-            f"Writing {path.name}",
-        )
+        write_file(parent, document, path, contents)
+
+
+def write_file(
+    parent: QWidget, document: Document, path: Path, contents: Callable[[Progress], bytes], remark: str = ""
+) -> None:
+    """Write a file in the background, and then say so, with the remark."""
+    document.jobs.submit(
+        f"write {path}",
+        lambda progress: disk.write_bytes(path, contents(progress)),
+        lambda _: document.tell(f"Exported {path.name}. {remark}".strip()),
+        lambda error: dialogs.complain(parent, BayesError(f"Cannot write {path.name}. {error}")),
+        f"Writing {path.name}",
+    )
 
 
 def offer_export(

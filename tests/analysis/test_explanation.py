@@ -9,7 +9,7 @@ import networkx
 import numpy as np
 import pytest
 
-from bayesgui import Analyst, BayesError, Engine
+from bayesgui import Analyst, BayesError, Engine, load
 from bayesgui.analysis.explanation import search
 from bayesgui.analysis.explanation.account import arrivals, explain_last_change, standing_of
 from bayesgui.analysis.explanation.history import history_of
@@ -301,7 +301,10 @@ def copies_meeting_in(rows):
     ("rows", "words"),
     [
         ([0.9, 0.9, 0.2, 0.2], "The route through C is open, but carries nothing."),
-        ([0.4, 0.4, 0.4, 0.4], "Routes are open, but with these numbers they carry nothing."),
+        (
+            [0.4, 0.4, 0.4, 0.4],
+            "Routes are open, but with these numbers the finding makes no difference along them.",
+        ),
         ([0.5, 0.8, 0.2, 0.5], "together they cancel out"),
         ([0.2, 0.1, 0.1, 0.4], "the routes act together"),
     ],
@@ -382,3 +385,15 @@ def test_the_command_prints_the_account_of_the_python_call(capsys):
     assert main(["explain", path, "Cure"]) == 1 and "Did you mean “Cured”" in capsys.readouterr().err
     with pytest.raises(BayesError, match="is a utility"):
         Analyst(concert := example("outdoor-concert")).explain(concert.nodes[concert.nodes.utilities[0]].name)
+
+
+def test_a_finding_that_was_certain_anyway_is_said_to_be_no_news():
+    oil = Analyst(load(resource("examples", "22-oil-wildcatter.bayesgui")))
+    assert (
+        "The best policy chooses Test = test anyway."
+        in oil.explain("Drill", {"Test": "test"}).steps[0].sentence
+    )
+    assert "anyway" not in oil.explain("Drill", {"Test": "no test"}).steps[0].sentence
+    copies = Analyst(copies_meeting_in([0.2, 0.1, 0.1, 0.4]))
+    sentence = copies.explain("D", {"B": "yes", "C": "yes"}).steps[1].sentence
+    assert "C = yes is certain even without this finding." in sentence

@@ -129,7 +129,7 @@ def test_time_models_are_compared_at_a_step():
 def test_a_graph_has_differences_and_no_outputs():
     comparison = compare(drawn("A>B"), bayesgui.as_graph(drawn("A B")))
     assert comparison.outputs == [] and "without numbers" in comparison.remarks[0]
-    assert comparison.headline == "Only yours has 1 arc; 1 other thing differs."
+    assert comparison.headline == "1 arc is only in yours; 1 other thing differs."
 
 
 def test_unrelated_networks_are_not_said_to_agree():

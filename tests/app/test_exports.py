@@ -142,3 +142,33 @@ def test_pictures_from_the_command_line_need_no_display(tmp_path):
 def test_convert_never_overwrites_its_input(tmp_path):
     assert main(["convert", str(COMPUTER), str(path := tmp_path / "a.bif")]) == 0
     assert main(["convert", str(path), str(path)]) == 1
+
+
+def save_under(user, monkeypatch, path, answer):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    said = user.will_answer(answer)
+    user.turn_to(user.window)
+    user.press("Ctrl+S")
+    return said[0]
+
+
+def test_another_formats_extension_in_save_exports_and_leaves_the_changes_unsaved(
+    computer, tmp_path, monkeypatch
+):
+    computer.document.apply("Rename", lambda n: structure.describe(n, ids(n, "Light"), name="Lamp"))
+    computer.observe("Computer", "fails")
+    path = tmp_path / "farm.XDSL"
+    assert "Findings are left out" in save_under(computer, monkeypatch, path, QMessageBox.Cancel)
+    assert not list(tmp_path.glob("farm*"))
+    save_under(computer, monkeypatch, path, QMessageBox.Ok)
+    assert (
+        list(tmp_path.glob("farm*")) == [path] and "<smile" in path.read_text() and "Lamp" in path.read_text()
+    )
+    assert "GeNIe file" in computer.notice and "still count as unsaved" in computer.notice
+    assert computer.document.modified and computer.document.path is None
+
+
+@pytest.mark.parametrize("name", ["farm.pgmx", "farm.pdf"])
+def test_save_refuses_a_kind_of_file_that_it_cannot_write(computer, tmp_path, monkeypatch, name):
+    said = save_under(computer, monkeypatch, tmp_path / name, QMessageBox.Ok)
+    assert "was not saved" in said and ".xdsl" in said and not list(tmp_path.glob("farm*"))

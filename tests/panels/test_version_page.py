@@ -11,6 +11,7 @@ from bayesgui.document.view_state import Page
 from bayesgui.model import Look, Node, Table, Watch
 from bayesgui.model.edits import numbers, structure, watching
 from bayesgui.model.timeline import at_step
+from bayesgui.panels.versions.bar import VersionBar
 from bayesgui.panels.versions.differences import DifferencesSection
 from bayesgui.panels.versions.effects import VersionEffectsSection
 from bayesgui.widgets.theme import theme
@@ -90,6 +91,7 @@ def test_the_page_follows_findings_and_edits_and_changes_nothing(user, compare):
 
 def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user, compare, painted):
     compare(*both_sites())
+    assert "Positions and colours are not compared." in user.text_in(user.window.panel)
     user.push("Close", user.window.panel)
     marks = {
         "+ only in yours",
@@ -98,10 +100,11 @@ def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user,
         "<b>Rain",
         "+",
         "−",
-        "Theirs: anna.bayesgui",
     }
-    assert marks <= painted()
-    assert marks <= {each.text for each in svg_texts(Picture(user.document).svg())}
+    legend = {"Theirs: anna.bayesgui", "≠ differs"}
+    assert marks <= painted() and not legend & painted()
+    assert all(entry in user.text_in(user.window.findChild(VersionBar)) for entry in legend)
+    assert marks | legend <= {each.text for each in svg_texts(Picture(user.document).svg())}
     ghosts = user.canvas.version_marks.ghosts
     assert user.canvas.scene.keys_in(ghosts.bounds()) == []
     assert user.canvas.visible_area().contains(ghosts.bounds())

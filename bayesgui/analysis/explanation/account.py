@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgui.analysis.excerpt_gates import has_every_path, too_far_apart
 from bayesgui.analysis.explanation.change import FindingChange, changed_nodes, describe_changes, single_change
+from bayesgui.analysis.explanation.remarks import IDLE_ROUTES, why_no_news
 from bayesgui.analysis.explanation.routes import RouteMeter
 from bayesgui.analysis.explanation.step import Step, step_of, why_no_route
 from bayesgui.analysis.gates import swayed_by
@@ -71,7 +72,7 @@ def explain_last_change(
         moved = _most_moved(nodes, old, new, changed_nodes(before, after), in_view)
         if not moved:
             return Explanation(
-                nodes, f"{cause} moved no other belief.", _why_nothing_moved(nodes, before, after)
+                nodes, f"{cause} moved no other belief.", _why_nothing_moved(ask, before, after)
             )
         target = moved[0]
     if nodes[target].kind is Kind.UTILITY:
@@ -115,17 +116,19 @@ def _most_moved(nodes: Nodes, old: Beliefs, new: Beliefs, changed: list[Id], in_
     return most_moved_nodes(old, new, left_out, candidates)
 
 
-def _why_nothing_moved(nodes: Nodes, before: Evidence, after: Evidence) -> str:
-    change = single_change(nodes, before, after)
+def _why_nothing_moved(ask: WhatIf, before: Evidence, after: Evidence) -> str:
+    change = single_change(ask.nodes, before, after)
     if change is None:
         return ""
     source = {change.node.id}
-    nodes = around(nodes, source)
+    nodes = around(ask.nodes, source)
     gates = change.gates(nodes)
     if reachable(gates.dag, source, gates.known, gates.hinted) - source - gates.known - set(nodes.utilities):
+        if foregone := why_no_news(ask, change):
+            return foregone
         if nodes.is_hybrid:
             return "Routes are open, but with these numbers they carry too little to measure."
-        return "Routes are open, but with these numbers they carry nothing."
+        return IDLE_ROUTES
     if isinstance(nodes, Excerpt) and change.node.id in nodes.ways_out:
         return ""
     neighbours = *gates.dag.parents[change.node.id], *gates.dag.children[change.node.id]

@@ -1,5 +1,7 @@
 """What else a step says: of routes that do not lead, of a belief that stayed put, and of a curve's spread."""
 
+import numpy as np
+
 from bayesgui.analysis.explanation.change import FindingChange
 from bayesgui.analysis.explanation.likelihoods import chances_of_finding
 from bayesgui.analysis.explanation.reasons import route_name
@@ -7,9 +9,10 @@ from bayesgui.analysis.explanation.routes import Route, Routes
 from bayesgui.analysis.movement import Statement, most_moved_state, spreads
 from bayesgui.analysis.shift import MeanShift, Shift, StateShift
 from bayesgui.analysis.what_if import WhatIf
-from bayesgui.model import Nodes
+from bayesgui.model import Kind, Nodes
 from bayesgui.wording import capitalised
 
+IDLE_ROUTES = "Routes are open, but with these numbers the finding makes no difference along them."
 # A route that pulls the other way is worth a sentence if it is this strong, as a share of the strongest.
 _NOTABLE_SHARE = 0.01
 _FEW_ROUTES = 5
@@ -33,6 +36,8 @@ def without_a_leading_route(
         return _about_other_states(ask, change, shift, keeps_policies)
     if isinstance(shift, MeanShift) and shift.has_node_moved:
         return _about_a_curve_that_stayed(ask.nodes, shift, routes)
+    if foregone := why_no_news(ask, change):
+        return foregone
     if any(route.change for route in routes.found):
         return "A route would move it alone, but together they cancel out."
     is_only = len(routes.found) == 1 and routes.complete
@@ -41,8 +46,21 @@ def without_a_leading_route(
             return "A route is open, but it carries too little to measure."
         return "Routes are open, but they carry too little to measure."
     if is_only:
-        return "A route is open, but with these numbers it carries nothing."
-    return "Routes are open, but with these numbers they carry nothing."
+        return "A route is open, but with these numbers the finding makes no difference along it."
+    return IDLE_ROUTES
+
+
+def why_no_news(ask: WhatIf, change: FindingChange) -> str:
+    """Return why a change tells nothing, if its state is certain without the finding too."""
+    findings = [finding for finding in (change.old, change.new) if finding is not None]
+    node, state = change.node, findings[0].state
+    if len(findings) > 1 or state is None or node.is_quantity:
+        return ""
+    if np.delete(ask(change.others).of(node.id), state).any():
+        return ""
+    if node.kind is Kind.DECISION:
+        return f"The best policy chooses {node.label} = {node.states[state]} anyway."
+    return f"{node.label} = {node.states[state]} is certain even without this finding."
 
 
 def _about_other_states(ask: WhatIf, change: FindingChange, shift: StateShift, keeps_policies: bool) -> str:

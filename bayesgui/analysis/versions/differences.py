@@ -57,7 +57,8 @@ class Differences:
         for change, owner in ((Change.ONLY_YOURS, "yours"), (Change.ONLY_THEIRS, "theirs")):
             things = [counted(lone[change, noun], noun) for noun in ("node", "arc") if lone[change, noun]]
             if things:
-                clauses.append(f"only {owner} has {listed(things)}")
+                verb = "is" if lone[change, "node"] + lone[change, "arc"] == 1 else "are"
+                clauses.append(f"{listed(things)} {verb} only in {owner}")
         if lone[Change.CHANGED, "arc"]:
             clauses.append(_with_verb(lone[Change.CHANGED, "arc"], "arc", "is reversed", "are reversed"))
         if changed:

@@ -50,7 +50,7 @@ class VersionMarks:
         return self.scene.bounds() | self.ghosts.bounds() if self.ghosts else self.scene.bounds()
 
     def bounds_with_legend(self) -> QRectF:
-        """Return the bounds with room below, so that the legend covers nothing once they fill the view."""
+        """Return the bounds with room below, so that a picture's legend covers nothing."""
         bounds = self.bounds()
         return bounds.adjusted(0, 0, 0, _LEGEND_SHARE * bounds.height())
 
@@ -94,7 +94,7 @@ class VersionMarks:
         return {each.arc: each.change for each in found if each.arc and each.arc in self.scene.arc_places}
 
     def added_to(self, emphasis: Emphasis, document: Document) -> Emphasis:
-        """Return an emphasis with the tags, the arcs' colours and the legend of the comparison."""
+        """Return an emphasis with the comparison's tags and arcs' colours, and a word on any missing ghosts."""
         tags = dict(emphasis.tags)
         for drawn, (text, change) in self._tags.items():
             if drawn in document.network.nodes:
@@ -102,19 +102,15 @@ class VersionMarks:
                 other, colour = tags.get(key, ("", colour_of(change)))
                 tags[key] = " · ".join(filter(None, [text, other])), colour
         colours = {arc: colour_of(change) for arc, change in self.arcs.items()}
-        return replace(
-            emphasis,
-            tags=tags,
-            arc_colours={**colours, **emphasis.arc_colours},
-            legend=[*emphasis.legend, *self._legend()],
-        )
+        legend = list(emphasis.legend)
+        if self.ghosts and self.ghosts.left_out:
+            legend.append((f"Only the first {MOST_GHOSTS} ghosts are drawn", colour_of(Change.ONLY_THEIRS)))
+        return replace(emphasis, tags=tags, arc_colours={**colours, **emphasis.arc_colours}, legend=legend)
 
-    def _legend(self) -> list[tuple[str, str]]:
+    def legend(self) -> list[tuple[str, str]]:
+        """Return the legend for a picture. The window has its own above the canvas, where it covers no card."""
         changes = {change for _, change in self._tags.values()} | set(self.arcs.values())
         if self.ghosts and (self.ghosts.boxes or self.ghosts.curves):
             changes.add(Change.ONLY_THEIRS)
-        texts = {change: signed_label(change) for change in Change if change in changes}
-        if self.ghosts and self.ghosts.left_out:
-            texts[Change.ONLY_THEIRS] += f" (first {MOST_GHOSTS} nodes)"
-        entries = [(text, colour_of(change)) for change, text in texts.items()]
+        entries = [(signed_label(change), colour_of(change)) for change in Change if change in changes]
         return [(f"Theirs: {self.theirs.file_name}", theme().muted), *entries]

@@ -27,6 +27,9 @@ class _RiskAnswer(NamedTuple):
     has_choice: bool  # Some decision is still open.
 
 
+_THRESHOLD = "Threshold for the total"
+
+
 class RiskSection(Question[_RiskAnswer]):
     """Compares the distributions of total utility, with the chance that each falls below a value."""
 
@@ -39,14 +42,12 @@ class RiskSection(Question[_RiskAnswer]):
         super().__init__(document)
         self.picker = NodePicker(document, "Options of")
         self.field = QLineEdit()
-        self.field.setAccessibleName("Chance of a total below")
+        self.field.setAccessibleName(_THRESHOLD)
         self.chart = RiskChart()
         self.view = ResultView("Risks")
         self.caveat = label(kind="warning")
         self._unit = label(kind="muted", wrap=False)
-        self._entry = holding(
-            row(label("Chance of a total below", "muted", wrap=False), self.field, self._unit)
-        )
+        self._entry = holding(row(label(_THRESHOLD, "muted", wrap=False), self.field, self._unit))
         self._series: list[Series] = []
         self._threshold: float | None = None  # This is None until the user sets it.
         self.add_controls(self.picker, self._entry)

@@ -93,6 +93,11 @@ def entry_sentence(nodes: Nodes, target: ProbabilityTarget, entry: Entry | None)
     return f"As {entry.formula(nodes)} goes from 0 to 1, it goes from {at_zero} to {at_one}."
 
 
+def swing_in_words(spread: float) -> str:
+    """Say how far a probability is varied."""
+    return f"up and down by {spread:.0%} of its distance from 0 or 1, whichever is nearer"
+
+
 def swings_sentence(nodes: Nodes, swings: list[Swing | ConstantSwing], spread: float) -> str:
     """Return the words that say how far the inputs of these bars were moved."""
     constant_count = sum(isinstance(swing, ConstantSwing) for swing in swings)
@@ -104,11 +109,11 @@ def swings_sentence(nodes: Nodes, swings: list[Swing | ConstantSwing], spread: f
         )
     if not constant_count:
         return (
-            f"These entries move it most, each by itself and by {spread:.0%} of its way to 0 or 1. "
+            f"These entries move it most, each by itself. Each goes {swing_in_words(spread)}. "
             "The middle line is now, and the solid side is where a higher entry leads."
         )
     text = "These move it most, each by itself."
     text += f" A constant goes over its slider's range, or else by {spread:.0%}."
     if constant_count < len(swings):
-        text += f" An entry goes by {spread:.0%} of its way to 0 or 1."
+        text += f" An entry goes {swing_in_words(spread)}."
     return f"{text} The middle line is now, and the solid side is where a higher number leads."

@@ -9,6 +9,7 @@ from bayesgui.analysis.questions.advice.swings import UtilitySwing, UtilitySwing
 from bayesgui.model import Nodes
 from bayesgui.model.utility_words import with_total_unit, worth_name, worth_text
 from bayesgui.panels.analyse.prepared import MOST_BARS
+from bayesgui.panels.analyse.target_tornado import swing_in_words
 from bayesgui.panels.question import Rows
 from bayesgui.widgets.tornado import TornadoBar
 from bayesgui.wording import amounts
@@ -35,8 +36,8 @@ def utility_note(nodes: Nodes, found: UtilitySwings) -> str:
     if not found.swings:
         return ""
     note = (
-        f"A probability goes by {found.spread:.0%} of its way to 0 or 1, and the rest of its row keeps its "
-        f"proportions. Any other number goes by {found.spread:.0%} of itself, or over its slider's range."
+        f"A probability goes {swing_in_words(found.spread)}. The rest of its row keeps its proportions. "
+        f"Any other number goes up and down by {found.spread:.0%} of itself, or over its slider's range."
     )
     if drawn_of(nodes).has_time:
         note += " An entry changes in all the steps that share it."

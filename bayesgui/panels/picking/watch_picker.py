@@ -16,7 +16,7 @@ class WatchPicker(NodePicker):
     prompt = "Type the name of a node to watch"
 
     def advice(self) -> str:
-        return "Click the whole node or one state, or use Tab and Enter. Again takes it off the list."
+        return "Click the whole node or one state, or use Tab and Enter. Choose it again to stop watching it."
 
     def chosen_nodes(self) -> Sequence[Id]:
         return list(dict.fromkeys(watch.node for watch in self.document.network.watched))

@@ -94,7 +94,7 @@ class VersionEffectsSection(Section):
         version = self._version
         theirs, differences, effects = version.theirs, version.differences.value, version.effects.value
         sides = f"Yours: {self.document.name}, as it is now\nTheirs: {theirs.file_name}" if theirs else ""
-        show_text(self._sides, sides)
+        show_text(self._sides, sides and f"{sides}\nPositions and colours are not compared.")
         error = version.differences.error or version.effects.error
         waiting = "Working…" if effects is None else ""
         show_text(self._hindrance, self._obstacle or (str(error) if error else waiting))

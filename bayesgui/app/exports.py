@@ -97,7 +97,7 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
 
 
 def export_in_place_of_saving(parent: QWidget, document: Document, path: Path) -> None:
-    """Serve a user who has typed one of the OTHER_EXTENSIONS in Save. The document stays as unsaved as it was."""
+    """Export to a name with one of the OTHER_EXTENSIONS, which was typed in Save. That saves no changes."""
     try:
         file_format = formats.writer_for(path.suffix)
     except BayesError as error:

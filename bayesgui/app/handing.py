@@ -13,7 +13,8 @@ from bayesgui.handover.page import page
 from bayesgui.handover.report import compose
 from bayesgui.handover.report.markup import as_html
 from bayesgui.handover.report.material import Material
-from bayesgui.model.handover import ReportPart
+from bayesgui.model.handover import USUAL_PARTS, ReportPart
+from bayesgui.panels.handover.parts import obstacle_to
 from bayesgui.panels.handover.reading import Lender, PageReader, settling
 from bayesgui.progress import Progress
 from bayesgui.widgets.paper import as_pdf
@@ -38,8 +39,15 @@ class Making:
 
     @property
     def remarks(self) -> list[str]:
-        """What the file lacks, of all that its author asked for."""
+        """What the file lacks, of all that its author asked for and that seemed possible."""
         return self._reader.remarks
+
+    @property
+    def impossible(self) -> list[str]:
+        """Why some chosen parts cannot be had. The window has said that beside their tick boxes."""
+        parts = self._document.network.handover.parts - USUAL_PARTS
+        obstacles = {part: obstacle_to(part, self._document) for part in ReportPart if part in parts}
+        return [f"“{part.label}” is left out: {why.clause}." for part, why in obstacles.items() if why]
 
     def page(self, live: Live | None = None) -> Steps[bytes]:
         """Return the live page with its report. `live` is prepared here, unless it has been already."""

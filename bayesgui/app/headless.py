@@ -33,15 +33,14 @@ def picture(network: Network, name: str, extension: str) -> bytes:
 def page_or_report(network: Network, origin: Origin, extension: str) -> tuple[bytes, list[str]]:
     """Return the live page, or for ".pdf" the report, with remarks on what it lacks."""
     with _opened(network, origin) as document:
-        # The pages are about the selected node, and the first that is watched stands in for it.
-        document.select(watch.node for watch in network.watched[:1])
         panel = SidePanel(document, {})
+        document.view_state.set_reporting(True)
         making = Making(document, panel.lending)
         try:
             data = finished(making.pdf() if extension == ".pdf" else making.page(), document)
         finally:
             panel.deleteLater()
-        return data, [*making.limits, *making.remarks]
+        return data, [*making.limits, *making.impossible, *making.remarks]
 
 
 def finished(steps: Steps[Result], document: Document) -> Result:

@@ -175,6 +175,12 @@ class Document(QObject):
         self.changed.emit()
 
     @property
+    def asked_about(self) -> Node | None:
+        """The flat node to explain: the one that is selected, or the watched one that stands in for it."""
+        stand_in = self.analyses.stand_in
+        return self.selected_copy if stand_in is None else self.network.flat.nodes.get(stand_in)
+
+    @property
     def stale(self) -> bool:
         """Whether the answer is for an earlier version of the nodes or the evidence."""
         return not self.answer.is_for(self.network)

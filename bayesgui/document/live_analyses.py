@@ -53,6 +53,8 @@ class LiveAnalyses:
         # The findings that clearly misfit the others.
         self.conflict = Derived[list[Id]](jobs, "conflict", arrived)
         self._next_hops = Derived[None](jobs, "next hops", lambda: None)
+        # In a report, this watched flat node is explained, for want of a selected one that is not known.
+        self.stand_in: Id | None = None
         self._explained = Answer(Network())
         self._meter: RouteMeter | None = None
         self._supposed: dict[object, Beliefs] = {}  # The jobs share their slow answers about quantities.
@@ -101,6 +103,14 @@ class LiveAnalyses:
             key, state = view_state.previewed
             previewed = in_view.copy(key), state
         selected = in_view.copies(selection.nodes)
+        self.stand_in = None
+        if (
+            view_state.is_reporting
+            and len(selected) < 2
+            and all(_is_known(flattened, key) for key in selected)
+        ):
+            watched = (in_view.copy(watch.node) for watch in network.watched)
+            self.stand_in = next((key for key in watched if not _is_known(flattened, key)), None)
         self._obstacle = _obstacle_to_explaining(network, answer, view_state)
         self._follow_explanation(flattened, answer, explaining, selected, view_state.followed)
         # In a long model each of these takes a dozen passes over all the steps, so it has to be in sight.
@@ -147,7 +157,7 @@ class LiveAnalyses:
             self.explanation.clear()
             return
         # A node that is known has nothing to explain, so the one that moved most stands in for it.
-        target = min((key for key in selected if not _is_known(flattened, key)), default=None)
+        target = min((key for key in selected if not _is_known(flattened, key)), default=self.stand_in)
         step = self._step
         subject = self._shape, target, followed, step
         if engine is None or answer.before is None:

@@ -73,6 +73,7 @@ class ViewState(QObject):
         self.is_unrolled = False  # The canvas shows a few steps side by side, for reading only.
         self.followed: Statement | None = None  # The flat node's state that the user wants explained.
         self.shows_explanation = False  # While the explanation is in view, the canvas lights its route.
+        self.is_reporting = False  # A report explains the first watched node, unless another is selected.
         self.uncompared: Set[str] = frozenset()  # The scenarios that are left out of the comparison.
         self.spotlight: Set[Arc] = frozenset()  # The flat arcs of the path under the pointer in the panel.
         self.previewed: tuple[Id, int] | None = None  # The node and state under the pointer on the canvas.
@@ -112,6 +113,11 @@ class ViewState(QObject):
         if shows != self.shows_explanation:
             self.shows_explanation = shows
             self.marks_changed.emit()
+
+    def set_reporting(self, is_reporting: bool) -> None:
+        if is_reporting != self.is_reporting:
+            self.is_reporting = is_reporting
+            self.changed.emit()
 
     def set_arc_view(self, view: ArcView) -> None:
         self.arc_view = view

@@ -1,6 +1,7 @@
 """The lists with which a section asks which node it is about."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -15,21 +16,31 @@ from bayesgui.widgets.choice import Choice
 _OVERALL = 0
 
 
+class _Pick(NamedTuple):
+    key: Id | None = None
+    state: int = 0
+    is_overall: bool = True
+    is_by_user: bool = False
+
+
 class NodePicker(QWidget):
-    """Picks a flat node, and perhaps one of its states. Selecting a node on the canvas picks it too."""
+    """Picks a flat node, and perhaps one of its states. Selecting a node on the canvas picks it too.
+
+    If it `follows_watch_list`, the pick is the first watched node until the user picks another.
+    """
 
     chosen = Signal()
 
-    def __init__(self, document: Document, name: str, with_state: bool = False) -> None:
+    def __init__(
+        self, document: Document, name: str, with_state: bool = False, follows_watch_list: bool = False
+    ) -> None:
         super().__init__()
         self._document = document
         self.nodes = Choice[Id](name)
         self.states = Choice[int](f"State of the {name.lower()}")
-        self._key: Id | None = None
+        self._pick = _Pick()
         self._last_selected: Id | None = None  # This is a drawn id.
-        self._is_overall = True
-        self._user_has_picked = False
-        self.state = 0
+        self._follows_watch_list = follows_watch_list
         self._with_state = with_state
         self._equals = equals = label("=", wrap=False)
         line = row(label(name, "muted", wrap=False), self.nodes, equals, self.states)
@@ -49,18 +60,15 @@ class NodePicker(QWidget):
         `overall` names an entry before the nodes, which is picked until a node is chosen or selected.
         """
         network = self._document.flattened
-        if self._document.network.nodes.has_time:
-            keys = self._one_copy_each(keys)
-        self._follow_selection(keys, not_by_selection)
-        if self._key is None or self._key not in keys:
-            unobserved = [key for key in keys if key not in network.evidence]
-            self._key = unobserved[0] if unobserved else keys[0]
-            self.state = 0
-        node = network.nodes[self._key]
-        self.state = min(self.state, len(node.states) - 1)
+        keys = self._one_copy_each(keys)
+        self._pick = self._next_pick(keys, not_by_selection, bool(overall))
+        selected = self._document.selected_copy
+        self._last_selected = drawn_id(selected.id) if selected else None
+        assert self._pick.key is not None
+        node = network.nodes[self._pick.key]
         entries = {_OVERALL: overall} if overall else {}
         entries |= {key: network.nodes[key].label for key in keys}
-        is_overall = bool(overall) and self._is_overall
+        is_overall = bool(overall) and self._pick.is_overall
         self.nodes.offer(entries, _OVERALL if is_overall else node.id)
         self.states.offer(dict(enumerate(node.states)), self.state)
         if self._with_state:
@@ -68,12 +76,22 @@ class NodePicker(QWidget):
             self.states.setVisible(not node.is_quantity and not is_overall)
         return node
 
+    def foreseen(self, keys: Sequence[Id], not_by_selection: Container[Id] = (), overall: str = "") -> str:
+        """Return the name of what `pick_among` would pick, and change nothing."""
+        pick = self._next_pick(self._one_copy_each(keys), not_by_selection, bool(overall))
+        assert pick.key is not None
+        return overall if overall and pick.is_overall else self._document.flattened.nodes[pick.key].label
+
+    @property
+    def state(self) -> int:
+        return self._pick.state
+
     def pick_decision(self, keys: Sequence[Id]) -> Node:
         """Offer these decisions. Until the user picks one, the pick is the first that is still open."""
         evidence = self._document.flattened.evidence
         open_keys = [key for key in keys if key not in evidence]
-        if open_keys and not self._user_has_picked:
-            self._key = open_keys[0]
+        if open_keys and not self._pick.is_by_user:
+            self._pick = self._pick._replace(key=open_keys[0])
         return self.pick_among(keys)
 
     @property
@@ -95,11 +113,10 @@ class NodePicker(QWidget):
         """Do not pick this node when it is next selected, since it is then part of the answer."""
         self._last_selected = drawn_id(key)
 
-    def _one_copy_each(self, keys: Sequence[Id]) -> list[Id]:
-        """Return each node's copy in view or, if that is not among the keys, its first copy that is.
-
-        The pick moves to the copy that is now offered for its node.
-        """
+    def _one_copy_each(self, keys: Sequence[Id]) -> Sequence[Id]:
+        """Return each node's copy in view or, if that is not among the keys, its first copy that is."""
+        if not self._document.network.nodes.has_time:
+            return keys
         available = set(keys)
         flat = self._document.network.flat
         offered = {}
@@ -109,30 +126,51 @@ class NodePicker(QWidget):
                 offered[drawn] = in_view
             elif others := available.intersection(flat.copies(drawn)):
                 offered[drawn] = min(others)
-        if self._key is not None:
-            self._key = offered.get(drawn_id(self._key))
         return list(offered.values())
 
-    def _follow_selection(self, keys: Sequence[Id], not_by_selection: Container[Id]) -> None:
+    def _next_pick(self, keys: Sequence[Id], not_by_selection: Container[Id], has_overall: bool) -> _Pick:
+        """Return the pick among these keys, once it has followed the watch list and the selection."""
+        network = self._document.flattened
+        offered = {drawn_id(key): key for key in keys}
+        pick = self._pick
+        if pick.key is not None:
+            pick = pick._replace(key=offered.get(drawn_id(pick.key)))
+        if self._follows_watch_list and not pick.is_by_user:
+            pick = self._first_watched(offered, has_overall) or pick._replace(is_overall=True)
+        pick = self._with_selection(pick, keys, not_by_selection, has_overall)
+        if pick.key is None:
+            first = next((key for key in keys if key not in network.evidence), keys[0])
+            pick = pick._replace(key=first, state=0)
+        assert pick.key is not None
+        return pick._replace(state=min(pick.state, len(network.nodes[pick.key].states) - 1))
+
+    def _first_watched(self, offered: Mapping[Id, Id], has_overall: bool) -> _Pick | None:
+        """Return the first watched node on offer that has no finding, unless a utility comes before it."""
+        network = self._document.network
+        for watch in network.watched:
+            key = offered.get(watch.node)
+            if key is not None and key not in network.evidence:
+                return _Pick(key, watch.state or 0, is_overall=False)
+            if has_overall and network.nodes[watch.node].kind is Kind.UTILITY:
+                break
+        return None
+
+    def _with_selection(
+        self, pick: _Pick, keys: Sequence[Id], not_by_selection: Container[Id], has_overall: bool
+    ) -> _Pick:
         selected = self._document.selected_copy
-        if selected is None:
-            self._last_selected = None
-            return
-        is_new = drawn_id(selected.id) != self._last_selected
-        if is_new and selected.id in keys and selected.id not in not_by_selection:
-            self._is_overall = False
-            self._user_has_picked = True
-            if selected.id != self._key:
-                self._key = selected.id
-                self.state = 0
-        elif is_new and selected.kind is Kind.UTILITY:
-            self._is_overall = True
-        self._last_selected = drawn_id(selected.id)
+        if selected is None or drawn_id(selected.id) == self._last_selected:
+            return pick
+        if selected.id in keys and selected.id not in not_by_selection:
+            state = pick.state if selected.id == pick.key else 0
+            return _Pick(selected.id, state, is_overall=False, is_by_user=True)
+        if has_overall and selected.kind is Kind.UTILITY:
+            return pick._replace(is_overall=True, is_by_user=True)
+        return pick
 
     def _choose(self, key: Id, state: int) -> None:
-        self._is_overall = key == _OVERALL
-        self._user_has_picked = True
-        if not self._is_overall:
-            self._key = key
-            self.state = state
+        if key == _OVERALL:
+            self._pick = self._pick._replace(is_overall=True, is_by_user=True)
+        else:
+            self._pick = _Pick(key, state, is_overall=False, is_by_user=True)
         self.chosen.emit()

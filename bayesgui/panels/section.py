@@ -87,6 +87,10 @@ class Section(QWidget):
         """Fill the widgets, when the section comes into sight or an input, a name or the theme changes."""
         raise NotImplementedError
 
+    def subject(self) -> str:
+        """Name the node that the section would be about if it showed now. By default there is none."""
+        return ""
+
     def follow(self) -> None:
         """Show or hide the section, and bring it up to date if it is in sight."""
         suits_network = self.suits_graphs or not self.document.network.is_graph

@@ -15,6 +15,7 @@ from bayesgui.panels.analyse.decision_links import DecisionLinksSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.handover.contents import ReportPartsSection
 from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.pages import PAGES, TABS, home_of
 from bayesgui.panels.section import Section
@@ -91,6 +92,7 @@ class SidePanel(QScrollArea):
             self._stack.insertWidget(place, section)
         for kind, section in self._sections.items():
             section.on_page = kind in PAGES[page]
+        self._document.view_state.set_reporting(page is Page.HANDOVER)
         self._follow()
         # This comes last, since hiding the section with the focus passes the focus on, and that scrolls.
         if is_new:
@@ -202,6 +204,8 @@ class SidePanel(QScrollArea):
         if isinstance(section, HandoverSection):
             section.save_wanted.connect(self.handover_wanted)
             section.stop_wanted.connect(self.stop_wanted)
+        if isinstance(section, ReportPartsSection):
+            section.find_section = self.section
         if isinstance(section, SourceSection):
             section.file_wanted.connect(self.cases_wanted)
             section.preview_wanted.connect(self.preview_wanted)

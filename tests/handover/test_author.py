@@ -17,11 +17,13 @@ from bayesgui.document.view_state import Page
 from bayesgui.inference.named import evidence_from
 from bayesgui.model.edits import handing, scenarios
 from bayesgui.model.handover import USUAL_PARTS, ReportPart
+from bayesgui.model.watching import Watch
 from bayesgui.panels import pages
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.handover import reading
 from bayesgui.panels.handover.contents import ReportPartsSection
-from bayesgui.panels.handover.parts import SECTIONS
+from bayesgui.panels.handover.parts import NAMERS, SECTIONS
+from bayesgui.panels.handover.picker import SetPicker
 from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.question import Question
 from bayesgui.resources import resource
@@ -152,8 +154,8 @@ def test_a_worksheet_gives_no_hidden_belief_away(user, save):
     user.open(scenarios.add(replace(network, evidence=findings), "Closed", findings))
     user.document.apply("Add", lambda network: scenarios.add(network, "Nothing", {}))
     with_all_parts(user)
-    # These are the posterior, the prior with its table, and the expected utility.
-    secrets = ("20.8%", "37.5%", "41.7%", "50.0%", "0.5 | 0.3 | 0.2", "77.5", "87.5")
+    # These are the posterior and the expected utility.
+    secrets = ("20.8%", "37.5%", "41.7%", "77.5", "87.5")
     assert all(secret in text_of(report_of(user)) for secret in secrets)
     user.select("Oil")
     user.press("H")
@@ -161,8 +163,72 @@ def test_a_worksheet_gives_no_hidden_belief_away(user, save):
     assert user.network.handover.guessed == {ids(network, "Oil")}
     text = text_of(article(save().read_text("utf-8")))
     assert [secret for secret in secrets if secret in text] == [] and "P(evidence)" not in text
-    assert "figures of Oil are left out" in text and "Implied independences" in text
-    assert "“Sensitivity” is left out: it could give" in user.section(HandoverSection).remarks.text()
+    assert "results for Oil are left out" in text and "Implied independences" in text
+    assert (
+        "0.5 | 0.3 | 0.2" in text and "With these findings, what is the chance of each state of Oil?" in text
+    )
+    parts = user.section(ReportPartsSection)
+    box = parts.boxes[ReportPart.SENSITIVITY]
+    assert box.isVisible() and not box.isChecked() and not box.isEnabled()
+    assert "could give the answer away" in parts.reasons[ReportPart.SENSITIVITY].text()
+
+
+def test_the_report_is_about_the_first_watched_node_and_the_boxes_say_so(computer):
+    computer.observe("Computer", "fails")
+    computer.document.apply("Watch", lambda n: replace(n, watched=(Watch(ids(n, "Light")),)))
+    computer.command("Export: Live page")
+    with_all_parts(computer)
+    boxes = computer.section(ReportPartsSection).boxes
+
+    def subjects():
+        return {boxes[part].text().partition(": ")[2] for part in NAMERS}
+
+    assert subjects() == {"Light"}
+    computer.select("Malfunction")
+    assert subjects() == {"Malfunction"}
+    computer.document.select([])
+    computer.settle()
+    assert subjects() == {"Light"}
+    text = text_of(report_of(computer))
+    assert (
+        text.count("Target: Light") == 2 and "Hypothesis H: Light" in text and "Explanation\nLight\n" in text
+    )
+    assert "moved most" not in text
+    computer.command("Sensitivity")
+    computer.pick(computer.section(SensitivitySection).picker.nodes, "Malfunction")
+    computer.command("Export: Live page")
+    assert boxes[ReportPart.SENSITIVITY].text() == "Sensitivity: Malfunction"
+
+
+def test_a_part_that_needs_a_finding_says_so(computer):
+    computer.command("Export: Live page")
+    parts = computer.section(ReportPartsSection)
+    box = parts.boxes[ReportPart.EXPLANATION]
+    assert box.isVisible() and not box.isEnabled() and "It needs a finding." in computer.text_in(parts)
+    assert not parts.boxes[ReportPart.DECISIONS].isVisible()
+    computer.document.apply(
+        "Observe", lambda n: replace(n, evidence=evidence_from(n.nodes, {"Light": "fails"}, {}))
+    )
+    computer.command("Export: Live page")
+    assert box.isEnabled() and "It needs a finding." not in computer.text_in(parts)
+
+
+def test_the_chooser_calls_a_node_hidden_only_once_it_is(computer):
+    computer.command("Export: Live page")
+    computer.click(computer.within(computer.section(HandoverSection).pick_hidden))
+    chooser = computer.window.findChild(SetPicker)
+    assert {row.chips[0].text for row in chooser.list.rows} == {"Hide"}
+    computer.type("malf\n")
+    assert [row.chips[0].text for row in chooser.list.rows] == ["Hidden", "Hide", "Hide", "Hide"]
+
+
+def test_the_details_of_the_accuracy_are_folded_away(user):
+    user.open(bayesgui.load(resource("examples", "22-oil-wildcatter.bayesgui")))
+    user.command("Export: Live page")
+    section = user.section(HandoverSection)
+    assert section.limits.text() == section.live.caveats[-1] and "Open decisions" not in user.text_in(section)
+    user.push("Show the details")
+    assert "Open decisions" in user.text_in(section)
 
 
 @pytest.mark.parametrize("interruption", ["edit", "turn", "stop"])
@@ -200,7 +266,7 @@ def test_convert_honours_the_saved_choices_and_options_replace_them(qapp, tmp_pa
     saved, page = tmp_path / "a.bayesgui", tmp_path / "a.html"
     assert main(["convert", str(COMPUTER), str(saved), "--form", "--hide", "Malfunction"]) == 0
     assert main(["convert", str(saved), str(page)]) == 0
-    assert "figures of Malfunction are left out" in page.read_text("utf-8")
+    assert "results for Malfunction are left out" in page.read_text("utf-8")
     assert main(["convert", str(saved), str(page), "--hide", "--parts", "strength"]) == 0
     text = text_of(article(page.read_text("utf-8")))
     assert "The strongest arc" in text and "worksheet" not in text and "Results" not in text

@@ -5,18 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import bayesgui
 from bayesgui.handover.report import nodes, results
 from bayesgui.handover.report.blocks import Cell, Table, words
 from bayesgui.handover.report.svg import svg_figure
+from bayesgui.inference.named import evidence_from
 from bayesgui.model import Kind, Network, Node, Nodes
 from bayesgui.model import Table as Probabilities
 from bayesgui.model.edits import handing, kinds, structure
 from bayesgui.model.handover import ReportPart
 from bayesgui.resources import resource
 from tests.support.networks import ids
-from tests.support.reports import plain_report, text_of
+from tests.support.reports import pictures, plain_report, text_of
 
 
 def computer():
@@ -93,3 +95,44 @@ def test_a_rounded_rectangle_is_written_as_one():
         (path.replace("L127,60.5", "L127,55"), b"<path"),
     ):
         assert expected in svg_figure(f'<svg viewBox="0 0 9 9"><path d="{drawn}"/></svg>'.encode(), "").data
+
+
+def with_findings(network, findings):
+    return replace(network, evidence=evidence_from(network.flat.nodes, findings, {}))
+
+
+@pytest.mark.parametrize(
+    ("findings", "given", "has_table"),
+    [
+        ({}, "With no findings", False),
+        ({"Light": "fails"}, "With this finding", False),
+        ({"Light": "fails", "Computer": "fails"}, "With these findings", True),
+    ],
+)
+def test_a_worksheet_asks_its_question_and_keeps_a_table_unless_that_is_the_answer(
+    findings, given, has_table
+):
+    network = with_findings(computer(), findings)
+    text = text_of(plain_report(handing.hide_until_guessed(network, {ids(network, "Malfunction")})))
+    assert f"{given}, what is the chance that Malfunction = yes?\nAnswer:  %" in text
+    own = text.partition("\nMalfunction\n")[2].partition("\nLight\n")[0]
+    assert ("0.2 | 0.8" in own) == has_table != ("they are the answer" in own)
+
+
+def test_a_curve_is_dashed_only_where_the_findings_have_moved_it_and_never_for_a_hidden_node():
+    network = with_findings(
+        bayesgui.load(resource("examples", "18-project-risk.bayesgui")), {"Bore hole": "soft"}
+    )
+    html = plain_report(handing.hide_until_guessed(network, {ids(network, "Total cost")}))
+    parts = {part.partition("</h3>")[0]: part for part in html.split("<h3>")}
+    for name, is_moved in (("Foundations", True), ("Steel cost", False)):
+        assert ("dasharray" in pictures(parts[name])[0]) == ("dashed curve" in parts[name]) == is_moved
+    assert "Formula" in parts["Total cost"] and not pictures(parts["Total cost"])
+    assert "what is the mean of Total cost?" in html
+
+
+def test_numbers_have_a_true_minus_and_stay_with_their_units_but_notes_stay_as_typed():
+    network = bayesgui.load(resource("examples", "22-oil-wildcatter.bayesgui"))
+    html = plain_report(structure.describe(network, ids(network, "Oil"), notes="About -3 k$"))
+    assert re.findall(r"[ >]-\d.{4}", html) == [" -3 k$<"]
+    assert html.count(">−10<") == 2 and "22.5\xa0k$" in html

@@ -40,4 +40,4 @@ def text_of(html):
     html = re.sub(r"</t[dh]><t[dh][^>]*>", " | ", html).replace("</tr>", "\n")
     drawn = re.findall(r"<text[^>]*>([^<]*)", "".join(pictures(html)))
     described = re.findall(r'alt="([^"]*)', html)
-    return unescape("\n".join([re.sub(r"<[^>]*>", "", html), *drawn, *described]))
+    return unescape("\n".join([re.sub(r"<[^>]*>", "", html), *drawn, *described])).replace("\xa0", " ")

@@ -94,7 +94,7 @@ class VersionMarks:
         return {each.arc: each.change for each in found if each.arc and each.arc in self.scene.arc_places}
 
     def added_to(self, emphasis: Emphasis, document: Document) -> Emphasis:
-        """Return an emphasis with the comparison's tags and arcs' colours, and a word on any missing ghosts."""
+        """Return an emphasis with the tags and the arcs' colours, and a word on any missing ghosts."""
         tags = dict(emphasis.tags)
         for drawn, (text, change) in self._tags.items():
             if drawn in document.network.nodes:
@@ -108,7 +108,7 @@ class VersionMarks:
         return replace(emphasis, tags=tags, arc_colours={**colours, **emphasis.arc_colours}, legend=legend)
 
     def legend(self) -> list[tuple[str, str]]:
-        """Return the legend for a picture. The window has its own above the canvas, where it covers no card."""
+        """Return the legend for a picture. The window's is above the canvas, where it covers no card."""
         changes = {change for _, change in self._tags.values()} | set(self.arcs.values())
         if self.ghosts and (self.ghosts.boxes or self.ghosts.curves):
             changes.add(Change.ONLY_THEIRS)

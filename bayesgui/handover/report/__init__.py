@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from bayesgui.handover.report import findings, nodes, results
+from bayesgui.handover.report import findings, nodes, results, worksheet
 from bayesgui.handover.report.blocks import Block, Heading, Paragraph, paragraphs
 from bayesgui.handover.report.material import MOST_DRAWN_NODES, Material
 from bayesgui.handover.report.svg import svg_figure
+from bayesgui.handover.report.typography import with_numbers_set
 from bayesgui.model.handover import ReportPart
 from bayesgui.progress import Progress, unwatched
 from bayesgui.wording import counted, whole
@@ -14,10 +15,14 @@ from bayesgui.wording import counted, whole
 def compose(material: Material, progress: Progress = unwatched) -> list[Block]:
     """Return the report, with the parts that `network.handover` asks for. Only a worker may call this."""
     network = material.network
-    blocks = [Heading(material.title, 1), *paragraphs(network.description), *findings.statement(material)]
+    blocks = [Heading(material.title, 1), *paragraphs(network.description)]
+    blocks += with_numbers_set(findings.statement(material), network.nodes)
+    blocks += worksheet.questions(material)
     for part in ReportPart:
         if part in network.handover.parts:
-            blocks += _part(part, material, progress)
+            own = _part(part, material, progress)
+            # Notes and formulas stay as their author typed them.
+            blocks += own if part is ReportPart.NODES else with_numbers_set(own, network.nodes)
     return blocks
 
 

@@ -86,7 +86,14 @@ class Typeset(NamedTuple):
     markup: str
 
 
-Block = Heading | Paragraph | Table | Figure | Typeset
+class AnswerLine(NamedTuple):
+    """A line to write on, between a label and a unit."""
+
+    label: str
+    unit: str = ""
+
+
+Block = Heading | Paragraph | Table | Figure | Typeset | AnswerLine
 
 
 def words(text: str, tone: Tone = "") -> Cell:

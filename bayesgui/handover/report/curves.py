@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 
 from bayesgui.handover.report.blocks import Figure
+from bayesgui.handover.report.typography import with_true_minus
 from bayesgui.inference.quantities import wording
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Floats
@@ -13,6 +14,14 @@ from bayesgui.model import Floats
 _WIDTH = 320
 _HEIGHT = 80
 _BINS = 80
+_LEAST_VISIBLE_SHIFT = 0.015  # This is a share of the picture's width.
+
+
+def look_alike(curve: Curve, other: Curve) -> bool:
+    """Return whether one of two curves would hide the other in a picture."""
+    shares = np.linspace(0.005, 0.995, _BINS).tolist()
+    values = np.array([curve.quantiles(shares), other.quantiles(shares)])
+    return bool(np.ptp(values, axis=0).max() <= _LEAST_VISIBLE_SHIFT * np.ptp(values))
 
 
 def curve_figure(curve: Curve, prior: Curve, description: str) -> Figure | None:
@@ -32,7 +41,7 @@ def curve_figure(curve: Curve, prior: Curve, description: str) -> Figure | None:
     scale = max(curves, key=lambda one: one.spread)
     for x, anchor, value in ((0, "start", edges[0]), (_WIDTH, "end", edges[-1])):
         write = wording.known_value if wording.is_whole(scale) else partial(wording.rounded_value, scale)
-        text = escape(write(float(value)))
+        text = escape(with_true_minus(write(float(value))))
         parts.append(f'<text x="{x}" y="{_HEIGHT + 14}" text-anchor="{anchor}" font-size="11">{text}</text>')
     width, height = _WIDTH + 8, _HEIGHT + 22
     root = f'xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 {width} {height}"'

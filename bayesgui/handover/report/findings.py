@@ -43,9 +43,9 @@ def statement(material: Material) -> Iterator[Block]:
         remarks.append("The report does not follow the clicks in the live part of the page.")
     if material.withheld:
         hidden = (node.label for key, node in network.nodes.items() if key in network.handover.guessed)
-        remarks.append(f"This is a worksheet, so the figures of {listed(hidden)} are left out.")
+        remarks.append(f"This is a worksheet, so the results for {listed(hidden)} are left out.")
         if material.withheld != network.handover.guessed:
-            remarks.append("So are those of decisions and utilities, which could give them away.")
+            remarks.append("So are those for decisions and utilities, which could give them away.")
     if remarks:
         yield Paragraph(" ".join(remarks), "muted")
 

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import pairwise
 
-from bayesgui.handover.report.blocks import Block, Cell, Figure, Heading, Paragraph, Row, Table, Typeset
+from bayesgui.handover.report.blocks import (
+    AnswerLine,
+    Block,
+    Cell,
+    Figure,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+    Typeset,
+)
 
 # A report with fewer parts needs no list of them.
 _FEWEST_LISTED = 4
@@ -49,9 +59,12 @@ def _markup(block: Block) -> str:
         case Figure(data, kind, width, height, description):
             source = f"data:image/{kind};base64,{b64encode(data).decode()}"
             image = f'<img alt="{escape(description)}" width="{width}" height="{height}" src="{source}">'
-            return f"<figure{_attributes(['wide' if block.wants_wide_page else ''])}>{image}</figure>"
+            attributes = _attributes(["wide" if block.wants_wide_page else ""], f"--drawn-width:{width}px")
+            return f"<figure{attributes}>{image}</figure>"
         case Typeset(markup):
             return f'<div class="typeset">{markup}</div>'
+        case AnswerLine(label, unit):
+            return f'<p class="answer">{escape(label)}: <span></span> {escape(unit)}</p>'
 
 
 def _table(table: Table) -> str:

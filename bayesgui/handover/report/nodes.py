@@ -7,10 +7,11 @@ from itertools import islice, product
 from bayesgui.errors import BayesError
 from bayesgui.formats.per_cent import per_cent_figure
 from bayesgui.handover.report.blocks import Block, Cell, Heading, Paragraph, Table, paragraphs, words
-from bayesgui.handover.report.curves import curve_figure
+from bayesgui.handover.report.curves import curve_figure, look_alike
 from bayesgui.handover.report.material import Material
 from bayesgui.handover.report.sources import judgements_of, source_of
 from bayesgui.handover.report.steps import stage_heading
+from bayesgui.handover.report.worksheet import is_the_answer
 from bayesgui.model import Kind, Node, Nodes
 from bayesgui.model.causal_roles import roles_text
 from bayesgui.model.cells import column_headings, row_headings, row_labels
@@ -21,7 +22,7 @@ from bayesgui.model.problems import doubtful_numbers
 from bayesgui.model.ranges import Range
 from bayesgui.model.timeline import drawn_id
 from bayesgui.progress import Progress
-from bayesgui.wording import capitalised, figure, listed, probability_figure, whole
+from bayesgui.wording import capitalised, full_amount, listed, probability_figure, whole
 
 _MOST_NODES = 1500
 _MOST_ROWS = 2000
@@ -47,15 +48,15 @@ def definitions(material: Material, progress: Progress) -> Iterator[Block]:
         yield from paragraphs(" ".join(_facts(node, nodes)), tone="muted")
         if nodes.is_graph or node.kind is Kind.DECISION:
             continue
-        if node.id in material.network.handover.guessed:
-            yield Paragraph("Its numbers are left out, since they could give the answer away.", "muted")
-            continue
         stages = nodes.stages(node.id)
         for index, stage in enumerate(stages):
             if len(stages) > 1:
                 yield Heading(stage_heading(stages, index, nodes.timeline), 4)
-            yield from _stage(stage, material, most_rows)
-        if node.is_quantity and not node.is_constant:
+            if is_the_answer(stage, material):
+                yield Paragraph("Its numbers are left out, since they are the answer.", "muted")
+            else:
+                yield from _stage(stage, material, most_rows)
+        if node.is_quantity and not node.is_constant and node.id not in material.withheld:
             yield from _curve(material.copy_in_view(node.id), material)
 
 
@@ -98,7 +99,7 @@ def _facts(node: Node, nodes: Nodes) -> Iterator[str]:
     if node.faulty:
         yield f"Faulty when {' or '.join(node.states[state] for state in sorted(node.faulty))}."
     if node.cost is not None:
-        yield f"A check, which costs {figure(node.cost)}."
+        yield f"A check, which costs {full_amount(node.cost)}."
 
 
 def _stage(stage: Node, material: Material, most_rows: int) -> Iterator[Block]:
@@ -123,7 +124,7 @@ def _stage(stage: Node, material: Material, most_rows: int) -> Iterator[Block]:
 def _table(stage: Node, nodes: Nodes, per_cent: bool, most_rows: int) -> Iterator[Block]:
     def number(value: float) -> Cell:
         if stage.kind is Kind.UTILITY:
-            return Cell(figure(value, 12))
+            return Cell(full_amount(value))
         return Cell(per_cent_figure(value, 6) if per_cent else probability_figure(value, 6))
 
     numbers = stage.table.rows
@@ -162,8 +163,8 @@ def _curve(copy: Node, material: Material) -> Iterator[Block]:
     prior, posterior = material.priors.curve(copy.id), material.posteriors.curve(copy.id)
     if prior is None or posterior is None:
         return
-    has_findings = bool(material.network.evidence)
-    picture = curve_figure(posterior, prior if has_findings else posterior, f"The curve of {copy.label}")
+    shows_prior = not look_alike(posterior, prior)
+    picture = curve_figure(posterior, prior if shows_prior else posterior, f"The curve of {copy.label}")
     if picture:
         yield picture
         remarks = (
@@ -171,6 +172,8 @@ def _curve(copy: Node, material: Material) -> Iterator[Block]:
             if material.network.nodes[drawn_id(copy.id)].is_in_time
             else []
         )
-        if has_findings:
+        if shows_prior:
             remarks.append("The dashed curve is the prior.")
+        elif material.network.evidence:
+            remarks.append("The findings make no visible difference to this curve.")
         yield from paragraphs(" ".join(remarks), tone="muted")

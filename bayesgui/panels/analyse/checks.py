@@ -43,7 +43,7 @@ class ChecksSection(Question[Checks | Narrowing]):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.picker = NodePicker(document, "Target")
+        self.picker = NodePicker(document, "Target", follows_watch_list=True)
         self.view = ResultView("Checks", most_rows=12)
         self.add_controls(self.picker)
         self._note = label(kind="muted")
@@ -59,6 +59,11 @@ class ChecksSection(Question[Checks | Narrowing]):
         target = self.picker.pick_among(targets, network.evidence).id
         step = self.document.in_view.step
         return (target, step), partial(rank_checks, evidence=network.evidence, target=target, step=step)
+
+    def subject(self) -> str:
+        network = self.document.flattened
+        targets = possible_targets(network.nodes)
+        return self.picker.foreseen(targets, network.evidence) if targets else ""
 
     def present(self, network: Network, checks: Checks | Narrowing) -> Marks:
         nodes = network.nodes

@@ -54,7 +54,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.picker = NodePicker(document, "Target", with_state=True)
+        self.picker = NodePicker(document, "Target", with_state=True, follows_watch_list=True)
         self.mode = Segmented(["What moves it", "Bring it to a value"])
         self.spread = Segmented(f"{spread:.0%}" for spread in _SPREADS)
         self.spread.set_index(1)
@@ -88,8 +88,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
     def pose(self) -> Posed[Influences | UtilitySwings]:
         network = self.document.flattened
         targets = possible_targets(network.nodes)
-        drawn = self.document.network.nodes
-        overall = worth_name(drawn).capitalize() if drawn.utilities else ""
+        overall = self._overall
         self._has_targets = bool(targets)
         if not targets:
             return self._pose_utility() if overall else (None, "This needs a chance node.")
@@ -119,6 +118,17 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             self._spread, self.wanted.text() if self.mode.index == _BRING_TO_VALUE else None, self.opened
         )
         return (subject, view), partial(prepared, work, view)
+
+    @property
+    def _overall(self) -> str:
+        """The name of the expected utility as a target, or nothing if there is none."""
+        drawn = self.document.network.nodes
+        return worth_name(drawn).capitalize() if drawn.utilities else ""
+
+    def subject(self) -> str:
+        network = self.document.flattened
+        targets = possible_targets(network.nodes)
+        return self.picker.foreseen(targets, network.evidence, self._overall) if targets else self._overall
 
     def target_utility(self) -> None:
         """Make the expected utility the target, whichever node was picked."""

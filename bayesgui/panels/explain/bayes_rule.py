@@ -50,11 +50,19 @@ class BayesRuleSection(Section):
     def applies(self) -> bool:
         return True
 
-    def request(self) -> None:
+    def subject(self) -> str:
+        observable = self._observable()
+        return self.picker.foreseen_hypothesis(observable).label if observable else ""
+
+    def _observable(self) -> list[Id]:
+        """Return the flat nodes that a question can be about, or none if they make no question."""
         nodes = self.document.flattened.nodes
-        observable = _usable_nodes(self.document.flattened, self.document.in_view.step)
-        has_question = len(observable) >= 2 and not all(nodes[key].is_quantity for key in observable)
-        if has_question and self.document.answer.exact and not self.document.view_state.hidden:
+        keys = _usable_nodes(self.document.flattened, self.document.in_view.step)
+        return keys if len(keys) >= 2 and not all(nodes[key].is_quantity for key in keys) else []
+
+    def request(self) -> None:
+        observable = self._observable()
+        if observable and self.document.answer.exact and not self.document.view_state.hidden:
             self._request_update(observable)
         else:
             self._question = None

@@ -174,7 +174,7 @@ class DoingSection(Section):
             subject = self._subject
         if subject and (subject.node not in nodes or subject.state >= len(nodes[subject.node].states)):
             subject = None
-        selected = self.document.selected_copy
+        selected = self.document.asked_about
         if subject is None and selected is not None and selected.kind is not Kind.UTILITY:
             subject = Statement(selected.id, 0)
             picked = self._picked_subject

@@ -84,15 +84,32 @@ class QuestionPicker(QWidget):
             self._picked.pop(self.result, None)
         self._last_evidence = evidence
 
+    def foreseen_hypothesis(self, keys: list[Id]) -> Node:
+        """Return the hypothesis that `question` would have, and change nothing."""
+        labels = self._hypotheses(keys)
+        selected = self._document.selected_copy
+        is_new = selected is not None and selected.id != self._last_selected
+        picked = selected.id if selected and is_new else self._picked.get(self.hypothesis)
+        key = picked if picked is not None and picked in labels else self._usual_hypothesis(labels)
+        return self._document.flattened.nodes[key]
+
+    def _hypotheses(self, keys: list[Id]) -> dict[Id, str]:
+        nodes = self._document.flattened.nodes
+        return {key: nodes[key].label for key in keys if not nodes[key].is_quantity}
+
+    def _usual_hypothesis(self, labels: dict[Id, str]) -> Id:
+        """Return the first node that has no finding. The watched nodes come first."""
+        network = self._document.network
+        drawn = chain((watch.node for watch in network.watched), network.nodes.dag.order)
+        in_order = chain(map(self._document.in_view.copy, drawn), labels)
+        unobserved = (key for key in in_order if key in labels and key not in network.evidence)
+        return next(chain(unobserved, labels))
+
     def _offer_hypotheses(self, keys: list[Id]) -> Node:
-        """Return the chosen hypothesis. The default is the first node that has no finding."""
-        network = self._document.flattened
-        nodes = network.nodes
-        labels = {key: nodes[key].label for key in keys if not nodes[key].is_quantity}
-        in_order = map(self._document.in_view.copy, self._document.network.nodes.dag.order)
-        unobserved = [key for key in (*in_order, *labels) if key in labels and key not in network.evidence]
-        default = unobserved[0] if unobserved else next(iter(labels))
-        return nodes[self._offer(self.hypothesis, labels, default)]
+        """Return the chosen hypothesis."""
+        labels = self._hypotheses(keys)
+        key = self._offer(self.hypothesis, labels, self._usual_hypothesis(labels))
+        return self._document.flattened.nodes[key]
 
     def _offer_witnesses(self, keys: list[Id], hypothesis: Node) -> Node:
         """Return the chosen witness. The default has the latest finding, or is a child of the hypothesis."""

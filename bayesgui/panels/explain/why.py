@@ -52,6 +52,16 @@ class WhySection(Section):
     def applies(self) -> bool:
         return len(self.document.selection.nodes) < 2
 
+    def subject(self) -> str:
+        document = self.document
+        if len(document.selection.nodes) > 1:
+            return "the selected nodes"
+        explanation = self._explanation
+        if explanation and explanation.subject:
+            return explanation.nodes[explanation.subject.node].label
+        asked = document.asked_about
+        return document.names.of(asked) if asked else ""
+
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self._explanation, self.document.analyses.why_unexplained
 
@@ -89,10 +99,10 @@ class WhySection(Section):
         show_text(self.reason, explanation.reason)
 
     def _why_this_node(self, key: Id) -> str:
-        """Return why this flat node is the one explained, or nothing if it is the selected one."""
+        """Return why this flat node is the one explained, or nothing if it was selected or watched."""
         document = self.document
         selected = document.selected_copy
-        if selected is not None and selected.id == key:
+        if key == document.analyses.stand_in or (selected is not None and selected.id == key):
             return ""
         which = "the node that moved most"
         if document.network.nodes.has_time:

@@ -1,5 +1,7 @@
 """The sections of the side panel that each part of a report is read from."""
 
+from typing import NamedTuple
+
 from bayesgui.document import Document
 from bayesgui.handover.report.material import is_worksheet
 from bayesgui.model.handover import ReportPart
@@ -59,6 +61,15 @@ SECTIONS: dict[ReportPart, tuple[type[Section], ...]] = {
     ReportPart.ADVICE: (AdviceSection,),
 }
 
+# These parts are about one node, which this section can name.
+NAMERS: dict[ReportPart, type[Section]] = {
+    ReportPart.EXPLANATION: WhySection,
+    ReportPart.DOING: WhySection,
+    ReportPart.BAYES_RULE: BayesRuleSection,
+    ReportPart.CHECKS: ChecksSection,
+    ReportPart.SENSITIVITY: SensitivitySection,
+}
+
 
 def sections_for(part: ReportPart, document: Document) -> list[type[Section]]:
     """Return the sections to read. A worksheet, like a graph, gets only those that need no beliefs."""
@@ -69,32 +80,45 @@ def sections_for(part: ReportPart, document: Document) -> list[type[Section]]:
     return list(sections)
 
 
-def obstacle_to(part: ReportPart, document: Document) -> str:
-    """Return why the report cannot have this part as things stand, as a clause, or nothing if it can."""
+class Obstacle(NamedTuple):
+    """Why a report cannot have a part. If it `is_passing`, a finding or a selection would remove it."""
+
+    clause: str
+    is_passing: bool = False
+
+
+def obstacle_to(part: ReportPart, document: Document) -> Obstacle | None:
+    """Return why the report cannot have this part as things stand, or None if it can."""
     network = document.network
     nodes = network.nodes
     selected_count = len(document.selection.nodes)
     if part in (ReportPart.DIAGRAM, ReportPart.NODES, ReportPart.STRUCTURE):
-        return ""
+        return None
     if part is ReportPart.EXPLANATION and selected_count > 1:
-        return ""
+        return None
     if network.is_graph:
-        return "a graph has no numbers"
+        return Obstacle("a graph has no numbers")
     if is_worksheet(network) and part not in (ReportPart.RESULTS, ReportPart.SCENARIOS):
-        return "it could give a hidden belief away"
-    has_choices = bool(nodes.decisions and nodes.utilities)
-    needs = {
-        ReportPart.SCENARIOS: (network.scenarios, "scenarios"),
-        ReportPart.OVER_TIME: (nodes.has_time, "a model with time"),
-        ReportPart.DIAGNOSIS: (nodes.faults, "a fault"),
-        ReportPart.EXPLANATION: (network.evidence, "a finding"),
-        ReportPart.DOING: (
-            can_compare(document) and (network.evidence or selected_count),
-            "a finding, or one selected node",
-        ),
-        ReportPart.CONFLICT: (len(network.evidence) > 1, "two findings"),
-        ReportPart.DECISIONS: (has_choices, "a decision and a utility"),
-        ReportPart.ADVICE: (has_choices, "a decision and a utility"),
-    }
-    is_met, need = needs.get(part, (True, ""))
-    return "" if is_met else f"it needs {need}"
+        return Obstacle("it could give the answer away")
+    has_choices = nodes.decisions and nodes.utilities
+    has_subject = network.evidence or document.asked_about
+    match part:
+        case ReportPart.SCENARIOS if not network.scenarios:
+            return Obstacle("it needs scenarios")
+        case ReportPart.OVER_TIME if not nodes.has_time:
+            return Obstacle("it needs a model with time")
+        case ReportPart.DIAGNOSIS if not nodes.faults:
+            return Obstacle("it needs a fault")
+        case ReportPart.DECISIONS | ReportPart.ADVICE if not has_choices:
+            return Obstacle("it needs a decision and a utility")
+        case ReportPart.EXPLANATION if not network.evidence:
+            return Obstacle("it needs a finding", is_passing=True)
+        case ReportPart.CONFLICT if len(network.evidence) < 2:
+            return Obstacle("it needs two findings", is_passing=True)
+        case ReportPart.DOING if selected_count > 1:
+            return Obstacle("several nodes are selected", is_passing=True)
+        case ReportPart.DOING if not can_compare(document):
+            return Obstacle("it needs two chance nodes")
+        case ReportPart.DOING if not has_subject:
+            return Obstacle("it needs a finding or a selected node", is_passing=True)
+    return None

@@ -13,7 +13,10 @@ from bayesgui.panels.picking.node_picker import NodePicker, name_shown
 
 
 class SetPicker(NodePicker):
-    """Each suitable node has one chip, which puts it into a set or takes it out."""
+    """Each suitable node has one chip, which puts it into a set or takes it out.
+
+    The chip has the `verb` that puts the node in, and once it is in, the `state` that it then has.
+    """
 
     prompt = "Type the name of a node"
 
@@ -21,19 +24,21 @@ class SetPicker(NodePicker):
         self,
         document: Document,
         owner: QWidget,
-        chip_text: str,
+        verb: str,
+        state: str,
         suits: Callable[[Node], bool],
         chosen: Callable[[], Set[Id]],
         choose: Callable[[Set[Id]], object],
     ) -> None:
         super().__init__(document, owner)
-        self._chip_text = chip_text
+        self._verb = verb
+        self._state = state
         self._suits = suits
         self._chosen = chosen
         self._choose = choose
 
     def advice(self) -> str:
-        return f"Click “{self._chip_text}”, or type a name and press Enter. Again takes it back."
+        return f"Click “{self._verb}”, or type a name and press Enter. Click “{self._state}” to undo that."
 
     def offers(self, node: Node) -> bool:
         return self._suits(node)
@@ -43,7 +48,8 @@ class SetPicker(NodePicker):
 
     def row_for(self, match: Match) -> Row:
         is_chosen = match.node.id in self._chosen()
-        chip = Chip(self._chip_text, partial(self._toggle, match.node.id), is_on=is_chosen)
+        text = self._state if is_chosen else self._verb
+        chip = Chip(text, partial(self._toggle, match.node.id), is_on=is_chosen)
         return Row(name_shown(self.document.names.of(match.node), match), [chip], is_bold=is_chosen)
 
     def _toggle(self, key: Id, _shift: bool) -> None:

@@ -24,7 +24,8 @@ from bayesgui.wording import counted, whole
 Lender = Callable[[type[Section], QLayout], AbstractContextManager[Section]]
 Pages = dict[ReportPart, list[Block]]
 
-_SHEET_WIDTH = 600
+# Charts are drawn this wide, which a phone shows at nearly their full size.
+_SHEET_WIDTH = 420
 
 
 def settling(document: Document) -> Generator[None]:
@@ -46,12 +47,8 @@ class PageReader:
         document = self._document
         pages: Pages = {}
         for part in ReportPart:
-            if part not in document.network.handover.parts:
-                continue
-            obstacle = obstacle_to(part, document)
-            if obstacle and part not in USUAL_PARTS:
-                self.remarks.append(f"“{part.label}” is left out: {obstacle}.")
-            elif not obstacle and sections_for(part, document):
+            is_ticked = part in document.network.handover.parts
+            if is_ticked and not obstacle_to(part, document) and sections_for(part, document):
                 pages[part] = yield from self._read_part(part)
         return pages
 

@@ -16,7 +16,18 @@ from bayesgui.model.handover import can_be_guessed, can_be_set
 from bayesgui.model.timeline import drawn_id
 from bayesgui.panels.handover.picker import SetPicker
 from bayesgui.panels.section import Section
-from bayesgui.widgets.basics import STRETCH, Segmented, button, column, holding, label, link, row, show_text
+from bayesgui.widgets.basics import (
+    STRETCH,
+    Segmented,
+    button,
+    column,
+    holding,
+    label,
+    link,
+    row,
+    show_text,
+    styled,
+)
 from bayesgui.wording import listed
 
 _ABOUT_PAGE = "One file that answers clicks in any browser, offline, with a report below."
@@ -51,6 +62,9 @@ class HandoverSection(Section):
             "Choose…", self._pick_hidden, "Make a worksheet, on which the reader guesses first"
         )
         self.limits = label()
+        self.details = label(kind="muted")
+        self._shows_details = False
+        self.fold = link("", self._toggle_details, "How the page simplifies the model, and where it differed")
         self.save_page = button("Save page…", partial(self.save_wanted.emit, ".html"), "primary")
         self.save_pdf = button("Save PDF…", partial(self.save_wanted.emit, ".pdf"))
         self.status = label(kind="muted")
@@ -80,7 +94,7 @@ class HandoverSection(Section):
             column(
                 label(_ABOUT_PAGE, "muted"),
                 self._choices,
-                self.limits,
+                column(self.limits, row(self.fold, STRETCH), self.details, spacing=2),
                 label(_ABOUT_READING),
                 row(self.save_page, self.save_pdf, STRETCH),
                 status_line,
@@ -122,7 +136,7 @@ class HandoverSection(Section):
         self._settable_line.setVisible(choices.settable is not None)
         self.settable.setText(self._names(self._settable() - choices.guessed) or "None is chosen.")
         show_text(self.hidden, self._names(choices.guessed))
-        show_text(self.limits, self._about_limits())
+        self._show_limits()
         self._enable_buttons()
 
     def show_saving(self, path: Path) -> None:
@@ -147,13 +161,30 @@ class HandoverSection(Section):
         self.save_page.setEnabled(can_save and (self.live is not None or self._live.error is not None))
         self.save_pdf.setEnabled(can_save)
 
+    def _show_limits(self) -> None:
+        """Say in brief how the page's answers differ, and fold the rest away."""
+        live = self.live
+        styled(self.limits, "warning" if live and live.is_rough else "")
+        show_text(self.limits, self._about_limits())
+        details = live.limits[: len(live.caveats)] if live else []
+        self.fold.setVisible(bool(details))
+        self.fold.setText("Hide the details" if self._shows_details else "Show the details")
+        show_text(self.details, "\n\n".join(details) if self._shows_details else "")
+
+    def _toggle_details(self) -> None:
+        self._shows_details = not self._shows_details
+        self._show_limits()
+
     def _about_limits(self) -> str:
         live = self.live
         if not self.document.network.nodes:
             return "Add some nodes first."
         if live is None:
             return str(self._live.error or "Trying the page against the editor…")
-        return live.refusal or "\n\n".join(live.limits) or "The page gives the same answers as the editor."
+        if live.refusal or not live.caveats:
+            return live.refusal or "The page gives the same answers as the editor."
+        # The limits beyond the caveats name what the page lacks, which is never folded away.
+        return " ".join([live.caveats[-1], *live.limits[len(live.caveats) :]])
 
     def _names(self, keys: Set[Id]) -> str:
         return listed((node.label for key, node in self.document.named.nodes.items() if key in keys), 8)
@@ -192,7 +223,7 @@ class HandoverSection(Section):
     def _pick_settable(self) -> None:
         if "settable" not in self._pickers:
             self._pickers["settable"] = SetPicker(
-                self.document, self, "May be set", self._could_be_set, self._settable, self._let_set
+                self.document, self, "Allow", "Allowed", self._could_be_set, self._settable, self._let_set
             )
         self._pickers["settable"].open_beside(self)
 
@@ -202,6 +233,7 @@ class HandoverSection(Section):
             self._pickers["hidden"] = SetPicker(
                 document,
                 self,
+                "Hide",
                 "Hidden",
                 can_be_guessed,
                 lambda: document.network.handover.guessed,

@@ -6,7 +6,16 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QImage, QPalette, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 
-from bayesgui.handover.report.blocks import Block, Figure, Heading, Paragraph, Table, Tone, Typeset
+from bayesgui.handover.report.blocks import (
+    AnswerLine,
+    Block,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    Tone,
+    Typeset,
+)
 from bayesgui.widgets.paper.sheets import Lines, Sheets, paper_font
 from bayesgui.widgets.paper.tables import PaperTable
 from bayesgui.widgets.theme import LIGHT
@@ -16,6 +25,7 @@ _TEXT_PIXELS = 12
 _REMARK_PIXELS = 11
 _GAP = 7
 _INDENT = 14
+_BLANK = "_" * 24
 # A figure leaves this much of a page for its heading.
 _HEADING_ROOM = 50
 # A heading stays on one page with so many of the blocks after it, if they are short.
@@ -52,6 +62,9 @@ def _paint(sheets: Sheets, block: Block, following: Sequence[Block]) -> Iterator
             _paint_figure(sheets, block)
         case Typeset(markup):
             _paint_typeset(sheets, markup)
+        case AnswerLine(label, unit):
+            sheets.top += 2 * _GAP
+            yield from _paint_text(sheets, f"{label}: {_BLANK} {unit}", _TEXT_PIXELS, "", _INDENT)
     sheets.top += _GAP
 
 

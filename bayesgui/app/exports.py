@@ -105,6 +105,10 @@ def export_in_place_of_saving(parent: QWidget, document: Document, path: Path) -
         dialogs.complain(parent, BayesError(f"{path.name} was not saved. {error} {advice}"))
         return
     assert file_format is not None
+    is_original = document.source is not None and path.resolve() == document.source.resolve()
+    question = f"{path.name} is the original that this network was imported from. Replace it?"
+    if is_original and not dialogs.confirm(parent, question):
+        return
     remark = f"It is a {file_format.name} file. Only a {formats.EXTENSION} file keeps everything"
     remark += ", so your changes still count as unsaved." if document.modified else "."
     _convert(

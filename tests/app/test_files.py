@@ -44,13 +44,14 @@ def test_save_takes_the_cell_in_edit_and_the_evidence_and_reopens_from_recent(co
     assert rows(computer.network, "Malfunction") == [[0.35, 0.65]] and computer.reads("Light")[0] == "100%"
 
 
-def test_save_never_overwrites_a_foreign_file(user, picks, tmp_path):
+def test_save_asks_before_it_overwrites_the_imported_file(user, picks, tmp_path):
     (tmp_path / "coin.bif").write_text(COIN)
     picks += [tmp_path / "coin.bif"] * 2
     user.push("Open a file…")
+    said = user.will_answer(QMessageBox.Cancel)
     user.press("Ctrl+S")
-    assert (tmp_path / "coin.bif").read_text() == COIN
-    assert bayesgui.load(tmp_path / "coin.bif.bayesgui").names == ["Coin"]
+    assert "coin.bif is the original" in said[0]
+    assert [path.read_text() for path in tmp_path.glob("coin*")] == [COIN]
 
 
 def test_a_failed_save_says_why_and_the_work_stays_unsaved(computer, picks, tmp_path):

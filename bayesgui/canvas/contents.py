@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from bayesgui.canvas.courses import Courses
+from bayesgui.canvas.overview.tints import tints_of
 from bayesgui.canvas.painting.card import FOOTER_SEPARATOR, Card
 from bayesgui.canvas.quantity_contents import quantity_face
 from bayesgui.canvas.shown import Shown
@@ -24,6 +25,8 @@ from bayesgui.wording import Notation, amounts, figure, listed, local_notation, 
 
 # This many letters fit on the two lines of the widest card.
 _LONGEST_TITLE = 84
+# All of a large network's labels take long to shorten, so the panels' short lists must not displace them.
+_shortened = lru_cache(maxsize=16)(shortened)
 
 
 class CardContents:
@@ -35,13 +38,25 @@ class CardContents:
         self._courses = courses
         self._cards: dict[Id, Card] = {}
         self._looks: dict[Id, tuple[object, ...]] = {}
+        self._short_titles: dict[int, Mapping[str, str]] = {}
         self._is_overdue = document.overdue
         self._notation = local_notation()
         self._newest_finding = None if document.stale else newest_finding(document.answer)
 
+    def short_title(self, key: Id, letters: int) -> str:
+        """Return a node's label in at most this many letters, and still unlike the others'."""
+        if letters not in self._short_titles:
+            self._short_titles[letters] = _shortened(self._labels, letters)
+        return self._short_titles[letters][self.shown.network.nodes[key].label]
+
     @cached_property
-    def _titles(self) -> Mapping[str, str]:
-        return shortened(tuple(node.label for node in self.shown.network.nodes.values()), _LONGEST_TITLE)
+    def tints(self) -> Mapping[Id, int]:
+        """How far each card has just moved, for the view from afar."""
+        return tints_of(self._document, self.shown)
+
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        return tuple(node.label for node in self.shown.network.nodes.values())
 
     @staticmethod
     def inputs(document: Document) -> tuple[object, ...]:
@@ -76,7 +91,7 @@ class CardContents:
         look = network.shown_look(key)
         card = Card(
             node.kind,
-            self._titles[node.label],
+            self.short_title(key, _LONGEST_TITLE),
             node.states,
             *card_size(node, look),
             compact=look.compact,

@@ -1,7 +1,7 @@
 """What a node's label says from afar, in more or fewer words."""
 
 from collections.abc import Container, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,17 +53,10 @@ class Labels:
         self._moved = moved
         self._watched_states = dict(reversed(contents.shown.watched))
         self._figures: dict[Id, str] = {}
-        self._short_names: dict[int, Mapping[str, str]] = {}
 
     def label(self, key: Id, letters: int, has_figure: bool) -> Label:
-        if letters not in self._short_names:
-            self._short_names[letters] = shortened(self._names, letters)
-        name = self._short_names[letters][self._network.nodes[key].label]
+        name = self._contents.short_title(key, letters)
         return _measured(name, self._figure(key) if has_figure else "")
-
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
-        return tuple(node.label for node in self._network.nodes.values())
 
     def _figure(self, key: Id) -> str:
         if key not in self._figures:

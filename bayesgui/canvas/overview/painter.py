@@ -13,7 +13,7 @@ from bayesgui.canvas.contents import CardContents
 from bayesgui.canvas.overview.labels import Labels
 from bayesgui.canvas.overview.pictures import LabelColours, paint_label
 from bayesgui.canvas.overview.placing import Placer
-from bayesgui.canvas.overview.tints import LEVELS, tints_of
+from bayesgui.canvas.overview.tints import LEVELS
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.tools import fill_boxes
 from bayesgui.canvas.scene import Scene
@@ -47,7 +47,7 @@ class Overview:
         self._shown = shown = contents.shown
         self._selected = shown.selected
         self._emphasis = emphasis
-        self.tints = tints_of(document, shown)
+        self.tints = contents.tints
         lit = emphasis.lit or ()
         tags = {key: tag for key, tag in emphasis.tags.items() if emphasis.lit is None or key in lit}
         placer = Placer(scene, camera, size, Labels(shown.network, contents, tags, self.tints))

@@ -63,7 +63,6 @@ class TableDrawer(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._note_focus)
-        self._follow_page(panel.page)
 
     def start_afresh(self) -> None:
         """Close the drawer for a network that was just opened."""

@@ -97,35 +97,48 @@ class Window(QMainWindow):
             self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 860)))
 
     def _add_views(self, draft_folder: DraftFolder) -> None:
+        """Add the canvas and the panels.
+
+        Whenever a widget gets a new parent, Qt styles it and all within it anew. So each holder is put in
+        its place before it is filled.
+        """
         self.canvas: Canvas = Canvas(self.document)
         self.case_files: CaseFiles = CaseFiles(self)
-        self.start_page = StartPage(self.settings, self.requests, self.case_files.choose, self.document.jobs)
         self.panel: SidePanel = SidePanel(self.document, self._preferences.open_sections())
         self.handover_files: HandoverFiles = HandoverFiles(self.document, self.panel)
-        self.outline: Outline = Outline(self.document)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.start_page)
         self.lesson = LessonBar(self.document)
         self.evidence_strip: EvidenceStrip = EvidenceStrip(self.document)
         self.evidence_strip.hide()
         self.presentation: Presentation = Presentation(self, self.canvas)
-        self.table_drawer: TableDrawer = TableDrawer(self.canvas, self.panel, self.presentation)
-        self.evidence_drawer: EvidenceDrawer = EvidenceDrawer(
-            self.canvas, self.table_drawer, self.presentation
-        )
-        self.scrubber: Scrubber = Scrubber(self.document)
-        self.version_bar = VersionBar(self.document)
-        editor_layout = column(self.version_bar, self.evidence_drawer.splitter, self.scrubber, spacing=0)
-        editor_layout.setStretch(1, 1)
-        self._editor_page = holding(editor_layout)
-        self._editor_page.setFocusProxy(self.table_drawer.splitter)
-        self._pages.addWidget(self._editor_page)
+        self._pages = QStackedWidget()
         recovery_bar = RecoveryBar(draft_folder, self.requests)
         layout = column(
             recovery_bar, self.evidence_strip, self.presentation, self._pages, self.lesson, spacing=0
         )
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(holding(layout))
+        self.start_page = StartPage(self.settings, self.requests, self.case_files.choose, self.document.jobs)
+        self._pages.addWidget(self.start_page)
+        self._add_editor_page()
+        self._add_docks()
+        self.panel.turn_to(Page.SELECTION)
+
+    def _add_editor_page(self) -> None:
+        layout = column(spacing=0)
+        self._editor_page = holding(layout)
+        self._pages.addWidget(self._editor_page)
+        self.table_drawer: TableDrawer = TableDrawer(self.canvas, self.panel, self.presentation)
+        self.evidence_drawer: EvidenceDrawer = EvidenceDrawer(
+            self.canvas, self.table_drawer, self.presentation
+        )
+        self.scrubber: Scrubber = Scrubber(self.document)
+        self.version_bar = VersionBar(self.document)
+        layout.addWidget(self.version_bar)
+        layout.addWidget(self.evidence_drawer.splitter, stretch=1)
+        layout.addWidget(self.scrubber)
+        self._editor_page.setFocusProxy(self.table_drawer.splitter)
+
+    def _add_docks(self) -> None:
         self.panel_dock: QDockWidget = self._add_dock(
             _PANEL_DOCK,
             "Side panel",
@@ -134,6 +147,7 @@ class Window(QMainWindow):
         )
         self.tabs: PanelTabs = PanelTabs(self.document, self.panel)
         self.panel_dock.setTitleBarWidget(self.tabs)
+        self.outline: Outline = Outline(self.document)
         self.outline_dock: QDockWidget = self._add_dock(
             _OUTLINE_DOCK, "Outline", self.outline, Qt.DockWidgetArea.LeftDockWidgetArea
         )
@@ -142,8 +156,8 @@ class Window(QMainWindow):
         dock = QDockWidget(title, features=QDockWidget.DockWidgetFeature.DockWidgetClosable)
         dock.setObjectName(dock_id)
         dock.setTitleBarWidget(QWidget())
-        dock.setWidget(contents)
         self.addDockWidget(area, dock)
+        dock.setWidget(contents)
         dock.hide()
         return dock
 

@@ -34,6 +34,8 @@ from bayesgui.model.timeline import drawn_id, step_of
 _INSTANT = 0.008
 # A finding waits this long if the last answer came as quickly, since painting meanwhile would hold it up.
 _WORTH_WAITING = 0.035
+# A network with more nodes is drawn before its first answer is begun, which would slow the drawing by half.
+_MANY_NODES = 500
 # Cards turn grey once their answer is this late. Sooner, repainting them would only hold the answer up.
 _PATIENCE_MS = 200
 NEEDS_NUMBERS = "This is a graph without numbers: choose Network → Add numbers, or Data → Learn tables."
@@ -357,6 +359,7 @@ class Document(QObject):
             label="Computing beliefs",
             # While only numbers change, as under a slider, each answer is still worth showing.
             interrupt=asked is None or asked.nodes.dag is not network.nodes.dag,
+            unhurried=asked is None and len(network.nodes) > _MANY_NODES,
         )
         is_soon_answered = self.answer.network.nodes is network.nodes and self.answer.seconds < _WORTH_WAITING
         self.jobs.await_briefly("beliefs", _WORTH_WAITING if is_soon_answered else _INSTANT)

@@ -104,6 +104,8 @@ def problems(nodes: Nodes, per_cent: bool = False) -> Iterator[Problem]:
     if nodes.is_graph:
         return
     for node in nodes.values():
+        if _is_plainly_finished(node):
+            continue
         yield from doubts_at_any_step(nodes, node.id, per_cent)
         for parent, stage in idle_parents(nodes, node.id).items():
             yield Problem(stage, f"{nodes[parent].label} has no effect")
@@ -113,6 +115,14 @@ def problems(nodes: Nodes, per_cent: bool = False) -> Iterator[Problem]:
     for key in nodes.decisions:
         if key not in valued:
             yield Problem(key, "No utility depends on this decision", -1)
+
+
+def _is_plainly_finished(node: Node) -> bool:
+    """Tell quickly that a node has no problem, as is so for nearly all in a large network."""
+    definition = node.definition
+    if node.later or not definition.is_plain_table:
+        return False
+    return not (_is_doubtful(definition) or definition.idle_axes)
 
 
 def mixed_units(nodes: Nodes) -> Iterator[Problem]:

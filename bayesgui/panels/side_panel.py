@@ -27,7 +27,7 @@ AnySection = TypeVar("AnySection", bound=Section)
 
 
 class SidePanel(QScrollArea):
-    """Shows one page of sections at a time. A page is built when it is first opened."""
+    """Shows one page of sections at a time. A page is built when it is first turned to, the first too."""
 
     wanted = Signal()
     turning = Signal()  # A page is about to be laid out, so any section that is lent must come back.
@@ -61,7 +61,6 @@ class SidePanel(QScrollArea):
         self._layout = column(self._header, self._stack, STRETCH, spacing=10, margins=(16, 10))
         self._contents = holding(self._layout)
         self.setWidget(self._contents)
-        self.show_page(Page.SELECTION)
         document.changed.connect(self._follow)
 
     def sizeHint(self) -> QSize:

@@ -26,7 +26,7 @@ from bayesgui.formats import (
     xmlbif,
 )
 from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.carrying.encodings import ENCODING, encoding_of, in_encoding
+from bayesgui.formats.carrying.encodings import ENCODING, encoded_as_read, encoding_of, remark_on_encoding
 from bayesgui.formats.carrying.unpacking import Describe, unpacked
 from bayesgui.formats.export import Export, with_formulas_and_tables, with_plain_tables, without_groups
 from bayesgui.formats.features import remark_on_unfinished_formulas
@@ -50,8 +50,7 @@ class Format:
     If it `has_tables`, `convert` is called before `write`, to leave only the kinds of node that it knows.
     If it `has_time`, either may raise MustUnroll, and is then given the unrolled network.
     `holds_formulas` says whether it can write these nodes without cutting quantities into intervals.
-    With `describe`, a network carries what it has no place for from `read` to `write`.
-    If it `keeps_encoding`, that includes a piece at the place ENCODING.
+    With `describe`, a network carries what it has no place for from `read` to `write`, and its encoding.
     """
 
     name: str
@@ -67,7 +66,6 @@ class Format:
     convert: Callable[[Network, Remarks], Network] = with_plain_tables
     holds_formulas: Callable[[Network], bool] = lambda _: False
     describe: Describe | None = None
-    keeps_encoding: bool = False
 
 
 FORMATS = (
@@ -94,7 +92,6 @@ FORMATS = (
         convert=with_formulas_and_tables,
         holds_formulas=net.holds_formulas,
         describe=net.describe,
-        keeps_encoding=True,
     ),
     Format(
         "Netica",
@@ -105,7 +102,6 @@ FORMATS = (
         has_utility_units=True,
         convert=with_formulas_and_tables,
         describe=dne.describe,
-        keeps_encoding=True,
     ),
     Format("XMLBIF", (".xmlbif", ".bifxml", ".xml"), xmlbif.SIGNATURE, xmlbif.read, xmlbif.write),
     Format("BIF", (".bif",), bif.SIGNATURE, bif.read, bif.write),
@@ -166,7 +162,7 @@ def read_text(text: str, folder: Path | None = None, by_title: bool = False, dat
     into = Assembly(folder)
     file_format = _format_of(text)
     is_native = file_format is None
-    if file_format and file_format.keeps_encoding and (encoding := encoding_of(data)):
+    if file_format and file_format.describe and (encoding := encoding_of(data, text)):
         into.carry(None, ENCODING, encoding)
     network = _read_foreign(text, file_format, into) if file_format else native.read(text, folder)
     shown = with_distinct_names(network) if by_title else network
@@ -277,10 +273,7 @@ def written(network: Network, extension: str, folder: Path | None = None) -> tup
 def encoded(text: str, network: Network, extension: str) -> bytes:
     """Return the bytes for a network's `written` text. They are UTF-8, unless its own file's were not."""
     file_format = writer_for(extension)
-    carried = network.carried.get(None)
-    pieces = carried.pieces if carried and file_format and carried.program == file_format.name else ()
-    words = [word for piece in pieces if piece.place == ENCODING for word in piece.text.split()]
-    return in_encoding(text, words)
+    return encoded_as_read(text, network, file_format.name if file_format else "")
 
 
 def _exported(
@@ -296,9 +289,11 @@ def _exported(
         network = file_format.convert(network, remarks)
     if not file_format.has_groups:
         network = without_groups(network, remarks)
-    network = unpacked(network, file_format.name, DESCRIBERS, remarks)
+    export = Export(unpacked(network, file_format.name, DESCRIBERS, remarks), remarks, extension.lower())
     assert file_format.write
-    return file_format.write(Export(network, remarks, extension.lower())), remarks.sentences()
+    text = file_format.write(export)
+    remark_on_encoding(text, network, file_format.name, remarks)
+    return text, remarks.sentences()
 
 
 def load(path: str | os.PathLike[str]) -> Network:

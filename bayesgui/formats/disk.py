@@ -21,7 +21,7 @@ _PIECE_BYTES = 10**6
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""", re.IGNORECASE)
 # XML without a byte-order mark shows that it is UTF-16 by how its declaration begins.
-_WIDE_XML = {"<?".encode(name): name for name in ("UTF-16LE", "UTF-16BE")}
+WIDE_XML = {"<?".encode(name): name for name in ("UTF-16LE", "UTF-16BE")}
 # Windows programs give the name on the left to their own larger set, on the right.
 _WINDOWS_SETS = {
     "iso8859-1": "cp1252",
@@ -131,7 +131,7 @@ def is_unicode(data: bytes) -> bool:
 
 def own_text(data: bytes) -> str:
     """Decode one of our own files: UTF-8, unless an editor has saved it with the mark of UTF-16 or UTF-32."""
-    return _with_plain_line_ends(decode(data, None if data.startswith(_WIDE_MARKS) else "UTF-8").text)
+    return with_plain_line_ends(decode(data, None if data.startswith(_WIDE_MARKS) else "UTF-8").text)
 
 
 def network_text(data: bytes) -> str:
@@ -143,13 +143,18 @@ def network_text(data: bytes) -> str:
     # A declaration that could be read byte by byte is not in UTF-16, and ASCII says nothing of other bytes.
     if encoding and encoding.lower() in ("utf-16", "us-ascii", "ascii"):
         encoding = None
-    return _with_plain_line_ends(decode(data, _WIDE_XML.get(data[:4], encoding)).text)
+    return with_plain_line_ends(decode(data, WIDE_XML.get(data[:4], encoding)).text)
+
+
+def windows_set(encoding: str) -> str:
+    """Return the codec that Windows programs mean by an encoding's name, or raise LookupError."""
+    codec = codecs.lookup(encoding).name
+    return _WINDOWS_SETS.get(codec, codec)
 
 
 def _text_in(data: bytes, encoding: str) -> str:
     try:
-        codec = codecs.lookup(encoding).name
-        codec = _WINDOWS_SETS.get(codec, codec)
+        codec = windows_set(encoding)
         text = codecs.charmap_decode(data, "strict", _WESTERN)[0] if codec == "cp1252" else data.decode(codec)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
@@ -168,7 +173,7 @@ def western_bytes(text: str) -> bytes:
     return codecs.charmap_encode(text, "strict", codecs.charmap_build(_WESTERN))[0]
 
 
-def _with_plain_line_ends(text: str) -> str:
+def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

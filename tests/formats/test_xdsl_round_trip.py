@@ -232,3 +232,17 @@ def with_strangers(source):
 @pytest.mark.parametrize("source", [WORKSHOP, TANK], ids=["workshop", "tank"])
 def test_what_no_one_has_seen_comes_back_from_any_depth(source):
     check_round_trip(with_strangers(source))
+
+
+@pytest.mark.parametrize("beyond", range(0, 500, 40))
+def test_nothing_is_put_beyond_the_corner_and_a_shift_is_said(beyond):
+    network = network_of(WORKSHOP)
+    left, top = np.min([appearance.position_of(network, each) for each in network.nodes], axis=0).tolist()
+    text, remarks = exported(
+        appearance.place(network, {key(network, "Motor"): (left - beyond, top - beyond)})
+    )
+    assert min(position(text, "Motor")) >= 0
+    assert (position(text, "Alarm") != position(WORKSHOP, "Alarm")) == any(
+        "shifted" in each for each in remarks
+    )
+    assert position(text, "Motor")[0] < position(text, "Alarm")[0]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.carrying.digests import OUTDATED, name_of, with_outdated_blanked
+from bayesgui.formats.carrying.encodings import ENCODING
 from bayesgui.formats.remarks import Remarks
 from bayesgui.model import Id, Network
 from bayesgui.model.carried import Carried, Owner, Piece
@@ -36,7 +37,11 @@ def unpacked(network: Network, program: str, describers: dict[str, Describe], re
         return network
     kept = {}
     left_behind: dict[str, dict[str, None]] = defaultdict(dict)
-    for owner, carried in with_outdated_blanked(network).carried.items():
+    for owner, everything in with_outdated_blanked(network).carried.items():
+        # The encoding is no matter for a writer, which makes text.
+        carried = replace(
+            everything, pieces=tuple(each for each in everything.pieces if each.place != ENCODING)
+        )
         subject = _subject(network, owner)
         for loss in carried.losses:
             remarks.add(loss, subject)

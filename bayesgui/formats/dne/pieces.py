@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.carrying.encodings import ENCODING
 from bayesgui.formats.carrying.unpacking import Description
 from bayesgui.formats.dne import outlines
 from bayesgui.formats.dne.lists import raw_entries, unquoted
@@ -79,7 +78,7 @@ SORTS = {
     "unused": "equations",
 }
 _SHOWN_SORTS = {"cost", "unit", "unused"}
-_SILENT = {ENCODING, ANY_ORDER, LISTED}
+_SILENT = {ANY_ORDER, LISTED}
 _SHAPES: dict[str, Any] = {
     AXES: tuple[list[tuple[str, list[str]]], list[str], list[str]],
     NAMES: dict[str, list[str]],

@@ -3,7 +3,6 @@
 import re
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.carrying.encodings import ENCODING
 from bayesgui.formats.carrying.unpacking import Description, remark_on_outdated
 from bayesgui.formats.export import Export
 from bayesgui.formats.file_numbers import reals
@@ -106,7 +105,7 @@ def _describe_fact(piece: Piece) -> Description | None:
     elif place == END:
         if parts_in(text):
             raise BayesError("Only comments can end a file.")
-    elif place not in (AXES, CLONE, MISSING, BOUND, BESIDE, OURS, ENCODING):
+    elif place not in (AXES, CLONE, MISSING, BOUND, BESIDE, OURS):
         raise BayesError(f"A NET file has no place “{place[:40]}”.")
     return Description(_SORTS[place], "".join(items(text))) if place == DESCRIPTION else None
 

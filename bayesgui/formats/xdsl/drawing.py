@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
 from bayesgui.formats.export import shrunk
 from bayesgui.formats.identifiers import identifiers
 from bayesgui.formats.placing import levels
@@ -83,22 +85,24 @@ class _DrawingWriter:
         centres = self._centres(level)
         if level is None and network.nodes.has_time and self._patches.said(None, "root", "time") is None:
             centres = boxed(canvas, centres, self._temporal_types)
+        else:
+            centres = self._in_view(centres, level)
         for key in sorted(centres, key=lambda key: self._ranks.get(key, len(self._ranks))):
             if key in network.groups:
                 group = network.groups[key]
                 element = add(canvas, "submodel", id=self._submodel_ids[key])
                 _write_look(element, group.title, group.colour)
-                self._write_box(element, key, centres[key], _SUBMODEL)
+                self._write_box(element, key, centres[key])
                 _write_comment(element, group.notes)
                 self.write_canvas(element, key)
             elif key in network.notes:
                 element = add(canvas, "textbox")
                 add(element, "caption", texts.escaped(network.notes[key].text))
-                self._write_box(element, key, centres[key], _TEXT_BOX)
+                self._write_box(element, key, centres[key])
             else:
                 element = add(canvas, "node", id=self._export.names[key])
                 _write_look(element, network.nodes[key].label, network.look(key).colour)
-                self._write_box(element, key, centres[key], _NODE)
+                self._write_box(element, key, centres[key])
                 _write_comment(element, network.nodes[key].notes)
                 self._write_notes_on_states(element, key)
             self._patches.apply(key, "look", element)
@@ -110,12 +114,43 @@ class _DrawingWriter:
                 look.append(Verbatim("state", markup.with_attributes(source, {"id": state_id})))
                 self._patches.note_turn(StateOf(key, name), "look", look[-1])
 
-    def _write_box(self, element: Element, key: Id, centre: Point, usual_size: Size) -> None:
-        said = self._patches.said(key, "look", "size")
-        width, height = map(float, said.split()) if said else usual_size
+    def _size_in_file(self, key: Id) -> Size:
+        if said := self._patches.said(key, "look", "size"):
+            width, height = map(float, said.split())
+            return width, height
+        if key in self._network.groups:
+            return _SUBMODEL
+        return _TEXT_BOX if key in self._network.notes else _NODE
+
+    def _centre_as_read(self, key: Id) -> Point | None:
+        carried = self._network.carried.get(key)
+        return carried.spot.centre if carried and carried.spot else None
+
+    def _in_view(self, centres: dict[Id, Point], level: Id | None) -> dict[Id, Point]:
+        """Return the centres with no new or moved box beyond the top or the left of its canvas.
+
+        A box is nudged back if its centre is inside. For one further out the whole canvas shifts, unless that
+        would take nodes off the author's plate.
+        """
+        moved = [key for key, centre in centres.items() if centre != self._centre_as_read(key)]
+        if not moved:
+            return centres
+        ours = np.array([centres[key] for key in moved])
+        halves = np.array([self._size_in_file(key) for key in moved]) / 2
+        shift = np.where(ours.min(axis=0) < 0, np.ceil((halves - ours).max(axis=0)), 0)
+        if shift.any() and not (level is None and self._network.nodes.has_time):
+            self._export.remarks.add("The drawing is shifted, since GeNIe's has nothing beyond its corner")
+            dx, dy = shift.tolist()
+            centres = {key: (x + dx, y + dy) for key, (x, y) in centres.items()}
+        for key, (half_width, half_height) in zip(moved, halves.tolist(), strict=True):
+            x, y = centres[key]
+            centres[key] = max(x, half_width), max(y, half_height)
+        return centres
+
+    def _write_box(self, element: Element, key: Id, centre: Point) -> None:
+        width, height = self._size_in_file(key)
         left, top = centre[0] - width / 2, centre[1] - height / 2
-        spot = self._network.carried[key].spot if key in self._network.carried else None
-        if spot is None or spot.centre != centre:
+        if centre != self._centre_as_read(key):
             left, top = round(left), round(top)
         add(element, "font", **USUAL_FONT)
         add(

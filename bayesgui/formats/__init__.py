@@ -28,9 +28,10 @@ from bayesgui.formats import (
 from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.carrying.encodings import ENCODING, encoded_as_read, encoding_of, remark_on_encoding
 from bayesgui.formats.carrying.unpacking import Describe, unpacked
-from bayesgui.formats.export import Export, with_formulas_and_tables, with_plain_tables, without_groups
+from bayesgui.formats.export import Export
 from bayesgui.formats.features import remark_on_unfinished_formulas
 from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.simplifying import with_formulas_and_tables, with_plain_tables, without_groups
 from bayesgui.formats.syntax.scanner import LineError
 from bayesgui.formats.unkept import LAYOUT
 from bayesgui.formats.unrolling import MustUnroll, check_can_tabulate, unrolled

@@ -1,6 +1,6 @@
 """What every writer of another program's files needs: legal names, a place for each node, and remarks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,9 +11,11 @@ from bayesgui.formats.carrying.digests import name_as_read
 from bayesgui.formats.carrying.spots import centres_in_file
 from bayesgui.formats.features import HOLDS, SELDOM_KEPT, Feature
 from bayesgui.formats.identifiers import identifiers
-from bayesgui.formats.intervals import with_intervals, with_long_formulas_split
+from bayesgui.formats.intervals import with_long_formulas_split
+from bayesgui.formats.placing import shrunk
 from bayesgui.formats.remarks import Remarks
-from bayesgui.formats.utilities import with_criteria_merged
+from bayesgui.formats.simplifying import constant_value, with_formulas_tabulated
+from bayesgui.formats.table_text import bracketed, digits
 from bayesgui.formulas.tree import Number, call
 from bayesgui.graph.geometry import Point
 from bayesgui.model import (
@@ -21,18 +23,15 @@ from bayesgui.model import (
     Floats,
     Formula,
     Id,
-    Interpolated,
     Kind,
     Network,
     Node,
     NoisyMax,
-    Quantity,
     Utility,
 )
 from bayesgui.model.carried import Owner, Piece, StateOf
-from bayesgui.model.edits.appearance import place, position_of
-from bayesgui.model.edits.arrangement import arranged_positions, box_sizes, fully_placed
-from bayesgui.model.edits.graphs import with_numbers
+from bayesgui.model.edits.appearance import position_of
+from bayesgui.model.edits.arrangement import box_sizes, fully_placed
 from bayesgui.model.evidence import is_observed
 from bayesgui.model.numeric import Spans, numbers_of, shared_edges
 from bayesgui.model.tables import rescaled
@@ -41,105 +40,6 @@ from bayesgui.model.timeline import drawn_id
 # This comment marks a file as ours, so that its layout is not reported as an author's.
 SIGNED = "Written by bayesgui"
 STATES_RENAMED = "State names that the format forbids are changed"
-# Other programs draw smaller nodes.
-_SHRINK = 0.7
-_MARGIN = 40
-
-
-def digits(numbers: Floats | Sequence[float]) -> list[str]:
-    """Return the shortest exact form of each number. An exponent gets no +, which SamIam does not read."""
-    return [repr(number).replace("e+", "e") for number in np.asarray(numbers, dtype=float).ravel().tolist()]
-
-
-def shrunk(point: Point) -> tuple[int, int]:
-    """Return a point, measured from the corner of a drawing, in another program's smaller scale."""
-    return round(point[0] * _SHRINK + _MARGIN), round(point[1] * _SHRINK + _MARGIN)
-
-
-def without_groups(network: Network, remarks: Remarks) -> Network:
-    """Return the network with no groups, for a format that has none.
-
-    The members of a closed group may lie on top of other nodes, so then all is laid out anew.
-    """
-    if not network.groups:
-        return network
-    remarks.add("Groups are left out", *(group.title for group in network.groups.values()))
-    plain = replace(
-        network,
-        groups={},
-        looks={key: replace(look, group=None) for key, look in network.looks.items()},
-        notes={key: replace(note, group=None) for key, note in network.notes.items()},
-    )
-    if not any(group.closed for group in network.groups.values()):
-        return plain
-    remarks.add("The nodes are laid out anew, to make room for those in closed groups")
-    return place(plain, arranged_positions(plain))
-
-
-def with_plain_tables(network: Network, remarks: Remarks) -> Network:
-    """Return the network with a table of numbers for every node, as most other programs' formats need."""
-    network = with_formulas_and_tables(network, remarks)
-    for node in network.nodes.all_stages():
-        if constant_value(node) is not None:
-            remarks.add("Constants become nodes with one state", node.name)
-        if node.unit:
-            remarks.add("Units are left out", node.name)
-        if isinstance(node.definition, Quantity) and node.definition.slider:
-            remarks.add("The ranges of sliders are left out", node.name)
-        if isinstance(node.definition, Formula) and not node.is_quantity:
-            remarks.add(f"{node.definition.name} nodes become tables of numbers", node.name)
-    return _with_formulas_tabulated(with_long_formulas_split(network, remarks), remarks)
-
-
-def with_formulas_and_tables(network: Network, remarks: Remarks) -> Network:
-    """Return the network with a formula or a table for every node."""
-    if network.is_graph:
-        blank = [node.name for node in network.nodes.values() if node.definition.is_blank]
-        if len(blank) < len(network.nodes):
-            remarks.add("This format needs tables, so the numbers that the graph has kept are written")
-        if blank:
-            remarks.add("This format needs tables, so nodes without numbers get even probabilities", *blank)
-        try:
-            network = with_numbers(network)
-        except BayesError as error:
-            raise BayesError(f"This format needs tables; .dag and .bayesgui do not. {error}") from None
-    network = with_criteria_merged(network, remarks)
-    for node in network.nodes.values():
-        if node.is_quantity and len(node.states) > 1 and node.states != node.span_names:
-            remarks.add("The names of quantities' intervals are left out", node.name)
-    rules = [
-        node
-        for node in network.nodes.all_stages()
-        if is_rule(node) and not isinstance(node.definition, Formula)
-    ]
-    for node in rules:
-        remarks.add(f"{node.definition.name} nodes become tables of numbers", node.name)
-    return _with_tables_of(network, rules)
-
-
-def is_rule(node: Node) -> bool:
-    """Return True if some of a node's numbers follow from a rule, which other formats cannot hold."""
-    return node.definition.is_computed or isinstance(node.definition, Interpolated)
-
-
-def _with_formulas_tabulated(network: Network, remarks: Remarks) -> Network:
-    if network.nodes.is_hybrid:
-        network = with_intervals(network, remarks)
-    return _with_tables_of(
-        network, [node for node in network.nodes.all_stages() if node.definition.is_computed]
-    )
-
-
-def _with_tables_of(network: Network, computed: Sequence[Node]) -> Network:
-    """Put its table in the place of each of these nodes' definitions."""
-    if not computed:
-        return network
-    return network.with_nodes(*(replace(node, definition=node.table) for node in computed))
-
-
-def constant_value(node: Node) -> float | None:
-    """Return the number of a constant that has no parents, and None for any other node."""
-    return node.definition.constant if isinstance(node.definition, Quantity) and not node.parents else None
 
 
 def rises(spans: Spans) -> bool:
@@ -175,7 +75,7 @@ class Export:
     def with_tables(self) -> "Export":
         """Return an export in which each formula has become a table, for a format that holds both."""
         network = with_long_formulas_split(self.network, self.remarks)
-        tabulated = _with_formulas_tabulated(network, self.remarks)
+        tabulated = with_formulas_tabulated(network, self.remarks)
         export = self if tabulated is self.network else Export(tabulated, self.remarks)
         export.reworked = {
             key for key, node in self.network.nodes.items() if node.parents != network.nodes[key].parents
@@ -382,11 +282,3 @@ class Export:
         if node.kind is not Kind.UTILITY or not sizes:
             parts = [f"({part})" for part in parts]
         return bracketed(parts, sizes, comma.rstrip())
-
-
-def bracketed(parts: list[str], sizes: Sequence[int], comma: str) -> str:
-    """Return the parts with one on each line, and a level of brackets for each of these sizes."""
-    separator = comma + "\n        "
-    for size in reversed(sizes):
-        parts = [f"({separator.join(parts[start : start + size])})" for start in range(0, len(parts), size)]
-    return parts[0]

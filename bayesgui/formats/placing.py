@@ -20,6 +20,9 @@ from bayesgui.model.groups import GROUP_CARD
 
 NOTES_LEFT = -360.0
 _COLUMN_GAP = 24.0
+# Other programs draw smaller nodes.
+_SHRINK = 0.7
+_MARGIN = 40
 
 
 def levels(network: Network) -> dict[Id | None, list[Id]]:
@@ -92,3 +95,8 @@ def _starting_at(start: Point, corners: Mapping[Id, Point]) -> dict[Id, Point]:
     dx = start[0] - min(x for x, _ in corners.values())
     dy = start[1] - min(y for _, y in corners.values())
     return {key: (x + dx, y + dy) for key, (x, y) in corners.items()}
+
+
+def shrunk(point: Point) -> tuple[int, int]:
+    """Return a point, measured from the corner of a drawing, in another program's smaller scale."""
+    return round(point[0] * _SHRINK + _MARGIN), round(point[1] * _SHRINK + _MARGIN)

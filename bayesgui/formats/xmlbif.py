@@ -6,13 +6,14 @@ from xml.etree import ElementTree
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly
-from bayesgui.formats.export import Export, digits
+from bayesgui.formats.export import Export
 from bayesgui.formats.features import Feature
 from bayesgui.formats.file_numbers import reals_in
 from bayesgui.formats.interchange import apply_properties, counted_reals, whole_table
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Element, add
+from bayesgui.formats.table_text import digits
 from bayesgui.model import Kind
 
 SIGNATURE = re.compile(r"<BIF[\s>]", re.IGNORECASE)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine, formats, with_numbers
-from bayesgui.formats.export import without_groups
 from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.simplifying import without_groups
 from bayesgui.inference.decisions.order import settled_chances
 from bayesgui.model import Finding
 from tests.support.files import network_of

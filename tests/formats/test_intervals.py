@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine, formats
-from bayesgui.formats.export import with_plain_tables
 from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.simplifying import with_plain_tables
 from bayesgui.model import Decision, Finding, Network, Node, Utility
 from bayesgui.model.edits.formulas import set_cuts
 from bayesgui.model.numeric import bounded, mean_and_sd

@@ -4,9 +4,10 @@ import re
 from itertools import product
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.export import Export, digits
+from bayesgui.formats.export import Export
 from bayesgui.formats.features import Feature
 from bayesgui.formats.identifiers import identifier
+from bayesgui.formats.table_text import digits
 from bayesgui.model import Node
 
 _KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "table", "default")

@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from bayesgui.formats.export import bracketed, digits
 from bayesgui.formats.syntax import blocks
+from bayesgui.formats.table_text import bracketed, digits
 from bayesgui.model import Floats
 
 # These words in a table's slot say how the file laid it out.

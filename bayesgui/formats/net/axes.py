@@ -7,9 +7,10 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.carrying.digests import name_as_read
-from bayesgui.formats.export import Export, bracketed
+from bayesgui.formats.export import Export
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax.blocks import items
+from bayesgui.formats.table_text import bracketed
 from bayesgui.model import Node
 
 

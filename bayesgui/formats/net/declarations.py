@@ -4,13 +4,14 @@ import math
 from collections.abc import Mapping
 
 from bayesgui.formats.equations.marks import MARK
-from bayesgui.formats.export import Export, digits, rises
+from bayesgui.formats.export import Export, rises
 from bayesgui.formats.net import clone_reader, labels, pieces, syntax, texts
 from bayesgui.formats.net.forms import BLANK, NAMED, UNLABELLED, Form, block_in
 from bayesgui.formats.net.names import title_from
 from bayesgui.formats.net.potentials import UNIT
 from bayesgui.formats.net.scopes import Scope
 from bayesgui.formats.syntax.blocks import items
+from bayesgui.formats.table_text import digits
 from bayesgui.model import Node
 from bayesgui.model.carried import StateOf
 

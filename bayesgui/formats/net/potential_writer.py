@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bayesgui.formats.export import bracketed, digits
 from bayesgui.formats.net import pieces, syntax
 from bayesgui.formats.net.as_read import AsRead
 from bayesgui.formats.net.forms import BLANK, SHORT, Form, block_in
 from bayesgui.formats.net.gaussians import Gaussian
 from bayesgui.formats.net.scopes import Scope
 from bayesgui.formats.net.translation import Translation
+from bayesgui.formats.table_text import bracketed, digits
 from bayesgui.model import Id, Kind, Node, Table
 
 _NEW = f"\n\npotential ({BLANK})\n{{\n}}"

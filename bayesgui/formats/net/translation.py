@@ -5,13 +5,14 @@ from copy import copy
 
 from bayesgui.formats.equations.beside_tables import Written, written_formulas
 from bayesgui.formats.equations.marks import mark_of
-from bayesgui.formats.export import Export, digits
+from bayesgui.formats.export import Export
 from bayesgui.formats.net import declarations, pieces, quantities
 from bayesgui.formats.net.as_read import AsRead, as_read, potential_values
 from bayesgui.formats.net.expressions import ExpressionWriter
 from bayesgui.formats.net.gaussians import gaussians_of
 from bayesgui.formats.net.quantities import CONTINUOUS, FUNCTION, Uncut
 from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.table_text import digits
 from bayesgui.formats.unrolling import MustUnroll
 from bayesgui.model import Id, Node, Nodes, Quantity
 from bayesgui.model.carried import Piece

@@ -1,6 +1,6 @@
 """Writes a network in Hugin's NET language. What came from such a file goes back as it was, but for edits."""
 
-from bayesgui.formats.export import SIGNED, Export, without_groups
+from bayesgui.formats.export import SIGNED, Export
 from bayesgui.formats.features import Feature
 from bayesgui.formats.identifiers import identifiers
 from bayesgui.formats.net import clone_reader, pieces, syntax, texts
@@ -12,6 +12,7 @@ from bayesgui.formats.net.node_writer import NodeWriter
 from bayesgui.formats.net.positions import Positions
 from bayesgui.formats.net.scopes import Planner, Scope
 from bayesgui.formats.net.translation import Translation
+from bayesgui.formats.simplifying import without_groups
 from bayesgui.model import Id, Network, Timeline
 from bayesgui.model.edits.grouping import set_closed, ungroup
 

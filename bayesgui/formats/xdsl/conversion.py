@@ -8,8 +8,8 @@ import numpy as np
 
 from bayesgui.formats.carrying.digests import holds
 from bayesgui.formats.equations.dialect import Untranslatable
-from bayesgui.formats.export import is_rule, with_plain_tables
 from bayesgui.formats.remarks import Remarks
+from bayesgui.formats.simplifying import is_rule, with_plain_tables
 from bayesgui.formats.unrolling import MustUnroll
 from bayesgui.formats.utilities import with_criteria_merged
 from bayesgui.formats.xdsl import plates

@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from bayesgui.formats.export import shrunk
 from bayesgui.formats.identifiers import identifiers
-from bayesgui.formats.placing import levels
+from bayesgui.formats.placing import levels, shrunk
 from bayesgui.formats.syntax import markup
 from bayesgui.formats.syntax.markup import Verbatim, add
 from bayesgui.formats.xdsl import texts

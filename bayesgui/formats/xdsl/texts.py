@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bayesgui.formats.export import digits
+from bayesgui.formats.table_text import digits
 from bayesgui.model import Floats
 
 # An invisible word joiner keeps the \n of a text such as C:\new from being taken for one.

@@ -19,6 +19,7 @@ __all__ = [
     "SamplingFailed",
     "__version__",
     "as_graph",
+    "bootstrap",
     "compare",
     "evaluate",
     "hand_over",
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
     from bayesgui.cases.ambiguity import AmbiguousCases
     from bayesgui.formats import load, save
     from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, SamplingFailed
-    from bayesgui.learning.calls import evaluate, learn, predict, read_cases, sample
+    from bayesgui.learning.calls import bootstrap, evaluate, learn, predict, read_cases, sample
     from bayesgui.model import Network
     from bayesgui.model.edits.graphs import as_graph, with_numbers
     from bayesgui.model.edits.time import with_steps
@@ -59,7 +60,7 @@ else:
                 import bayesgui.formats as home
             case "Beliefs" | "Engine" | "ImpossibleEvidence" | "SamplingFailed":
                 import bayesgui.inference as home
-            case "evaluate" | "learn" | "predict" | "read_cases" | "sample":
+            case "bootstrap" | "evaluate" | "learn" | "predict" | "read_cases" | "sample":
                 import bayesgui.learning.calls as home
             case "Network":
                 import bayesgui.model as home

@@ -47,10 +47,13 @@ def any_locale(request, set_locale):
 
 
 @pytest.fixture
-def user(application, qtbot, tmp_path):
+def user(application, qtbot, tmp_path, monkeypatch):
     """Someone at the start page. Afterwards, no window or worker may be left."""
     from tests.support.user import User, assert_nothing_left
 
+    # Every search in a window starts a bootstrap, for which `settle` would wait.
+    monkeypatch.setattr("bayesgui.document.bootstrap_run.RESAMPLES", 1)
+    monkeypatch.setattr("bayesgui.document.bootstrap_run.results_of", lambda work, *_, **__: work())
     gc.disable()  # as in the program: workers must not collect Qt objects
     someone = User(qtbot, tmp_path)
     yield someone

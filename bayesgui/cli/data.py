@@ -6,10 +6,12 @@ from bayesgui import formats
 from bayesgui.cases.writing import Rows, check_extension
 from bayesgui.cli.case_options import add_data_arguments, cases_from
 from bayesgui.cli.findings import add_do_argument, findings, interventions
-from bayesgui.cli.terminal import Parser, check_not_input, progress_bar
+from bayesgui.cli.terminal import Parser, check_not_input, printable, progress_bar
 from bayesgui.learning import calls
+from bayesgui.learning.structure.bootstrap import RESAMPLES, check_resamples
 from bayesgui.learning.structure.methods import Method
 from bayesgui.learning.tables import Basis
+from bayesgui.wording import counted
 
 _ABOUT_STRUCTURE = ("method", "target", "required", "forbidden", "tiers", "restarts")
 
@@ -41,6 +43,14 @@ def _learn_parser() -> Parser:
         help="one tier; give the earliest first",
     )
     parser.add_argument("--restarts", type=int, metavar="N", help="of the search")
+    parser.add_argument(
+        "--bootstrap",
+        type=int,
+        nargs="?",
+        const=RESAMPLES,
+        metavar="N",
+        help=f"print how often each arc is found in N resamples of the cases; {RESAMPLES} unless given",
+    )
     return parser
 
 
@@ -48,13 +58,36 @@ def learn(words: list[str]) -> None:
     options = _learn_parser().parse_args(words)
     check_not_input(options.output, options.data)
     formats.writer_for(options.output.suffix)  # A wrong extension is refused before the work begins.
+    if options.bootstrap is not None:
+        check_resamples(options.bootstrap)
     network = formats.load(options.network) if options.network else None
     given = {name: getattr(options, name) for name in _ABOUT_STRUCTURE if getattr(options, name) is not None}
-    with cases_from(options, network) as data, progress_bar("Learning") as progress:
-        learned = calls.learn(
-            data, network, prior=options.prior, prior_weight=options.prior_weight, progress=progress, **given
-        )
-    formats.save(learned, options.output)
+    with cases_from(options, network) as data:
+        with progress_bar("Learning") as progress:
+            learned = calls.learn(
+                data,
+                network,
+                prior=options.prior,
+                prior_weight=options.prior_weight,
+                progress=progress,
+                **given,
+            )
+        formats.save(learned, options.output)
+        if options.bootstrap:
+            with progress_bar("Resampling") as progress:
+                supports = calls.bootstrap(learned, data, resamples=options.bootstrap, progress=progress)
+            _print_supports(supports, options.bootstrap)
+
+
+def _print_supports(supports: list[calls.ArcSupport], resamples: int) -> None:
+    print(f"The share of {counted(resamples, 'resample')} that link each pair, and in which direction:")
+    print("  linked  this way  reversed  either way")
+    for in_network, heading in ((True, "In the network"), (False, "Not in the network")):
+        if group := [each for each in supports if each.in_network == in_network]:
+            print(f"{heading}:")
+        for each in group:
+            shares = f"{each.linked:8.0%}{each.forward:10.0%}{each.backward:10.0%}{each.undirected:12.0%}"
+            print(printable(f"{shares}  {each.parent} -> {each.child}"))
 
 
 def predict(words: list[str]) -> None:

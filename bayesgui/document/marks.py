@@ -17,6 +17,7 @@ class Marks:
     tags: Mapping[Id, tuple[str, str]] = field(default_factory=dict)  # Each has a text and a colour.
     states: Mapping[Id, int] = field(default_factory=dict)  # These states are starred.
     widths: Mapping[Arc, float] = field(default_factory=dict)  # They run from 0 to 1.
+    captions: Mapping[Arc, str] = field(default_factory=dict)
     compared: Sequence[tuple[Beliefs, str]] = ()  # Each scenario has its beliefs and a colour.
     legend: Sequence[tuple[str, str]] = ()  # Each entry has a text and a colour.
 

@@ -1,19 +1,17 @@
 """Automatic layout of boxes. Positions are top-left corners, with y growing downwards."""
 
 import math
-import multiprocessing
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
-from multiprocessing.connection import Connection
 
 import numpy as np
 
-from bayesgui.errors import BayesError
 from bayesgui.graph.columns import in_columns
 from bayesgui.graph.dag import Arc, Dag
 from bayesgui.graph.geometry import Point, Size
 from bayesgui.graph.stacking import stackings
+from bayesgui.other_process import results_of
 
 # Called while a long layout runs apart from a window; it may raise, to cancel it.
 Poll = Callable[[], object] | None
@@ -144,27 +142,12 @@ def _centres_from_another_process(
 
     graphlay keeps the GIL and cannot be interrupted, so on a thread it would freeze the window.
     """
-    context = multiprocessing.get_context("spawn")
-    our_end, worker_end = context.Pipe()
-    # A pool will not do, since it would wait for ever on a worker that the system has killed.
-    worker = context.Process(target=_serve_centres, args=(worker_end,), daemon=True)
-    with worker_end:
-        worker.start()
-    try:
-        our_end.send((sizes, arcs))
-        while not our_end.poll(0.02):
-            poll()
-        return dict(our_end.recv())
-    except (EOFError, ConnectionError):
-        raise BayesError("The layout stopped before it was done, perhaps for lack of memory.") from None
-    finally:
-        worker.kill()
-        worker.join()
-        our_end.close()
+    (centres,) = results_of(partial(_only_centres, sizes, arcs), poll, "The layout")
+    return centres
 
 
-def _serve_centres(pipe: Connection) -> None:
-    pipe.send(_centres(*pipe.recv()))
+def _only_centres(sizes: Mapping[int, Size], arcs: list[Arc]) -> list[dict[int, Point]]:
+    return [_centres(sizes, arcs)]
 
 
 def _layers(dag: Dag, sizes: Mapping[int, Size], poll: Poll) -> list[Row]:

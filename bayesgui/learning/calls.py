@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bayesgui.cases.ambiguity import AmbiguousCases, as_arguments
 from bayesgui.cases.matching import Matching, match
@@ -23,7 +23,8 @@ from bayesgui.inference.decisions.strategy import LOCALLY_BEST
 from bayesgui.inference.named import NamedFinding, evidence_from
 from bayesgui.learning import prediction, validation
 from bayesgui.learning.quantities.verdict import QuantityVerdict
-from bayesgui.learning.relearning import fit_matching, relearned, structure_from, with_source
+from bayesgui.learning.relearning import fit_matching, relearned, resampling_of, structure_from, with_source
+from bayesgui.learning.structure.bootstrap import RESAMPLES, check_resamples, supports
 from bayesgui.learning.structure.knowledge import Knowledge
 from bayesgui.learning.structure.methods import Method, Recipe
 from bayesgui.learning.tables import Basis, Prior
@@ -167,6 +168,43 @@ def learn(
         learned = write_back(matched_network, fit.nodes.values())
     _warn(fit.remarks)
     return with_source(learned, matching.records, dirichlet, recipe)
+
+
+class ArcSupport(NamedTuple):
+    """The share of the resamples that link two nodes, and its parts by the direction that they give."""
+
+    parent: str
+    child: str
+    in_network: bool
+    linked: float
+    forward: float
+    backward: float
+    undirected: float
+
+
+def bootstrap(
+    network: Network, data: Source, *, resamples: int = RESAMPLES, progress: Progress = unwatched
+) -> list[ArcSupport]:
+    """Learn the arcs again from resamples of the cases, and return how often each arc was found.
+
+    The network's arcs come first, the least sure first, and then the likely ones that it lacks.
+    """
+    check_resamples(resamples)
+    matching = _matched(data, network)
+    if problem := matching.problem():
+        raise problem
+    network = matching.applied_to(network)
+    nodes = network.nodes
+    resampling = resampling_of(network, matching)
+    graphs = list(resampling.graphs(range(resamples), progress))
+    return [
+        ArcSupport(
+            nodes[arc[0]].name, nodes[arc[1]].name, is_in_network, linked, forward, backward, undirected
+        )
+        for arc, is_in_network, linked, forward, backward, undirected in supports(
+            nodes, resampling.judged_arcs(), graphs
+        )
+    ]
 
 
 def predict(network: Network, data: Source, target: str, *, progress: Progress = unwatched) -> Rows:

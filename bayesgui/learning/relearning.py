@@ -7,11 +7,12 @@ from bayesgui.cases.cases import Cases
 from bayesgui.cases.matching import Matching
 from bayesgui.cases.records import Records
 from bayesgui.learning.quantities.fitting import fit_network
+from bayesgui.learning.structure.bootstrap import Resampling
 from bayesgui.learning.structure.knowledge import Knowledge
-from bayesgui.learning.structure.methods import LearnedStructure, Method, Recipe, learn_structure
+from bayesgui.learning.structure.methods import CLASSIFIERS, LearnedStructure, Method, Recipe, learn_structure
 from bayesgui.learning.tables import Basis, Fit, Prior
 from bayesgui.learning.time.fitting import fit_series
-from bayesgui.learning.time.structure import learn_series_structure
+from bayesgui.learning.time.structure import as_pairs, learn_series_structure
 from bayesgui.model import Id, Network, Nodes
 from bayesgui.model.blanks import with_tables
 from bayesgui.model.provenance import Search, Source
@@ -76,7 +77,7 @@ def last_recipe(network: Network, with_columns: Collection[Id]) -> Recipe:
         return default
     learnable = set(network.nodes.chances).intersection(with_columns)
     method = Method(search.method)
-    if method in (Method.NAIVE, Method.TAN) and search.target not in learnable:
+    if method in CLASSIFIERS and search.target not in learnable:
         method = default.method
     settings = {}
     for name, value in search.settings.items():
@@ -125,6 +126,19 @@ def structure_from(
     if nodes.has_time:
         return learn_series_structure(nodes, matching.series(nodes), recipe, progress, prior)
     return learn_structure(nodes, matching.cases(), recipe, progress, prior)
+
+
+def resampling_of(network: Network, matching: Matching) -> Resampling:
+    """Prepare to learn the arcs of a network that has the matching's nodes from resamples of its cases.
+
+    The rules are those of the last search. Later edits do not count, so that the resamples can judge them.
+    """
+    nodes = with_tables(network.nodes)
+    with_columns = [use.node.id for use in matching.uses if use.node]
+    recipe = replace(last_recipe(network, with_columns), knowledge=last_knowledge(network))
+    if nodes.has_time:
+        return Resampling.of(*as_pairs(nodes, matching.series(nodes).telling(), recipe))
+    return Resampling.of(nodes, matching.cases(), recipe)
 
 
 def relearned(network: Network, cases: Cases, progress: Progress) -> Nodes:

@@ -61,6 +61,7 @@ SECTIONS = {
     "Time tiers": "tiers",
     "Cases": "source",
     "Arcs and tables": "learned-structure",
+    "How sure the arcs are": "arc-support",
     "Tables": "learned-tables",
     "How well it predicts": "testing",
     "Predict a target": "prediction",

@@ -25,6 +25,7 @@ from bayesgui.panels.data.section import NoSeriesSection
 from bayesgui.panels.data.simulation import SimulationSection
 from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.data.structure import StructureSection
+from bayesgui.panels.data.support import SupportSection
 from bayesgui.panels.data.tables import TablesSection
 from bayesgui.panels.data.testing import TestingSection
 from bayesgui.panels.explain.bayes_rule import BayesRuleSection
@@ -134,7 +135,7 @@ ANALYSE: Pages = {
     Page.ADVICE: (AdviceSection,),
 }
 DATA: Pages = {
-    Page.LEARN_STRUCTURE: (SourceSection, StructureSection, RulesSection, TiersSection),
+    Page.LEARN_STRUCTURE: (SourceSection, StructureSection, SupportSection, RulesSection, TiersSection),
     Page.LEARN_TABLES: (SourceSection, TablesSection, TableSection),
     Page.TEST: (SourceSection, TestingSection, NoSeriesSection),
     Page.PREDICT: (SourceSection, PredictionSection, NoSeriesSection),

@@ -1,4 +1,4 @@
-"""Learning beside pyAgrum: python -m tests.benchmarks.learning"""
+"""Learning beside pyAgrum and beside the true graphs: python -m tests.benchmarks.learning"""
 
 import math
 import os
@@ -14,9 +14,12 @@ import pyagrum
 
 import bayesgui
 from bayesgui.cases.writing import Rows
+from bayesgui.graph.dag import Dag
+from bayesgui.graph.equivalence import reversible_arcs
 from bayesgui.learning.prediction import predictions
 from bayesgui.learning.structure.methods import Recipe, learn_arcs
 from bayesgui.learning.tables import Prior, fit_tables
+from bayesgui.model import Nodes
 from bayesgui.progress import unwatched
 from tests.benchmarks.questions import TARGETS
 from tests.support.networks import CORPUS, sampled
@@ -67,6 +70,44 @@ def structure(network, folder):
     return f"Search, 20,000 rows; BIC {gain:+,.0f}", seconds, min(took for took, _ in peers)
 
 
+def essential_graph(keys, arcs):
+    dag = Dag({key: tuple(tail for tail, head in arcs if head == key) for key in keys})
+    reversible = reversible_arcs(dag)
+    return {frozenset(arc): "either way" if arc in reversible else arc for arc in arcs}
+
+
+def beside_the_truth(name, rows, seeds):
+    network = bayesgui.load(CORPUS / "bnlearn" / f"{name}.bif.gz")
+    nodes, true_arcs = network.nodes, list(network.nodes.dag.arcs())
+    truth = essential_graph(nodes, true_arcs)
+    gains, distances, times = [], [], []
+    for seed in range(100, 100 + seeds):
+        cases = sampled(network, rows, seed=seed)
+        # The search takes the columns by name, so new names shuffle them.
+        places = np.random.default_rng(seed).permutation(len(nodes))
+        renamed = Nodes(
+            replace(node, name=f"N{place}") for node, place in zip(nodes.values(), places, strict=True)
+        )
+        start = time.process_time()
+        arcs, _ = learn_arcs(renamed, cases, Recipe(), unwatched)
+        times.append(time.process_time() - start)
+        gains.append(bic(nodes, cases, arcs) - bic(nodes, cases, true_arcs))
+        found = essential_graph(nodes, arcs)
+        distances.append(sum(found.get(link) != truth.get(link) for link in {*found, *truth}))
+    scores = f"{round(min(gains)):+,} | {round(np.median(gains)):+,}"
+    print(f"| {name} | {rows:,} | {seeds} | {scores} | {np.mean(distances):.1f} | {np.mean(times):.1f} |")
+
+
+def quality():
+    print("| Network | Rows | Samples | BIC, worst | BIC, median | Distance | CPU s |\n" + "|---" * 7 + "|")
+    for name in ("alarm", "insurance", "child", "hailfinder", "win95pts"):
+        beside_the_truth(name, 20_000, 10)
+    for name in ("hepar2", "water", "andes"):
+        beside_the_truth(name, 20_000, 3)
+    for name in ("alarm", "insurance", "hepar2", "win95pts"):
+        beside_the_truth(name, 2000, 3)
+
+
 def em(network, folder):
     cases = sampled(network, 1000, blank=0.2)
     theirs, file = for_the_peer(network, cases, folder)
@@ -110,8 +151,9 @@ def million(folder):
 
 
 if __name__ == "__main__":
+    quality()
     with tempfile.TemporaryDirectory() as scratch:
-        print("| A million rows of alarm | Seconds | MB |\n|---|---|---|")
+        print("\n| A million rows of alarm | Seconds | MB |\n|---|---|---|")
         million(folder := Path(scratch))
         print("\n| Network | Job | bayesgui, ms | pyAgrum, ms | Times as fast |\n|---|---|---|---|---|")
         for name in ("alarm", "hepar2"):

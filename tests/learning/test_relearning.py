@@ -25,7 +25,8 @@ def quietly():
         yield
 
 
-def test_cross_validation_finds_no_skill_in_coin_flips(tmp_path):
+def test_cross_validation_finds_no_skill_in_coin_flips(tmp_path, monkeypatch):
+    monkeypatch.setattr("bayesgui.learning.structure.search._SHAKES_A_COLUMN", 0)  # for speed
     accuracies = []
     for seed in range(4):
         flips = np.random.default_rng(seed).choice(["h", "t"], (60, 50))

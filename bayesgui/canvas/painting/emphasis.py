@@ -219,7 +219,8 @@ def _of_marks(marks: Marks) -> Emphasis:
     colours = theme()
     tags = {key: (text, getattr(colours, tone)) for key, (text, tone) in marks.tags.items()}
     legend = [(text, getattr(colours, tone)) for text, tone in marks.legend]
-    return Emphasis(tags=tags, widths=marks.widths, legend=legend)
+    captions = {arc: (text, colours.text) for arc, text in marks.captions.items()}
+    return Emphasis(tags=tags, captions=captions, widths=marks.widths, legend=legend)
 
 
 def _with_reversible_arcs(emphasis: Emphasis, dag: Dag, view: ArcView) -> Emphasis:

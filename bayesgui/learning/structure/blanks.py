@@ -19,6 +19,7 @@ _MOST_ROUNDS = 25
 _LEAST_GAIN = 5e-4  # The search ends when several rounds gain less than this for each case with blanks.
 _FEW_CELLS = 30_000  # With fewer cells, rounds are cheap, and the search goes on for longer.
 _FEW_COLUMNS = 100  # With more columns, only some rounds can afford restarts.
+_RESTARTS_A_ROUND = 3  # The search runs many times here, so this many restarts buy one round of shaking.
 _FIRST_SWEEPS = 8
 _SWEEPS = 3
 _WORTHWHILE = 0.2  # A smaller gain may be chance in the drawing.
@@ -81,10 +82,10 @@ def search_with_blanks(
         tally = tally_of(filling)
         changes = list(_single_changes(filling, tally, rules, arcs))
         worth = _WORTHS[turn % len(_WORTHS)]
-        round_restarts = restarts if worth == 1 or len(arcs) <= _FEW_COLUMNS else 0
+        shaking = math.ceil(restarts / _RESTARTS_A_ROUND) if worth == 1 or len(arcs) <= _FEW_COLUMNS else 0
         # Once every worth has failed, a graph that is built afresh may show a way out.
         origin = rules.required if idle_rounds >= len(_WORTHS) else arcs
-        found = search(Scores(tally, sample_size, worth), rules, origin, round_restarts, report)
+        found = search(Scores(tally, sample_size, worth), rules, origin, shaking, report)
         arcs, gain = judge.take_best([*changes, *_differences(arcs, found)], arcs, report)
         idle_rounds = 0 if gain > _LEAST_GAIN * len(filling.weights) else idle_rounds + 1
         if idle_rounds == patience:

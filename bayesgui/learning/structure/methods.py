@@ -44,6 +44,9 @@ class Method(Enum):
     TAN = "tan"
 
 
+CLASSIFIERS = (Method.NAIVE, Method.TAN)
+
+
 @dataclass(frozen=True)
 class Recipe:
     """A method of learning arcs, with its settings."""
@@ -77,12 +80,7 @@ def learn_structure(
     nodes: Nodes, cases: Cases, recipe: Recipe, progress: Progress, prior: Prior = Prior()
 ) -> LearnedStructure:
     """Learn new parents and tables for the nodes that the cases can speak for, as `Reach` decides."""
-    if nodes.is_hybrid:
-        raise BayesError(
-            "Arcs cannot be learned in a network that has quantities. Draw the arcs and learn the tables, "
-            "or open the cases in a new window, where their numbers are cut into intervals."
-        )
-    cases = _without_weightless(cases)
+    cases = without_weightless(cases)
     reach = Reach(nodes, cases)
     arcs, undirected, lent = _learn(reach, cases, recipe, lambda share: progress(0.6 * share))
     redrawn = with_arcs(nodes, reach.learned, arcs)
@@ -96,7 +94,7 @@ def learn_arcs(
     nodes: Nodes, cases: Cases, recipe: Recipe, progress: Progress
 ) -> tuple[list[Arc], frozenset[Arc]]:
     """Return all the arcs into the nodes that are learned, and those that could as well be reversed."""
-    cases = _without_weightless(cases)
+    cases = without_weightless(cases)
     arcs, undirected, _ = _learn(Reach(nodes, cases), cases, recipe, progress)
     return arcs, undirected
 
@@ -122,36 +120,56 @@ def _learn(
 
     Lent arcs are arcs at decisions that served the search but are not kept.
     """
-    _check_learnable(reach, recipe)
     nodes = reach.nodes
     keys = reach.keys
-    allowed, required = recipe.knowledge.matrices(reach)
-    is_classifier = recipe.method in (Method.NAIVE, Method.TAN)
-    lendable = np.zeros_like(allowed) if is_classifier else reach.lendable() & ~required & ~required.T
+    rules, learnable = rules_for(reach, recipe)
 
     def kept_by_id(arcs: Iterable[Arc]) -> list[Arc]:
         """Convert arcs between columns to arcs between nodes, and leave out those that are not learned."""
-        return [(keys[a], keys[b]) for a, b in arcs if keys[b] in reach.learned and not lendable[a, b]]
+        return [(keys[a], keys[b]) for a, b in arcs if learnable[a, b]]
 
-    def barred(arcs: Iterable[Arc]) -> Matrix:
-        return np.zeros_like(allowed) if is_classifier else reach.overreaching(arcs) & ~required
-
-    _check_tables(nodes, kept_by_id(arcs_in(required)), "is required to have")
     columns = Columns.of(nodes, cases, keys)
-    allowed = (allowed | lendable) & ~barred(nodes.dag.arcs())
     while True:
-        pattern = _pattern_by(recipe, columns, keys, Rules(allowed, required, recipe.most_parents), progress)
+        pattern = pattern_by(recipe, columns, keys, rules, progress)
         undirected = set(pattern.open_arcs())
         _keep_drawn_directions(pattern, nodes, keys)
         found = pattern.settled()
         # The arcs found may give a decision new effects, from which more arcs are barred.
-        newly_barred = barred(kept_by_id(found)) & allowed
+        newly_barred = _barred(reach, recipe, kept_by_id(found)) & rules.allowed & ~rules.required
         if not any(newly_barred[arc] for arc in found):
             break
-        allowed = allowed & ~newly_barred
+        rules = rules._replace(allowed=rules.allowed & ~newly_barred)
     _check_tables(nodes, kept_by_id(found), "would have")
+    lendable = _lendable(reach, recipe, rules.required)
     lent = [(keys[a], keys[b]) for a, b in found if lendable[a, b]]
     return kept_by_id(found), frozenset(kept_by_id(undirected.intersection(found))), lent
+
+
+def rules_for(reach: Reach, recipe: Recipe) -> tuple[Rules, Matrix]:
+    """Return the rules among the columns, and the arcs that are kept if they are found.
+
+    Raise BayesError if the recipe cannot be followed.
+    """
+    _check_learnable(reach, recipe)
+    keys = reach.keys
+    allowed, required = recipe.knowledge.matrices(reach)
+    lendable = _lendable(reach, recipe, required)
+    learnable = ~lendable & np.isin(keys, reach.learned)
+    _check_tables(
+        reach.nodes, [(keys[a], keys[b]) for a, b in arcs_in(required & learnable)], "is required to have"
+    )
+    barred = _barred(reach, recipe, reach.nodes.dag.arcs()) & ~required
+    return Rules((allowed | lendable) & ~barred, required, recipe.most_parents), learnable
+
+
+def _lendable(reach: Reach, recipe: Recipe, required: Matrix) -> Matrix:
+    """Return the arcs at decisions that the method may use, though none is kept."""
+    return reach.lendable() & ~required & ~required.T & (recipe.method not in CLASSIFIERS)
+
+
+def _barred(reach: Reach, recipe: Recipe, arcs: Iterable[Arc]) -> Matrix:
+    """Return the arcs that, beside these, the method may not use because of a decision."""
+    return reach.overreaching(arcs) & (recipe.method not in CLASSIFIERS)
 
 
 def _keep_drawn_directions(pattern: Pattern, nodes: Nodes, keys: Sequence[Id]) -> None:
@@ -162,13 +180,18 @@ def _keep_drawn_directions(pattern: Pattern, nodes: Nodes, keys: Sequence[Id]) -
             pattern.completed()
 
 
-def _without_weightless(cases: Cases) -> Cases:
+def without_weightless(cases: Cases) -> Cases:
     """Return the cases without the rows that weigh nothing. If there are none, nothing is copied."""
     return cases if cases.weights.all() else cases.weighted(cases.weights)
 
 
 def _check_learnable(reach: Reach, recipe: Recipe) -> None:
-    """Raise BayesError if the columns are too many or can change no arc, or a needed target is missing."""
+    """Raise BayesError for quantities, too many or useless columns, or a missing target."""
+    if reach.nodes.is_hybrid:
+        raise BayesError(
+            "Arcs cannot be learned in a network that has quantities. Draw the arcs and learn the tables, "
+            "or open the cases in a new window, where their numbers are cut into intervals."
+        )
     count = sum(key not in reach.nodes.decisions for key in reach.keys)
     if not 0 < count <= MAX_COLUMNS:
         raise BayesError(
@@ -177,7 +200,7 @@ def _check_learnable(reach: Reach, recipe: Recipe) -> None:
     if not reach.learned:
         raise BayesError(" ".join(["These cases cannot change any arc.", *reach.remarks(reach.nodes, [])]))
     has_target = recipe.target in reach.keys and recipe.target not in reach.nodes.decisions
-    if recipe.method in (Method.NAIVE, Method.TAN) and not has_target:
+    if recipe.method in CLASSIFIERS and not has_target:
         raise BayesError(
             "Naive Bayes and TAN need a target: a chance node with a column, which the others will predict."
         )
@@ -196,9 +219,7 @@ def _check_tables(nodes: Nodes, arcs: Sequence[Arc], verb: str) -> None:
     check_network_size(len(nodes), sum(map(math.prod, shapes.values())))
 
 
-def _pattern_by(
-    recipe: Recipe, columns: Columns, keys: list[Id], rules: Rules, progress: Progress
-) -> Pattern:
+def pattern_by(recipe: Recipe, columns: Columns, keys: list[Id], rules: Rules, progress: Progress) -> Pattern:
     """Run the recipe's method, and return its graph with no direction on the links it cannot orient."""
     allowed, required, _ = rules
     if recipe.method is Method.PC:
@@ -221,7 +242,8 @@ def _score_search(recipe: Recipe, columns: Columns, rules: Rules, progress: Prog
     """Return the arcs with the best BIC or BDeu score that the search finds."""
     sample_size = recipe.sample_size if recipe.method is Method.BDEU else None
     if columns.is_complete:
-        return search(Scores(Tally(*columns), sample_size), rules, rules.required, recipe.restarts, progress)
+        scores = Scores(Tally(*columns), sample_size)
+        return search(scores, rules, rules.required, 1 + recipe.restarts, progress)
     columns = columns.distinct()
     # Blanks first drawn with no arcs would blur every link, and suggest arcs that make up for that.
     start = tree(link_weights(columns, None, held_at(progress, 0.0)), rules, None)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -27,7 +26,7 @@ class Family:
 class Scores:
     """Scores families by BIC, or by BDeu if there is a `sample_size`.
 
-    `family(child, parents)` remembers its results. `worth` scales the counts, but not the price of an arc.
+    `worth` scales the counts, but not the price of an arc.
     """
 
     def __init__(self, tally: Tally, sample_size: float | None = None, worth: float = 1.0) -> None:
@@ -38,13 +37,15 @@ class Scores:
         self._sizes: list[int] = tally.sizes.tolist()
         self._decimals = trusted_decimals(tally.total)
         self._most_cells = min(MOST_CELLS, _MOST_COUNTS // int(tally.sizes.sum()))
-        self.family = lru_cache(maxsize=max(2 * 10**7 // len(tally.sizes), 1000))(self._family)
+        self.tolerance = 20 * 10.0**-self._decimals  # Equivalent graphs differ by less, after rounding.
+        self.total = tally.total
+        self.size = tally.total * int(tally.sizes.sum())  # The work of scoring a family grows with this.
 
     def fits(self, family: Iterable[int]) -> bool:
         """Return True if a table of these columns is small enough for the search to build."""
         return math.prod(map(self._sizes.__getitem__, family)) <= self._most_cells
 
-    def _family(self, child: int, parents: tuple[int, ...]) -> Family:
+    def family(self, child: int, parents: tuple[int, ...]) -> Family:
         """Score the family, and in the same NumPy calls every family that has one parent more or fewer."""
         sizes = self._tally.sizes
         if not self.fits([*parents, child]):
@@ -79,7 +80,7 @@ class Scores:
         gains[child] = -math.inf
         gains[list(parents)] = scores[len(sizes) + 1 :] - score
         # Equivalent arcs must tie exactly, or rounding would choose between them.
-        return Family(score, gains.round(self._decimals))
+        return Family(round(score, self._decimals), gains.round(self._decimals))
 
     def _unpenalised_scores(self, counts: Floats, rows: Floats) -> Floats:
         """Return each layer's log-likelihood, or for BDeu its log marginal likelihood.

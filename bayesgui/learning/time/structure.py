@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bayesgui.cases.cases import Cases
 from bayesgui.cases.series import Series
 from bayesgui.errors import BayesError
 from bayesgui.learning.structure.methods import LearnedStructure, Method, Recipe, learn_arcs
@@ -24,6 +25,22 @@ def learn_series_structure(
     The start has the same arcs within its step. The nodes that are not at every step keep their parents.
     """
     series = series.telling()
+    in_time = [node.id for node in nodes.values() if node.is_in_time]
+    arcs, undirected = learn_arcs(*as_pairs(nodes, series, recipe), part_of(progress, 0, 2))
+
+    redrawn = nodes.updated(*(_with_arcs(nodes, key, arcs) for key in in_time))
+    fit = fit_series(redrawn, series, prior, part_of(progress, 1, 2))
+    parameters = sum(stage.definition.parameter_count for stage in fit.nodes.all_stages())
+    bic = fit.log_likelihood - math.log(series.cases.total) / 2 * parameters
+    remarks = ["Only arcs within a step, and from the step before, were looked for.", *fit.remarks]
+    drawn = ((tail, key) for key in in_time for tail in nodes[key].all_parents)
+    if gone := listed(nodes.path_text(arc) for arc in drawn if arc not in arcs):
+        remarks.append(f"These arcs were removed or reversed: {gone}.")
+    return LearnedStructure(replace(fit, remarks=remarks), len(arcs), undirected, bic)
+
+
+def as_pairs(nodes: Nodes, series: Series, recipe: Recipe) -> tuple[Nodes, Cases, Recipe]:
+    """Return the nodes, cases and recipe of a plain search, in which two neighbouring steps are a case."""
     _check_learnable(nodes, series, recipe)
     in_time = [node.id for node in nodes.values() if node.is_in_time]
     given = [node.id for node in nodes.values() if node.timing is Timing.OUTSIDE]
@@ -43,17 +60,7 @@ def learn_series_structure(
     required = {(tail, head) for tail, head in knowledge.required if head in in_time}
     into_given = {(tail, head) for tail in pair for head in given}
     knowledge = replace(knowledge, required=required, forbidden={*knowledge.forbidden, *into_given})
-    arcs, undirected = learn_arcs(pair, cases, replace(recipe, knowledge=knowledge), part_of(progress, 0, 2))
-
-    redrawn = nodes.updated(*(_with_arcs(nodes, key, arcs) for key in in_time))
-    fit = fit_series(redrawn, series, prior, part_of(progress, 1, 2))
-    parameters = sum(stage.definition.parameter_count for stage in fit.nodes.all_stages())
-    bic = fit.log_likelihood - math.log(series.cases.total) / 2 * parameters
-    remarks = ["Only arcs within a step, and from the step before, were looked for.", *fit.remarks]
-    drawn = ((tail, key) for key in in_time for tail in nodes[key].all_parents)
-    if gone := listed(nodes.path_text(arc) for arc in drawn if arc not in arcs):
-        remarks.append(f"These arcs were removed or reversed: {gone}.")
-    return LearnedStructure(replace(fit, remarks=remarks), len(arcs), undirected, bic)
+    return pair, cases, replace(recipe, knowledge=knowledge)
 
 
 def _check_learnable(nodes: Nodes, series: Series, recipe: Recipe) -> None:

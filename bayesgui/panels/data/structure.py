@@ -10,7 +10,7 @@ from bayesgui.document.view_state import Page
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.learning.relearning import last_recipe
-from bayesgui.learning.structure.methods import LearnedStructure, Method, Recipe
+from bayesgui.learning.structure.methods import CLASSIFIERS, LearnedStructure, Method, Recipe
 from bayesgui.learning.tables import Prior
 from bayesgui.model import Id, Nodes
 from bayesgui.panels.data.section import DataSection
@@ -20,7 +20,6 @@ from bayesgui.widgets.choice import Choice
 from bayesgui.wording import counted, exact, figure, whole
 
 _SEARCHES = (Method.BIC, Method.BDEU)
-_CLASSIFIERS = (Method.NAIVE, Method.TAN)
 _METHOD_NAMES = {
     Method.BIC: "Search, scored by BIC",
     Method.BDEU: "Search, scored by BDeu",
@@ -98,7 +97,7 @@ class StructureSection(DataSection):
         method = self.method.key
         keys = self.nodes_with_columns()
         self._meaning.setText(_METHOD_MEANINGS[method])
-        self.target.setVisible(method in _CLASSIFIERS and bool(keys))
+        self.target.setVisible(method in CLASSIFIERS and bool(keys))
         self._target = self.target.pick_among_drawn(keys).id if keys else None
         for name, setting_row in self._setting_rows.items():
             setting_row.setVisible(method in _SETTINGS[name].methods)

@@ -14,6 +14,7 @@ from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.version import __version__
 
 _COMMANDS = ("query", "explain", "compare", "convert", "learn", "predict", "sample", "self-test")
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,10 +24,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if words and words[0] in _COMMANDS:
-            with _importing():
+            with _collecting_seldom():
                 command = _command(words[0])
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                command(words[1:])
+                with warnings.catch_warnings(record=True, action="always") as caught:
+                    command(words[1:])
             # What a file loses is said as it is opened, and again as it is written.
             for message in dict.fromkeys(str(warning.message) for warning in caught):
                 print(f"bayesgui: warning: {printable(message)}", file=sys.stderr)
@@ -46,15 +47,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 @contextmanager
-def _importing() -> Iterator[None]:
-    """Pause the cycle collector, which would search the new modules many times and find nothing to free."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def _collecting_seldom() -> Iterator[None]:
+    """Hold the cycle collector back. It would spend a quarter of the time on new modules and networks."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.set_threshold(*usual)
 
 
 def _command(name: str) -> Callable[[list[str]], None]:
@@ -108,7 +108,7 @@ def _open_window(words: list[str]) -> int:
     from bayesgui.app.system_check import check_system
 
     check_system()
-    with _importing():
+    with _collecting_seldom():
         from bayesgui.app.application import run
 
     return run(files)

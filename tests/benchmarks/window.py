@@ -371,9 +371,10 @@ def pages(bench):
 
 START = """
 import os
-from bayesgui.app import application, start_page
-start_page.LinkList.paintEvent = lambda *_: os._exit(0)
-application.run([])
+from bayesgui.cli import main
+from bayesgui.widgets.lists import LinkList
+LinkList.paintEvent = lambda *_: os._exit(0)
+main([])
 """
 
 

@@ -17,6 +17,7 @@ from bayesgui.formats import results
 from bayesgui.inference import Beliefs
 from bayesgui.progress import Progress, unwatched
 from bayesgui.widgets import dialogs
+from bayesgui.widgets.picture import png
 from bayesgui.widgets.saving import save_as, write_file
 
 Contents = Callable[[Progress], bytes]
@@ -42,6 +43,11 @@ def _csv_writer(document: Document) -> Contents:
     return lambda _: results.posteriors_csv(posteriors).encode(errors="replace")
 
 
+def _png_writer(document: Document) -> Contents:
+    image = Picture(document).image()
+    return lambda _: png(image)
+
+
 class View(NamedTuple):
     """A file that shows the network or its beliefs, and cannot be opened as a network."""
 
@@ -54,7 +60,7 @@ class View(NamedTuple):
 
 # The keys are ids, since two views may share an extension.
 VIEWS = {
-    "png": View("PNG picture", ".png", lambda document: Picture(document).png()),
+    "png": View("PNG picture", ".png", lambda document: Picture(document).png(), _png_writer),
     "svg": View("SVG picture", ".svg", lambda document: Picture(document).svg()),
     "pdf": View("PDF picture", ".pdf", lambda document: Picture(document).pdf()),
     # A network learned from cases has the name of their file, which may be a CSV file too.

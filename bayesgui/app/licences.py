@@ -6,9 +6,11 @@ The installers' build also runs this file, by itself, so it imports only Python'
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 # Qt has a notice of its own. pyqtgraph brings colorama, and Beautiful Soup soupsieve and typing-extensions.
 LIBRARIES = (
@@ -32,7 +34,7 @@ class Notice(NamedTuple):
 def installed_notices(texts: Path) -> Iterator[Notice]:
     """Yield a notice for each library as it is installed. `texts` has the licences that some do not bring."""
     qt_texts = [_QT, read(texts / "LGPL-3"), read(texts / "GPL-3")]
-    yield Notice(f"Qt and Qt for Python {distribution('PySide6-Essentials').version}", "\n\n".join(qt_texts))
+    yield Notice(f"Qt and Qt for Python {_installed('PySide6-Essentials').version}", "\n\n".join(qt_texts))
     homes = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
     python_texts = [read(path) for home in homes for path in home.glob("LICENSE*.txt")]
     yield Notice(f"Python {sys.version.split()[0]}", "".join(python_texts[:1]))
@@ -41,8 +43,14 @@ def installed_notices(texts: Path) -> Iterator[Notice]:
         yield library_notice(name, texts)
 
 
+def _installed(name: str) -> "Distribution":
+    from importlib.metadata import distribution  # It is slow to import, and only the About box needs it.
+
+    return distribution(name)
+
+
 def library_notice(name: str, texts: Path) -> Notice:
-    library = distribution(name)
+    library = _installed(name)
     paths = [
         Path(file.locate())
         for file in library.files or ()

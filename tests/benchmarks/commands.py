@@ -54,7 +54,9 @@ def times_on(name, folder):
 
 
 if __name__ == "__main__":
-    print(f"import bayesgui: {seconds('-c', 'import bayesgui'):.2f} s; --version: {command('--version'):.2f} s")
+    print(
+        f"import bayesgui: {seconds('-c', 'import bayesgui'):.2f} s; --version: {command('--version'):.2f} s"
+    )
     names = sys.argv[1:] or ["asia", "alarm", "munin"]
     with tempfile.TemporaryDirectory() as scratch:
         columns = [times_on(name, Path(scratch)) for name in names]

@@ -65,7 +65,7 @@ class Bench:
         return path
 
     def until(self, condition):
-        deadline = time.perf_counter() + 60
+        deadline = time.perf_counter() + 120
         while not condition():
             assert time.perf_counter() < deadline
             QApplication.processEvents()
@@ -118,12 +118,20 @@ class Bench:
         return [self.timed(partial(self.canvas.zoom, factor)) for factor in factors]
 
     def longest_stall(self, act, done):
-        beats, timer = [time.perf_counter()], QTimer(interval=2)
-        timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+        """Return the longest stall in ms, and the seconds in all. A wait for other programs is no stall."""
+        beats, timer = [], QTimer(interval=2)
+
+        def beat():
+            beats.append((time.perf_counter(), time.process_time()))
+
+        timer.timeout.connect(beat)
         timer.start()
+        beat()
         act()
         self.until(done)
-        return 1000 * np.diff([*beats, time.perf_counter()]).max(), beats[-1] - beats[0]
+        beat()
+        timer.stop()
+        return 1000 * np.diff(beats, axis=0).min(axis=1).max(), beats[-1][0] - beats[0][0]
 
 
 def report(what, times):

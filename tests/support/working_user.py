@@ -1,5 +1,7 @@
 """A random user at work on a model of any kind, who stays on the analysis pages and sends files to others."""
 
+import time
+
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
@@ -16,10 +18,20 @@ from tests.support.models import MODELS
 from tests.support.parser_trials import WRITTEN, reopen
 from tests.support.random_user import TEXTS, RandomUser
 
+_PATIENCE = 5  # After so many seconds, a job is stopped.
 _FAVOURITES = [Page.DECISIONS, Page.ADVICE, Page.HANDOVER, Page.VERSIONS, Page.RESULTS, Page.WHY]
 
 
 class WorkingUser(FormulaUser):
+    def __init__(self, user, seed):
+        super().__init__(user, seed)
+        self._dialogs.timeout.connect(self._lose_patience)
+
+    def _lose_patience(self):
+        jobs = self.user.document.jobs
+        if late := [job for job in jobs.pending if time.monotonic() - job.started > _PATIENCE]:
+            jobs.cancel(late[0])
+
     def _open_model(self, seed):
         self.user.open(list(MODELS.values())[seed % len(MODELS)]())
         bayesgui.save(self.user.network, self._other)

@@ -3,25 +3,33 @@
 No worker or slot may raise anything but BayesError, and nothing may show a stand-in state or a hidden step.
 """
 
+import json
 import re
+from functools import partial
+from random import Random
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel
 
-from bayesgui import BayesError, Engine, formats
+from bayesgui import BayesError, Engine, compare, formats, save
 from bayesgui.app import exports
+from bayesgui.app.handing import Making
+from bayesgui.app.headless import finished
 from bayesgui.document.view_state import Page
 from bayesgui.formats import native, results
+from bayesgui.handover.live import prepare
 from bayesgui.inference.named import evidence_from
-from bayesgui.model.edits import handing, scenarios, watching
+from bayesgui.model.edits import formulas, handing, scenarios, watching
 from bayesgui.model.handover import ReportPart
 from bayesgui.model.watching import Watch
 from bayesgui.panels.pages import PAGES, TABS
 from bayesgui.panels.question import Question
-from tests.support.models import FINDINGS, every_kind
+from tests.support.models import FINDINGS, MODELS, every_kind
 from tests.support.networks import ids
-from tests.support.reports import report_of, text_of
+from tests.support.parser_trials import reopen
+from tests.support.random_edits import randomly_edited
+from tests.support.reports import article, report_of, text_of
 from tests.support.time_models import cohort, random_time_model, tracking
 
 LEAKS = re.compile(r"any value|\((?:step|payoff|as seen|gauge) \d|\bnan\b|Traceback|np\.float")
@@ -88,6 +96,32 @@ def test_every_page(user, with_decisions, findings):
     assert found == []
 
 
+@pytest.mark.parametrize("name", ["criteria", "ranked in groups"])
+def test_every_page_and_file_beside_another_version(user, name):
+    network = MODELS[name]()
+    save(randomly_edited(network, Random(1), 5), theirs := user.folder / "theirs.bayesgui")
+    user.open(handing.report_on(network, ReportPart))
+    user.document.other_version.read(theirs, lambda: None, pytest.fail)
+    user.settle()
+    assert "theirs" in " ".join(shown_on(user, Page.VERSIONS))
+    found = [leak for page in PAGES for leak in leaks(page.label, shown_on(user, page))]
+    making = partial(Making, user.document, user.window.panel.lending)
+    live_page = finished(making().page(), user.document).decode()
+    assert found + leaks("The page", text_of(article(live_page)).splitlines()) == []
+    assert finished(making().pdf(), user.document).startswith(b"%PDF")
+    for view in exports.VIEWS.values():
+        assert view.contents(user.document)
+
+
+@pytest.mark.parametrize("with_decisions", [False, True])
+def test_a_live_page_and_a_comparison_take_every_kind(with_decisions):
+    network = every_kind(with_decisions, "a value and a state")
+    changed = formulas.define(network, ids(network, "Rate"), "3")
+    assert leaks("A comparison", [compare(network, changed).text]) == []
+    live = prepare(network)
+    assert live.model and leaks("The page", [json.dumps(live.model), *live.limits]) == []
+
+
 TIME_MODELS = {
     "tables": lambda: (random_time_model(np.random.default_rng(3), 3), "C_2", "a"),
     "utilities": lambda: (cohort(4), "Health_2", "ill"),
@@ -125,6 +159,15 @@ def test_every_format_writes_it_or_says_why_not(extension, with_decisions, tmp_p
         assert re.search("decision|utilit|quantit", str(error)) and "needs a table" not in str(error)
     else:
         assert "any value" not in text and "any_value" not in text
+
+
+@pytest.mark.parametrize("name", ["criteria", "ranked in groups", "kinds of table", "cohort"])
+@pytest.mark.parametrize("extension", [each.extensions[0] for each in formats.FORMATS if each.write])
+def test_every_format_reads_back_what_it_writes(extension, name):
+    try:
+        assert reopen(MODELS[name](), extension).nodes
+    except BayesError as error:
+        assert re.search("decision|utilit", str(error))
 
 
 def test_our_own_file_gives_the_same_answers():

@@ -56,7 +56,7 @@ class FormulaUser(RandomUser):
         assert not user.document.stale
         nodes = user.network.nodes
         assert len(native.read(native.write(user.network)).nodes) == len(nodes)
-        for key in nodes.quantities:
+        for key in set(nodes.quantities) - set(nodes.constants):
             tables = [each for each in readers_of_intervals(nodes, key) if each.kind is not Kind.DECISION]
             assert nodes.is_graph or len(nodes[key].states) > 1 or not tables
 

@@ -102,13 +102,18 @@ def test_the_window_shows_the_shares_and_follows_edits(user, path):
     user.drop(path)
     user.push("Learn a network")
     section = user.window.panel.section(SupportSection)
-    assert captions(user) == ["100%", "100%", "⇄ 100%"]
+    assert captions(user) == ["100%", "100%", "100% ⇄"]
     assert ["A → C", "100%", "→ 100%"] in texts(section.present)
     user.click(user.cell(section.present, 1))
     assert section.sentence.text() == "A and C are linked in 1 of 1 resample: 1 as A → C."
     user.canvas.setFocus()
     user.press("Del")
     assert ["A → C", "100%", "→ 100%"] in texts(section.lacking) and len(texts(section.present)) == 2
+    user.select("B")
+    user.push("Markov blanket")
+    assert "C" in user.tags() and captions(user) == ["⇄"]
+    user.push("Off")
+    assert len(captions(user)) == 2
     user.push("Close")
     assert captions(user) == ["⇄"]
 

@@ -47,7 +47,7 @@ def test_a_dropped_workbook_becomes_a_tested_network_and_predictions(user, failu
     user.push("Learn a network")
     assert user.network.markov_equivalent(example("computer-failure")) and user.document.name == "failures"
     assert [set(each) for each in user.network.undirected_arcs()] == [{"Electricity", "Light"}]
-    assert "⇄ 100%" in [text for text, _ in user.canvas.frame().styles.captions.values()]
+    assert "100% ⇄" in [text for text, _ in user.canvas.frame().styles.captions.values()]
     assert [step.label for step in user.document.history.done] == ["Learn structure"]
     user.select("Malfunction")
     user.push("Test it")

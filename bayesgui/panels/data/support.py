@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QTimer
 
+from bayesgui.analysis.highlights import Mode
 from bayesgui.document import Document
 from bayesgui.document.bootstrap_run import BootstrapRun
 from bayesgui.document.marks import NO_MARKS, Marks
@@ -75,7 +76,8 @@ class SupportSection(DataSection):
             self._timer.start()
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), self._run, self.document.in_view.step, self.document.network.undirected
+        document = self.document
+        return *super().inputs(), self._run, document.in_view.step, document.network.undirected, document.mode
 
     def leave(self) -> None:
         assert self._run
@@ -158,11 +160,12 @@ class SupportSection(DataSection):
             arc = document.in_view.arc(each.arc)
             widths[arc] = each.linked * _WIDEST
             captions[arc] = (
-                f"⇄ {each.linked:.0%}" if each.arc in document.network.undirected else f"{each.linked:.0%}"
+                f"{each.linked:.0%} ⇄" if each.arc in document.network.undirected else f"{each.linked:.0%}"
             )
-        if not widths:
+        # These marks come unasked, so they give way to a highlight that the user has chosen.
+        if not widths or document.mode is not Mode.OFF:
             return NO_MARKS
-        legend = [("On each arc: the share of resamples that have it", "arc")]
+        legend = [("Arcs: % of resamples that have them", "arc")]
         return Marks(document.flattened.nodes, widths=widths, captions=captions, legend=legend)
 
     def _select(self, is_in_network: bool, index: QModelIndex) -> None:

@@ -9,11 +9,14 @@ from bayesgui import BayesError, Engine, formats
 from bayesgui.formats.typed import parse_probability
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Timing
+from bayesgui.model.edits import time
 from tests.support.fuzzing import Log
 from tests.support.hybrid_diagrams import hiring
 from tests.support.model_trials import model
-from tests.support.parser_trials import TRIALS, WRITTEN
+from tests.support.networks import ids
+from tests.support.parser_trials import TRIALS, WRITTEN, reopen
 from tests.support.quantities import written
+from tests.support.random_edits import even_priors
 from tests.support.totals import Sketch
 
 
@@ -46,7 +49,7 @@ def test_an_escape_that_is_no_character_is_refused():
         formats.read_text(text)
 
 
-@pytest.mark.parametrize("formula", ["exp(100 * x)", "1e200 * x"])
+@pytest.mark.parametrize("formula", ["exp(100 * x)", "1e200 * x", "1e308 / 9 * x"])
 def test_values_that_would_overflow_are_refused(formula):
     with pytest.raises(BayesError, match="“y” go beyond ±1e100"):
         Engine(written("x = Normal(3, 1)", f"y = {formula}")).posteriors()
@@ -70,3 +73,22 @@ def test_a_value_that_is_tried_for_a_constant_changes_no_export(extension):
     network = hiring(sees=())
     tried = replace(network, evidence=evidence_from(network.nodes, {}, {"Wage": 0}))
     assert formats.written(tried, extension)[0] == formats.written(network, extension)[0]
+
+
+@pytest.mark.parametrize("extension", WRITTEN)
+@pytest.mark.parametrize("condition", ["Normal(3, 1) > x", "x > -1e308 and x < 3"])
+def test_an_odd_condition_is_exported(condition, extension):
+    network = reopen(written("x = Normal(3, 1)", f"y = {condition}"), extension)
+    chances = Engine(network).posteriors()["y"]
+    assert list(chances.values()) == pytest.approx([0.5, 0.5], abs=0.02)
+
+
+def test_time_can_be_added_to_a_genie_file_that_spells_out_its_lack():
+    nodes = "".join(
+        f'<cpt id="{name}" dynamic="contemporal"><state id="a"/><state id="b"/>'
+        "<probabilities>0.2 0.8</probabilities></cpt>"
+        for name in "AB"
+    )
+    network = formats.read_text(f'<smile version="1.0" id="N"><nodes>{nodes}</nodes></smile>').network
+    network = time.set_timing(network, [ids(network, "B")], Timing.EACH_STEP, even_priors(network))
+    assert [node.is_in_time for node in reopen(network, ".xdsl").nodes.values()] == [False, True]

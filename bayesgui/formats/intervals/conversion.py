@@ -21,6 +21,7 @@ from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Network, Node, Nodes, Quantity, Table, Utility
 from bayesgui.model.blanks import as_even_root
 from bayesgui.model.definitions.quantity import EVERYTHING
+from bayesgui.model.limits import MAX_QUANTITY_VALUE
 from bayesgui.model.numeric import Spans, bands_of, bounded, mean_and_sd, span_name
 from bayesgui.wording import figure
 
@@ -109,7 +110,7 @@ class _Converter:
             pins += [float(f"{finding.value + step:.13g}") for step in (-reach, reach)]
             if self._values[node.id]:
                 self._values[node.id] = sorted({*self._values[node.id], finding.value})
-        self._pins[node.id].update(filter(math.isfinite, pins))
+        self._pins[node.id] = {pin for pin in (*self._pins[node.id], *pins) if abs(pin) < MAX_QUANTITY_VALUE}
 
     def nodes(self) -> Nodes:
         converted = []

@@ -25,7 +25,6 @@ from bayesgui.formulas.tree import (
     Reference,
     branches,
     call,
-    is_random,
 )
 from bayesgui.model import Kind, Node
 from bayesgui.model.numeric import positions_of
@@ -112,7 +111,7 @@ class ExpressionWriter:
         return call(expression.name, *map(self._amount, expression.arguments))
 
     def _truth(self, expression: Expression) -> Expression:
-        if is_random(expression) or not _is_test(expression):
+        if isinstance(expression, Draw) or not _is_test(expression):
             return call("!=", self._amount(expression), Number(0))
         if not isinstance(expression, Call):
             return expression

@@ -21,7 +21,8 @@ def boxed(canvas: Element, centres: Centres, temporal_types: Mapping[Id, str]) -
     """
     by_type: dict[str, Centres] = {"": {}, "anchor": {}, "plate": {}, "terminal": {}}
     for key, centre in centres.items():
-        by_type[temporal_types.get(key, "")][key] = centre
+        # A file may spell the lack of a type out, as "contemporal".
+        by_type.get(temporal_types.get(key, ""), by_type[""])[key] = centre
     moved, _, height = _packed(by_type.pop(""), _BORDER, _BORDER)
     top = _BORDER + height if moved else _BORDER
     right = _BORDER

@@ -134,6 +134,7 @@ class Block:
                 loadings[:, self._noises[key]] = noise
             for parent, slope in linear.slopes.items():
                 parent_mean, parent_loadings, parent_sd = kept[parent]
+                _check_size(abs(slope))
                 term = slope * parent_mean
                 mean += term
                 magnitude += abs(term)
@@ -142,8 +143,7 @@ class Block:
                 uses[parent] -= 1
                 if not uses[parent]:
                     del kept[parent]
-            if max(size.max(), magnitude.max()) > MAX_QUANTITY_VALUE:
-                raise BeyondAlgebra  # The other methods refuse such values too, and name the node.
+            _check_size(size + magnitude)
             if uses[key]:
                 kept[key] = mean, loadings, np.sqrt(np.vecdot(loadings, loadings))
                 if len(kept) * loadings.size > _MOST_HELD:
@@ -192,3 +192,9 @@ def _across(rows: Floats, directions: Floats) -> Floats:
     if not directions.size:
         return rows
     return rows - (rows @ directions.mT) @ directions
+
+
+def _check_size(sizes: Floats) -> None:
+    """Leave numbers that might overflow to the other methods, which name the node if they refuse it."""
+    if sizes.max() > MAX_QUANTITY_VALUE:
+        raise BeyondAlgebra

@@ -108,8 +108,8 @@ def _open_window(words: list[str]) -> int:
     from bayesgui.app.system_check import check_system
 
     check_system()
-    with _collecting_seldom():
-        from bayesgui.app.application import run
+    gc.disable()  # The new modules hold no garbage, and the editor then runs the collector itself.
+    from bayesgui.app.application import run
 
     return run(files)
 

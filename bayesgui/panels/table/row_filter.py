@@ -54,6 +54,8 @@ class RowLabels:
         return np.flatnonzero(is_kept)
 
     def _combinations_with(self, chosen: Mapping[int, frozenset[int]]) -> RowNumbers:
+        if not chosen:
+            return np.arange(self.row_count)
         rows = np.zeros(1, dtype=np.intp)
         for column, states in enumerate(self.parent_states):
             kept = sorted(chosen.get(column, range(len(states))))

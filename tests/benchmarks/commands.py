@@ -1,6 +1,6 @@
 """The command line and short scripts, from start to exit: python -m tests.benchmarks.commands"""
 
-import resource
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,19 +13,20 @@ RUNS = 3
 SCRIPT = "import bayesgui, sys; bayesgui.Engine(bayesgui.load(sys.argv[1])).infer({})"
 
 
-def seconds(*words):
-    """Return the least processor time that Python takes with these arguments."""
+def seconds_of(*words, env=None):
+    """Return the processor time that Python takes with these arguments."""
 
     def used():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+        times = os.times()
+        return times.children_user + times.children_system
 
-    times = []
-    for _ in range(RUNS):
-        start = used()
-        subprocess.run([sys.executable, *map(str, words)], check=True, capture_output=True)
-        times.append(used() - start)
-    return min(times)
+    start = used()
+    subprocess.run([sys.executable, *map(str, words)], env=env, check=True, capture_output=True, timeout=120)
+    return used() - start
+
+
+def seconds(*words):
+    return min(seconds_of(*words) for _ in range(RUNS))
 
 
 def command(*words):

@@ -1,7 +1,6 @@
 """The real window, driven by real events: python -m tests.benchmarks.window [PART]..."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -28,6 +27,7 @@ from bayesgui.model.edits import arrangement, findings, grouping
 from bayesgui.panels.data.preview import Outcome, Preview
 from bayesgui.panels.data.testing import TestingSection
 from bayesgui.panels.table.section import TableSection
+from tests.benchmarks.commands import seconds_of
 from tests.benchmarks.generated import grid, sparse
 from tests.support.networks import CORPUS, build
 
@@ -358,7 +358,11 @@ def pages(bench):
     print("\n| Job | Seconds | Longest stall, ms |\n|---|---|---|")
 
     def watch(what, act):
-        stall, seconds = bench.longest_stall(act, lambda: not bench.document.jobs.pending)
+        # A bootstrap goes on beside whatever the user does next.
+        jobs = bench.document.jobs
+        stall, seconds = bench.longest_stall(
+            act, lambda: all(job.lane == "bootstrap" for job in jobs.pending)
+        )
         print(f"| {what} | {seconds:.2f} | {stall:.0f} |", flush=True)
 
     for node in bench.load("munin")[3::7][:5]:
@@ -387,17 +391,8 @@ main([])
 
 
 def start_up(bench):
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-c", START],
-            env={**os.environ, "XDG_DATA_HOME": str(bench.folder)},
-            check=True,
-            timeout=20,
-        )
-        times.append(1000 * (time.perf_counter() - start))
-    report("Start to the first painted window", times)
+    env = {**os.environ, "XDG_DATA_HOME": str(bench.folder)}
+    report("Start to the first painted window", [1000 * seconds_of("-c", START, env=env) for _ in range(5)])
 
 
 if __name__ == "__main__":

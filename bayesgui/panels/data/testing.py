@@ -3,7 +3,7 @@
 import math
 from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -11,7 +11,7 @@ from bayesgui.document import Document
 from bayesgui.learning.quantities.verdict import QuantityVerdict
 from bayesgui.learning.relearning import has_learned_arcs, relearned
 from bayesgui.learning.validation import Verdict, area_under, judge_as_is, judge_in_folds
-from bayesgui.model import Id, Node
+from bayesgui.model import Floats, Id, Node
 from bayesgui.panels.data.section import DataSection
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Rows
@@ -42,6 +42,24 @@ class WayOfTesting(Enum):
         self.label = label
         self.folds = folds
         self.tested_folds = tested_folds
+
+
+class _Curves(NamedTuple):
+    """What the plots show for one state. The ROC curve is thinned, and empty if there is none."""
+
+    false_rates: Floats
+    true_rates: Floats
+    area: float
+    predicted: Floats
+    observed: Floats
+
+
+def _curves_of(verdict: Verdict, state: str) -> _Curves:
+    false_rates, true_rates = verdict.roc(state)
+    step = len(true_rates) // _MOST_ROC_POINTS + 1
+    predicted, observed, _ = verdict.calibration(state)
+    area = area_under(false_rates, true_rates)
+    return _Curves(false_rates[::step], true_rates[::step], area, predicted, observed)
 
 
 class TestingSection(DataSection):
@@ -87,6 +105,7 @@ class TestingSection(DataSection):
             self._sheet,
         )
         self._verdict: Verdict | QuantityVerdict | None = None
+        self._curves: dict[str, _Curves] = {}  # These are the verdict's, by state.
         self._tested_subject: object = None
         self._target: Id = 0
         self.target.chosen.connect(self.refresh)
@@ -119,8 +138,10 @@ class TestingSection(DataSection):
             self.result.setText(_describe_scores(verdict, self.document.names.of(node)))
             show_text(self.left_out, _describe_left_out(verdict))
             self._show_confusion(verdict)
-            self._show_roc(verdict, self.document.names.of(node), state)
-            self._show_calibration(verdict, state)
+            if state not in self._curves:
+                self._curves[state] = _curves_of(verdict, state)
+            self._show_roc(self._curves[state], self.document.names.of(node), state)
+            self._show_calibration(self._curves[state])
 
     def _describe_way(self) -> str:
         if self.way.key is WayOfTesting.AS_IS:
@@ -141,6 +162,8 @@ class TestingSection(DataSection):
         learn = partial(relearned, self.document.network)
         target = nodes[self._target]
         way = self.way.key
+        state_in_view = self.target.state
+        curves: dict[str, _Curves] = {}
 
         def work(progress: Progress) -> Verdict | QuantityVerdict:
             cases = matching.cases().of(nodes)
@@ -149,11 +172,15 @@ class TestingSection(DataSection):
             else:
                 verdict = judge_in_folds(learn, cases, target, way.folds, way.tested_folds, progress)
             if isinstance(verdict, Verdict):
-                _ = verdict.confusion, verdict.log_loss  # It caches these, which spares the GUI thread.
+                # On a million cases these would stall the window. The verdict caches the first two.
+                _ = verdict.confusion, verdict.log_loss
+                state = target.states[state_in_view]
+                curves[state] = _curves_of(verdict, state)
             return verdict
 
         def done(verdict: Verdict | QuantityVerdict) -> None:
             self._verdict = verdict
+            self._curves = curves
             self._tested_subject = subject
             if self.applies():
                 self.refresh()
@@ -174,28 +201,25 @@ class TestingSection(DataSection):
             lines.append([Cell(name, left=True), *cells])
         self.confusion.fill([Cell("Truly", left=True), *(Cell(f"said {name}") for name in names)], lines)
 
-    def _show_roc(self, verdict: Verdict, target: str, state: str) -> None:
-        false_rates, true_rates = verdict.roc(state)
-        has_curve = len(true_rates) > 0
+    def _show_roc(self, curves: _Curves, target: str, state: str) -> None:
+        has_curve = len(curves.true_rates) > 0
         if has_curve:
             self._about_roc.setText(
                 f"ROC for {target} = {state}: cases caught against false alarms. "
-                f"The area beneath is {figure(area_under(false_rates, true_rates), 3)}."
+                f"The area beneath is {figure(curves.area, 3)}."
             )
         else:
             self._about_roc.setText(f"An ROC curve needs cases both with and without {target} = {state}.")
-        step = len(true_rates) // _MOST_ROC_POINTS + 1
         _draw_beside_diagonal(
-            self.roc, [*false_rates[::step], 1], [*true_rates[::step], 1], "guessing", marks=False
+            self.roc, [*curves.false_rates, 1], [*curves.true_rates, 1], "guessing", marks=False
         )
         self.roc.setVisible(has_curve)
 
-    def _show_calibration(self, verdict: Verdict, state: str) -> None:
+    def _show_calibration(self, curves: _Curves) -> None:
         self._about_calibration.setText(
             "Calibration: how often it came true, against the probability that it was given."
         )
-        predicted, observed, _ = verdict.calibration(state)
-        _draw_beside_diagonal(self.calibration, predicted, observed, "perfect", marks=True)
+        _draw_beside_diagonal(self.calibration, curves.predicted, curves.observed, "perfect", marks=True)
 
     def _offer_export(self) -> None:
         assert self._verdict

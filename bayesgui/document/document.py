@@ -35,7 +35,7 @@ _INSTANT = 0.008
 # A finding waits this long if the last answer came as quickly, since painting meanwhile would hold it up.
 _WORTH_WAITING = 0.035
 # A network with more nodes is drawn before its first answer is begun, which would slow the drawing by half.
-_MANY_NODES = 500
+_MANY_NODES = 100
 # Cards turn grey once their answer is this late. Sooner, repainting them would only hold the answer up.
 _PATIENCE_MS = 200
 NEEDS_NUMBERS = "This is a graph without numbers: choose Network → Add numbers, or Data → Learn tables."

@@ -8,14 +8,14 @@ import pytest
 from bayesgui import BayesError, Engine, formats
 from bayesgui.formats.typed import parse_probability
 from bayesgui.inference.named import evidence_from
-from bayesgui.model import Timing
+from bayesgui.model import Network, Timing
 from bayesgui.model.edits import time
 from tests.support.fuzzing import Log
 from tests.support.hybrid_diagrams import hiring
 from tests.support.model_trials import model
 from tests.support.networks import ids
 from tests.support.parser_trials import TRIALS, WRITTEN, reopen
-from tests.support.quantities import written
+from tests.support.quantities import with_table, written
 from tests.support.random_edits import even_priors
 from tests.support.totals import Sketch
 
@@ -92,3 +92,19 @@ def test_time_can_be_added_to_a_genie_file_that_spells_out_its_lack():
     network = formats.read_text(f'<smile version="1.0" id="N"><nodes>{nodes}</nodes></smile>').network
     network = time.set_timing(network, [ids(network, "B")], Timing.EACH_STEP, even_priors(network))
     assert [node.is_in_time for node in reopen(network, ".xdsl").nodes.values()] == [False, True]
+
+
+def test_a_draw_without_spread_has_the_chance_of_its_one_value():
+    network = with_table(Network(), "Rain", ["yes", "no"], [0.3, 0.7])
+    lines = "Loss = Gamma(2, 5 * Rain)", "Even = Laplace(2, Rain) = 2", "Count = Poisson(Gamma(1, 0))"
+    engine = Engine(written(*lines, network=network))
+    priors = engine.posteriors()
+    assert priors["Even"]["yes"] == pytest.approx(0.7) and priors.quantities["Count"]["mean"] == 0
+    assert engine.posteriors({"Loss": 0})["Rain"]["no"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("formula", ["WholeUniform(0.5, 3.9)", "WholeUniform(k, k + 3.4)"])
+def test_genie_gets_the_whole_numbers_between_any_limits(formula):
+    network = reopen(written("k = 0.5", f"y = {formula}"), ".xdsl")
+    figures = Engine(network).posteriors().quantities["y"]
+    assert (figures["mean"], figures["sd"] ** 2) == pytest.approx((2, 2 / 3), rel=1e-3)

@@ -48,6 +48,8 @@ def evaluate(expression: Expression, lookup: Lookup, scores: Callable[[], Values
 
 def folded(part: Expression) -> Expression:
     """Work out a call as far as its arguments are numbers. `rewritten` applies this to a whole expression."""
+    if isinstance(part, Draw):
+        return _number_if_certain(part)
     if not isinstance(part, Call) or part.name in TOTALS:
         return part
     numbers = [argument.value for argument in part.arguments if isinstance(argument, Number)]
@@ -67,6 +69,19 @@ def folded(part: Expression) -> Expression:
     if part.name == "or" and any(numbers):
         return Number(1.0)
     return part
+
+
+def _number_if_certain(draw: Draw) -> Expression:
+    """Return a draw that has no spread as its one value. That has a chance of its own, and not a density."""
+    numbers = [np.float64(argument.value) for argument in draw.arguments if isinstance(argument, Number)]
+    if len(numbers) < len(draw.arguments):
+        return draw
+    law = law_of(draw)
+    with np.errstate(all="ignore"):
+        parameters = parameters_of(draw, numbers)
+        if np.all(law.is_certain(*parameters)) and np.all(law.allowed(*parameters)):
+            return Number(float(law.at_score(np.float64(0), *parameters)))
+    return draw
 
 
 def given(expression: Expression, states: Mapping[int, int]) -> Expression:

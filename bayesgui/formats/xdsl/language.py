@@ -48,6 +48,16 @@ def _either_but_not_both(first: Syntax, *others: Syntax) -> Syntax:
     return call("=", call("mod", call("+", *truths), number(2)), number(1))
 
 
+def _whole_uniform(least: Syntax, most: Syntax) -> Syntax:
+    """Translate WholeUniform, whose limits need not be whole."""
+    low, high = number_in(least), number_in(most)
+    if low is not None and high is not None and math.isfinite(low + high):
+        return call("Round", call("Uniform", number(math.ceil(low) - 0.5), number(math.floor(high) + 0.5)))
+    ceiling = call("+", call("Truncate", least), call(">", least, call("Truncate", least)))
+    floor = call("+", call("Truncate", most), call("-", call("<", most, call("Truncate", most))))
+    return call("Round", call("Uniform", call("+", ceiling, number(-0.5)), call("+", floor, number(0.5))))
+
+
 def _mixture(weights: list[Syntax], parts: list[Syntax]) -> Syntax:
     """Return a draw from one of the parts, picked in proportion to the weights."""
     if len(parts) == 1:
@@ -178,7 +188,7 @@ _WRITING: Functions = {
     "Pareto(shape, least)": "least * Exp(Exponential(shape))",
     "Geometric(chance)": "Poisson(Gamma(1, 1 / chance - 1))",
     "NegativeBinomial(successes, chance)": "Poisson(Gamma(successes, 1 / chance - 1))",
-    "WholeUniform(least, most)": "Round(Uniform(least - 0.5, most + 0.5))",
+    "WholeUniform": _whole_uniform,
 }
 
 GENIE = Dialect(

@@ -1,4 +1,4 @@
-"""The real window, driven by real events: python -m tests.benchmarks.window [PART]..."""
+"""The real window, driven by real events: python -m tests.benchmarks.window [--busy] [PART]..."""
 
 import os
 import sys
@@ -18,9 +18,10 @@ from bayesgui.analysis.highlights import Mode
 from bayesgui.app.application import prepare_process
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
+from bayesgui.canvas import router
 from bayesgui.canvas.camera import Camera
 from bayesgui.canvas.opening import toggle_group
-from bayesgui.document import commands
+from bayesgui.document import commands, jobs
 from bayesgui.document.view_state import Page
 from bayesgui.model import Group
 from bayesgui.model.edits import arrangement, findings, grouping
@@ -99,7 +100,7 @@ class Bench:
         """Look at a node, let all come to rest, and return a click on its likeliest state or a later one."""
         QTest.mouseMove(self.handle, QPoint(3, 3))
         self.look_at(node.id, 0.5)
-        self.until(lambda: self.canvas.ripple.state() == self.canvas.ripple.State.Stopped)
+        self.canvas.ripple.stop()
         self.rest(0.2)
         belief = self.document.answer.posterior(node)
         possible = [state for state in np.argsort(-belief, kind="stable").tolist() if belief[state]]
@@ -395,7 +396,18 @@ def start_up(bench):
     report("Start to the first painted window", [1000 * seconds_of("-c", START, env=env) for _ in range(5)])
 
 
+def allow_for_other_programs():
+    """Stretch the window's waits, which on a busy computer would run out and so cause more frames."""
+    await_briefly = jobs.Jobs.await_briefly
+    jobs.Jobs.await_briefly = lambda self, lane, seconds: await_briefly(self, lane, 5 * seconds)
+    jobs._SECONDS_FOR_PAINTING *= 5
+    router._REST_MS *= 5
+
+
 if __name__ == "__main__":
+    if "--busy" in sys.argv:
+        sys.argv.remove("--busy")
+        allow_for_other_programs()
     prepare_process(application := QApplication([]))
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))

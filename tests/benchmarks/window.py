@@ -243,6 +243,8 @@ def frames(bench):
         )
         bench.look_at(key, scale)
         report(f"Zoom at {scale:.0%}", bench.zoomed())
+        QTest.mouseMove(bench.handle, QPoint(3, 3))
+        bench.rest(0.3)  # The cards are painted sharply once the zoom is over, which is no part of a drag.
         grip = bench.place(bench.canvas.scene.rect(key).topLeft() + QPointF(50, 16))
         report(f"Drag at {scale:.0%}", bench.dragged(grip, LEFT, QPoint(5, 3)))
         bench.document.undo()

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 import bayesgui
@@ -25,7 +25,17 @@ _FAVOURITES = [Page.DECISIONS, Page.ADVICE, Page.HANDOVER, Page.VERSIONS, Page.R
 class WorkingUser(FormulaUser):
     def __init__(self, user, seed):
         super().__init__(user, seed)
-        self._dialogs.timeout.connect(self._lose_patience)
+        # Stopping a job may open a dialog, which the other timer must be free to answer.
+        self._patience = QTimer(interval=500)
+        self._patience.timeout.connect(self._lose_patience)
+
+    def __enter__(self):
+        self._patience.start()
+        return super().__enter__()
+
+    def __exit__(self, *details):
+        super().__exit__(*details)
+        self._patience.stop()
 
     def _lose_patience(self):
         jobs = self.user.document.jobs

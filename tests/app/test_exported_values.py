@@ -1,8 +1,6 @@
 """In what is exported, each number stands beside its own state and under its own heading."""
 
 import csv
-import re
-from base64 import b64decode
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
@@ -10,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 import bayesgui
 from bayesgui.cli import main
 from tests.support.painted import garden, in_line_with, svg_texts
+from tests.support.reports import article, pictures, text_of
 
 
 @pytest.fixture(params=["window", "command line"])
@@ -23,6 +22,10 @@ def export(request, user, tmp_path, monkeypatch):
         if request.param == "window":
             monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
             user.command(f"export {command}")
+            if extension == "html":
+                user.push("Save page…")
+                user.qtbot.waitUntil(lambda: not user.window.handover_files.is_busy)
+                user.settle()
         else:
             bayesgui.save(user.network, source := tmp_path / "garden.bayesgui")
             assert main(["convert", str(source), str(path)]) == 0
@@ -49,21 +52,16 @@ def test_the_csv_gives_each_state_its_own_belief(export):
 
 
 def test_the_report_puts_each_number_under_its_own_heading(export):
-    page = export("html", "html")
-    results, _, _, lawn, _ = (
-        [re.findall("<t[hd]>(.*?)</t[hd]>", line) for line in table.split("</tr>")[:-1]]
-        for table in re.findall("<table>(.*?)</table>", page, re.DOTALL)
-    )
-    assert results[:4] == [
-        ["Node", "State", "Prior", "With the evidence"],
-        ["Sky", "clear", "60.0%", "35.9%"],
-        ["", "grey", "30.0%", "40.0%"],
-        ["", "stormy", "10.0%", "24.0%"],
+    report = article(export("html", "html"))
+    lines = [line for line in text_of(report).splitlines() if " | " in line]
+    assert lines[:4] == [
+        "Node | State | Prior | With the findings",
+        "Sky | clear | 60.0% | 35.9%",
+        " | grey | 30.0% | 40.0%",
+        " | stormy | 10.0% | 24.0%",
     ]
-    assert lawn[:4] == [
-        ["Sky", "Hose", "wet", "dry"],
-        ["clear", "on", "0.8", "0.2"],
-        ["clear", "off", "0.04", "0.96"],
-        ["grey", "on", "0.85", "0.15"],
-    ]
-    check_picture(b64decode(re.search('base64,(.*?)"', page)[1]))
+    lawn = lines[lines.index("Sky | Hose | wet | dry") + 1 :]
+    assert lawn[:3] == ["clear | on | 0.8 | 0.2", "clear | off | 0.04 | 0.96", "grey | on | 0.85 | 0.15"]
+    texts = svg_texts(pictures(report)[0])
+    for line in (["Lawn", "observed"], ["wet", "100%"], ["muddy", "70.0%"], ["clean", "30.0%"]):
+        assert in_line_with(texts, line[0]) == line

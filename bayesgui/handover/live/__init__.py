@@ -10,37 +10,36 @@ from bayesgui.handover.live.cards import ModelRecord
 from bayesgui.handover.live.cases import can_hold, reader_cases, saved_cases, single_choices
 from bayesgui.handover.live.fitting import check_size, fitted
 from bayesgui.handover.live.plain import Plain
-from bayesgui.handover.live.plain import plain_of as plain_of
 from bayesgui.handover.live.program import Program, TooLargeForPage
-from bayesgui.handover.live.strategies import Strategies as Strategies
 from bayesgui.handover.live.strategies import strategies_for
 from bayesgui.handover.live.trial import Trial
 from bayesgui.inference import Engine
-from bayesgui.inference.quantities.solution import OutOfReach as OutOfReach
-from bayesgui.model import Evidence as Evidence
-from bayesgui.model import Finding as Finding
 from bayesgui.model import Id, Network
-from bayesgui.model import Quantity as Quantity
 from bayesgui.model.names import with_distinct_names
 from bayesgui.progress import Progress, unwatched
 from bayesgui.wording import counted, listed
-from bayesgui.wording import whole as whole
 
 
 @dataclass(frozen=True)
 class Live:
     """What a page needs to answer clicks, or else the `refusal` that says why it has the report alone.
 
-    `limits` tell the author where the page offers less than the editor. `caveats` tell its reader, without
-    any node's figures, and at once if it `is_rough`. `order` has the node of each card.
+    `order` has the node of each card. Where the page offers less than the editor, `details` tell the author
+    how, and `caveats` tell its reader without any node's figures. `omissions` name the cases that it lacks.
     """
 
     model: Mapping[str, Any] = field(default_factory=dict)
     order: Sequence[Id] = ()
-    limits: list[str] = field(default_factory=list)
-    caveats: list[str] = field(default_factory=list)
-    is_rough: bool = False
+    details: Sequence[str] = ()
+    caveats: Sequence[str] = ()  # The last of these sums up the trial against the editor.
+    omissions: Sequence[str] = ()
+    is_rough: bool = False  # If so, the reader sees the caveats at once.
     refusal: str = ""
+
+    @property
+    def limits(self) -> list[str]:
+        """All that the author should know before the export."""
+        return [*self.details, *self.omissions]
 
 
 def prepare(network: Network, progress: Progress = unwatched) -> Live:
@@ -78,8 +77,14 @@ def _prepared(network: Network, progress: Progress) -> Live:
     trial = Trial(engine, plain, program.strategies, cases, progress)
     simplifications = _simplifications(network, plain, program)
     written = ModelRecord(network, plain, program)
-    limits = [*simplifications, trial.in_detail(), *_cases_left_out(network)]
-    return Live(written.record(), written.order, limits, [*simplifications, trial.in_brief()], trial.is_rough)
+    return Live(
+        written.record(),
+        written.order,
+        details=[*simplifications, trial.in_detail()],
+        caveats=[*simplifications, trial.in_brief()],
+        omissions=_cases_left_out(network),
+        is_rough=trial.is_rough,
+    )
 
 
 def _simplifications(network: Network, plain: Plain, program: Program) -> list[str]:

@@ -166,7 +166,7 @@ class HandoverSection(Section):
         live = self.live
         styled(self.limits, "warning" if live and live.is_rough else "")
         show_text(self.limits, self._about_limits())
-        details = live.limits[: len(live.caveats)] if live else []
+        details = live.details if live else ()
         self.fold.setVisible(bool(details))
         self.fold.setText("Hide the details" if self._shows_details else "Show the details")
         show_text(self.details, "\n\n".join(details) if self._shows_details else "")
@@ -183,8 +183,7 @@ class HandoverSection(Section):
             return str(self._live.error or "Trying the page against the editor…")
         if live.refusal or not live.caveats:
             return live.refusal or "The page gives the same answers as the editor."
-        # The limits beyond the caveats name what the page lacks, which is never folded away.
-        return " ".join([live.caveats[-1], *live.limits[len(live.caveats) :]])
+        return " ".join([live.caveats[-1], *live.omissions])
 
     def _names(self, keys: Set[Id]) -> str:
         return listed((node.label for key, node in self.document.named.nodes.items() if key in keys), 8)

@@ -19,12 +19,17 @@ from bayesgui.canvas import Canvas
 from bayesgui.errors import BayesError
 from bayesgui.model import Id, Network, Node, Nodes
 from bayesgui.model.edits import formulas
+from bayesgui.panels.data.preview import Outcome
+from bayesgui.panels.data.support import SupportSection
 from bayesgui.panels.explain.history import HistorySection
 from bayesgui.panels.explain.paths import PathsSection
 from bayesgui.panels.pages import PAGES
 from bayesgui.widgets.icons import icon
 
 _SECONDS_FOR_EACH_CHECK = 60
+# The first example's probability of a malfunction, given that these fail.
+_GIVEN_COMPUTER = 11 / 19
+_GIVEN_COMPUTER_AND_LIGHT = 19 / 59
 
 
 def run(folder: Path) -> None:
@@ -83,7 +88,12 @@ def _explore(window: Window) -> None:
         document.network.nodes.named(name).id for name in ("Computer", "Malfunction", "Light")
     )
     _click_first_state(window.canvas, computer)
-    _expect("answers a click", lambda: _has_the_known_posterior(window))
+    _expect("answers a click", lambda: _believes_in_malfunction(window, _GIVEN_COMPUTER))
+    # From its second set of findings on, the engine works with SciPy's sparse matrices.
+    _click_first_state(window.canvas, light)
+    _expect("answers a second click", lambda: _believes_in_malfunction(window, _GIVEN_COMPUTER_AND_LIGHT))
+    _click_first_state(window.canvas, light)
+    _expect("takes a finding back", lambda: _believes_in_malfunction(window, _GIVEN_COMPUTER))
     document.select([light, malfunction])
     _expect("finds a separator", window.panel.section(PathsSection).separators.count)
     for page in reversed(PAGES):
@@ -111,14 +121,23 @@ def _export_and_save(window: Window, folder: Path) -> None:
     _expect("saves", lambda: not window.document.jobs.pending and bayesgui.load(saved).evidence)
     window.edit(Network())
     window.requests.open_file.emit(saved)
-    _expect("reopens", lambda: window.document.path == saved and _has_the_known_posterior(window))
+    _expect(
+        "reopens", lambda: window.document.path == saved and _believes_in_malfunction(window, _GIVEN_COMPUTER)
+    )
 
 
 def _learn(window: Window, folder: Path) -> None:
     cases = folder / "cases.xlsx"
     bayesgui.sample(window.document.network, 2000, seed=1).save(cases)
-    learned = bayesgui.learn(cases, method="tan", target="Electricity")
-    _expect("learns from a workbook", lambda: "Electricity" in learned.parents("Light"))
+    window.edit(Network())
+    window.case_files.open(cases)
+    preview = window.case_files.preview
+    assert preview
+    _expect("reads a workbook", lambda: preview.matching)
+    preview.closed.emit(Outcome.LEARN)
+    _expect("learns arcs", lambda: any(node.all_parents for node in window.document.network.nodes.values()))
+    support = window.panel.reveal(SupportSection)
+    _expect("resamples in another process", lambda: "resamples" in support.sentence.text())
 
 
 def _work_out_a_formula() -> None:
@@ -144,13 +163,12 @@ def _arrange(window: Window) -> None:
     _expect("lays out a large network", lambda: window.document.network.looks is not looks_before)
 
 
-def _has_the_known_posterior(window: Window) -> bool:
-    """Return whether the belief in a malfunction is right, given that the computer fails."""
+def _believes_in_malfunction(window: Window, probability: float) -> bool:
     beliefs = window.document.answer.posteriors
     return (
         beliefs is not None
         and "Malfunction" in beliefs
-        and abs(beliefs["Malfunction"]["yes"] - 11 / 19) < 1e-9
+        and abs(beliefs["Malfunction"]["yes"] - probability) < 1e-9
     )
 
 

@@ -18,14 +18,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { target: linux, system: ubuntu-22.04 }
+          # The container, and not the runner, decides how old a Linux the program runs on.
+          - { target: linux, system: ubuntu-latest, container: "python:3.11-bookworm" }
           - { target: windows, system: windows-latest }
           - { target: macos, system: macos-latest }
+          # GitHub plans to retire this Intel runner in the autumn of 2027.
+          - { target: macos, system: macos-15-intel }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        if: matrix.target != 'linux'
         with:
           python-version: "3.11"
 
@@ -36,8 +41,12 @@ jobs:
       - name: Install what Qt needs, and a display
         if: matrix.target == 'linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install -y libegl1 libgl1 libxkbcommon0 xvfb
+          apt-get update
+          apt-get install -y libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxkbcommon0 xauth xvfb
+
+      - name: Let git read the checkout, which belongs to the runner's user
+        if: matrix.target == 'linux'
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
 
       - name: Install NSIS
         if: matrix.target == 'windows'
@@ -67,11 +76,13 @@ jobs:
           MACOS_APP_PASSWORD: ${{ matrix.target == 'macos' && secrets.MACOS_APP_PASSWORD || '' }}
         run: python packaging/run.py build ${{ matrix.target }}
 
-      - name: Install and try the .deb
+      - name: Install and try the .deb and the .tar.xz
         if: matrix.target == 'linux'
         run: |
-          sudo apt-get install -y ./dist/*.deb
-          xvfb-run -s "-screen 0 1440x900x24" python packaging/smoke.py /usr/bin/bayesgui
+          apt-get install -y ./dist/*.deb
+          xvfb-run -a -s "-screen 0 1440x900x24" python packaging/smoke.py /usr/bin/bayesgui
+          tar -xf dist/*.tar.xz -C "$RUNNER_TEMP"
+          xvfb-run -a -s "-screen 0 1440x900x24" python packaging/smoke.py "$RUNNER_TEMP/bayesgui/bayesgui"
 
       - name: Install and try setup.exe
         if: matrix.target == 'windows'
@@ -87,7 +98,8 @@ jobs:
           ditto "$RUNNER_TEMP/disk/bayesgui.app" /Applications/bayesgui.app
           python packaging/smoke.py /Applications/bayesgui.app/Contents/MacOS/bayesgui
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.target }}
+          name: ${{ matrix.target }}-${{ runner.arch }}
           path: dist/
+          if-no-files-found: error

@@ -27,6 +27,7 @@ OTHER_EXTENSIONS = {
 # Later releases need a Windows library that Wine lacks, so a build could not be tried there.
 _QT_VERSION = "6.9.3"
 _PYINSTALLER = "pyinstaller==6.22.3"
+_MOST_MEGABYTES = 75
 
 
 def run(*command: object, env: dict[str, str] | None = None, cwd: Path | None = None) -> None:
@@ -92,11 +93,16 @@ def freeze(target: str, *python: object, env: dict[str, str] | None = None) -> P
     return BUILD / target
 
 
-def announce(path: Path, most_megabytes: int) -> None:
+def show_licences(program: Path, folder: Path) -> None:
+    """Copies the frozen program's notices to where they are found without running it."""
+    shutil.copy(next(program.rglob("_resources/licences.txt")), folder)
+
+
+def announce(path: Path) -> None:
     size = path.stat().st_size / 1e6
     print(f"{path.relative_to(ROOT)}: {size:.1f} MB")
-    if size >= most_megabytes:
-        sys.exit(f"That is over the {most_megabytes} MB that a download may take.")
+    if size > _MOST_MEGABYTES:
+        sys.exit(f"That is over the {_MOST_MEGABYTES} MB that a download may take.")
 
 
 def png(size: int) -> bytes:

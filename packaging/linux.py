@@ -1,4 +1,4 @@
-"""A .deb and a portable .tar.gz."""
+"""A .deb and a portable .tar.xz."""
 
 import re
 import shutil
@@ -34,13 +34,16 @@ def build() -> None:
     )
     program = bundle.freeze("linux", bundle.own_python()) / "bayesgui"
     _check_glibc(program)
+    _strip_python(program)
+    bundle.show_licences(program, program)
     machine = _output("dpkg", "--print-architecture")
-    archive = DIST / f"bayesgui-{__version__}-linux-{machine}.tar.gz"
-    run("tar", "--owner=0", "--group=0", "-czf", archive, "-C", program.parent, program.name)
-    bundle.announce(archive, 110)
+    archive = DIST / f"bayesgui-{__version__}-linux-{machine}.tar.xz"
+    # Level 9 looks far enough back to see how much NumPy's and SciPy's copies of OpenBLAS share.
+    run("tar", "--owner=0", "--group=0", "-I", "xz -9", "-cf", archive, "-C", program.parent, program.name)
+    bundle.announce(archive)
     package = DIST / f"bayesgui_{__version__}_{machine}.deb"
-    run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", _package_tree(program, machine), package)
-    bundle.announce(package, 80)
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "-z9", "--build", _package_tree(program, machine), package)
+    bundle.announce(package)
 
 
 def desktop_files() -> dict[str, str]:
@@ -81,7 +84,7 @@ def _package_tree(program: Path, machine: str) -> Path:
         for size in (32, 48, 128, 256)
     }
     shared[f"icons/hicolor/scalable/apps/{APPLICATION_ID}.svg"] = bundle.ICON.read_bytes()
-    shared["doc/bayesgui/copyright"] = next(program.rglob("licences.txt")).read_bytes()
+    shared["doc/bayesgui/copyright"] = (program / "licences.txt").read_bytes()
     for place, data in shared.items():
         (path := root / "usr/share" / place).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
@@ -103,12 +106,17 @@ def _package_tree(program: Path, machine: str) -> Path:
     return root
 
 
+def _strip_python(program: Path) -> None:
+    """Drops Python's debugging symbols. The wheels' libraries are left as their makers built them."""
+    run("strip", "--strip-debug", *program.rglob("libpython*.so*"), *program.rglob("lib-dynload/*.so"))
+
+
 def _check_glibc(program: Path) -> None:
     for library in program.rglob("*.so*"):
         symbols = subprocess.run(["objdump", "-p", library], capture_output=True, text=True).stdout
         needs = max(((int(a), int(b)) for a, b in re.findall(r"GLIBC_(\d+)\.(\d+)", symbols)), default=(0, 0))
         if needs > OLDEST_GLIBC:
-            sys.exit(f"{library.name} needs glibc {needs[0]}.{needs[1]}. Build on Debian 12 or Ubuntu 22.04.")
+            sys.exit(f"{library.name} needs glibc {needs[0]}.{needs[1]}. Build on Debian 12.")
 
 
 def _output(*command: object) -> str:

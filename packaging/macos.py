@@ -20,6 +20,7 @@ def build() -> None:
     run("codesign", "--verify", "--deep", "--strict", application)
     disk = bundle.fresh(BUILD / "macos" / "disk")
     run("ditto", application, disk / application.name)
+    bundle.show_licences(application, disk)
     (disk / "Applications").symlink_to("/Applications")
     image = DIST / f"bayesgui-{__version__}-macos-{platform.machine()}.dmg"
     run("hdiutil", "create", "-ov", "-volname", "bayesgui", "-srcfolder", disk, "-format", "ULMO", image)
@@ -29,4 +30,4 @@ def build() -> None:
             credentials = [word for option, name in _NOTARY.items() for word in (option, os.environ[name])]
             run("xcrun", "notarytool", "submit", image, "--wait", *credentials)
             run("xcrun", "stapler", "staple", image)
-    bundle.announce(image, 80)
+    bundle.announce(image)

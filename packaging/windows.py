@@ -18,6 +18,7 @@ _PYTHON_UNDER_WINE = "3.11"
 
 def build() -> None:
     program = (_freeze_here() if os.name == "nt" else _freeze_under_wine()) / "bayesgui"
+    bundle.show_licences(program, program)
     makensis = shutil.which("makensis") or shutil.which("makensis", path=r"C:\Program Files (x86)\NSIS")
     if makensis is None:
         sys.exit("This needs NSIS. Install it with: winget install NSIS.NSIS")
@@ -35,7 +36,7 @@ def build() -> None:
         "SETUP": setup,
     }
     run(makensis, "-V2", *(f"-D{name}={value}" for name, value in facts.items()), FILES / "setup.nsi")
-    bundle.announce(setup, 70)
+    bundle.announce(setup)
 
 
 def _wizard_picture() -> Path:

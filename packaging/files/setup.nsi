@@ -59,6 +59,7 @@ VIAddVersionKey LegalCopyright ""
   RMDir /r "$INSTDIR\_internal"
   Delete "${EDITOR}"
   Delete "$INSTDIR\bayesgui.exe"
+  Delete "$INSTDIR\licences.txt"
 !macroend
 
 !macro Offer EXTENSION

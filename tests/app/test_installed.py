@@ -43,6 +43,22 @@ def test_the_bundle_lists_every_resource_and_library(recipe):
     assert declared - {"PySide6-Essentials"} <= set(recipe("notices").LIBRARIES)
 
 
+def test_the_notices_offer_the_source_of_the_very_qt_that_is_included(recipe):
+    offer = recipe("notices").source_offer("6.10.2")
+    assert "/qt/6.10/6.10.2/single/" in offer and "/PySide6-6.10.2-src/" in offer
+
+
+def test_a_download_over_75_megabytes_fails_the_build(recipe, tmp_path, monkeypatch):
+    bundle = recipe("bundle")
+    monkeypatch.setattr(bundle, "ROOT", tmp_path)
+    with (download := tmp_path / "setup.exe").open("wb") as file:
+        file.truncate(75_000_000)
+        bundle.announce(download)
+        file.truncate(75_000_001)
+    with pytest.raises(SystemExit, match="over the 75 MB"):
+        bundle.announce(download)
+
+
 def test_the_source_imports_nothing_that_the_bundle_leaves_out(recipe):
     nodes = [
         node

@@ -35,6 +35,7 @@ class Structure:
         self._last_small_plan: tuple[Scope, Plan | None] | None = None
         self._schedule: Schedule | None = None
         self._too_dense = False
+        self._last_known: frozenset[int] | None = None
 
     def plan(self, known: frozenset[int], progress: Progress) -> tuple[Plan | None, frozenset[int]]:
         """Return a plan, or None past the memory budget, and the known variables that it slices away.
@@ -42,7 +43,10 @@ class Structure:
         A known variable cuts loops, which can shrink a large tree a hundredfold, but planning takes time.
         """
         whole = self._plan_without(frozenset(), progress)
-        if whole and sum(whole.cells) <= _PLANNING_COST * len(self.sizes):
+        # When the same variables are known twice running, a plan is likely to serve again, and pays sooner.
+        planning_cost = _PLANNING_COST // 2 if known == self._last_known else _PLANNING_COST
+        self._last_known = known
+        if whole and sum(whole.cells) <= planning_cost * len(self.sizes):
             return whole, frozenset()
         sliced = self._plan_without(known, progress)
         if whole and (sliced is None or sliced.intermediate_cells > whole.intermediate_cells):

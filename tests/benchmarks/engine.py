@@ -51,11 +51,11 @@ def scripts(network, seed):
 
 
 def ours(path):
-    import bayesgui
+    from bayesgui import Engine, load
 
     start = time.perf_counter()
-    network = bayesgui.load(path)
-    engine = bayesgui.Engine(network)
+    network = load(path)
+    engine = Engine(network)
     engine.posteriors()
 
     names = network.names

@@ -53,7 +53,8 @@ def _arcs(scene: Scene, corner: Floats) -> list[DrawnArc]:
     heads = curves.arrowheads(shapes, _HEAD_LENGTH)
     arcs = []
     for place, arc in enumerate(scene.arcs):
-        drawn = DrawnArc(_path(shafts[place]), f"M{_points(heads[place])}Z", "plain")
+        child = arc[1] if scene.is_alone(arc) else None
+        drawn = DrawnArc(_path(shafts[place]), f"M{_points(heads[place])}Z", "plain", child)
         informs = scene.network.nodes[arc[1]].kind is Kind.DECISION
         if lag := scene.delays.lags[place]:
             x, y = (scene.lag_spots[place - scene.delays.first] - corner).round().tolist()

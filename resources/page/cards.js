@@ -6,7 +6,8 @@
  * @param {number} worth
  */
 function amount(session, worth, moreDigits = 0) {
-  return figure(worth, (session.model.program.isExact ? 4 : 3) + moreDigits);
+  if (session.model.program.isExact) return figure(worth, 4 + moreDigits);
+  return figure(Number(worth.toPrecision(3 + moreDigits)), 3 + moreDigits);
 }
 
 /**
@@ -47,6 +48,24 @@ function statesView(session, card) {
 }
 
 /**
+ * Says what is best for a decision, and claims that only where the options' worths bear it out.
+ * @param {Session} session
+ * @param {Card} card
+ * @param {(number | null)[]} worths
+ */
+function adviceInWords(session, card, worths) {
+  const { variable } = session.inView(card);
+  if (session.findings.has(variable)) return "decided";
+  const most = Math.max(...worths.map((worth) => worth ?? -Infinity));
+  const gain = most - session.answer.worth;
+  if (gain > session.engine.tie) return `better to choose ${card.states[worths.indexOf(most)]}`;
+  const always = session.answer.beliefs[variable].findIndex((p) => p > 1 - 1e-9);
+  if (always >= 0) return `${worths.length ? "best" : "the policy"}: ${card.states[always]}`;
+  const isTie = gain >= -session.engine.tie || !session.model.worth;
+  return isTie ? "no single best option" : "depends on what is seen first";
+}
+
+/**
  * @param {Session} session
  * @param {Card} card
  * @returns {View}
@@ -65,11 +84,7 @@ function decisionView(session, card) {
       const worths = worth?.pricesOptions ? session.optionWorths(variable) : [];
       const texts = amounts(session, worths);
       for (const [option, row] of rows.entries()) row.update(texts[option]);
-      const always = session.answer.beliefs[variable].findIndex((p) => p > 1 - 1e-9);
-      const isTie = worths.some((own) => own !== null && own >= session.answer.worth - session.engine.tie);
-      if (session.findings.has(variable)) setText(footer, "decided");
-      else if (always >= 0) setText(footer, `best: ${card.states[always]}`);
-      else setText(footer, isTie || !worth ? "no single best option" : "depends on what is seen first");
+      setText(footer, adviceInWords(session, card, worths));
     },
   };
 }
@@ -223,7 +238,7 @@ function cardView(session, card, box) {
   element.classList.toggle("compact", card.isCompact && !card.isGuessed);
   element.classList.toggle("settable", card.isSettable);
   // The editor's cards are as wide as their titles need, up to a limit.
-  element.classList.toggle("wordy", card.label.length > (card.kind === "quantity" ? 20 : 34));
+  element.classList.toggle("wordy", card.label.length > 34);
   return {
     element: place(element, box, card.colour),
     update() {

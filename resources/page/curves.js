@@ -181,11 +181,14 @@ class CurvePlot {
     const earlier = showsBefore ? before.outline().density : [];
     const inSight = [...own.density, ...earlier].filter(([at]) => this.low <= at && at <= this.high);
     const peak = Math.max(...inSight.map(([, height]) => height), 1e-300);
+    const spiked = own.spikes.reduce((sum, [, chance]) => sum + chance, 0);
+    // Single values that hold most of the chance must tower over the curve.
+    const fullHeight = 96 * Math.min((1 - spiked) / spiked, 1);
     const tallest = Math.max(...own.spikes.map(([, chance]) => chance));
     /** @param {number[][]} density */
     const path = (density) => {
       const line = density.map(
-        ([at, height]) => `${this.x(at)} ${(100 - 96 * Math.min(height / peak, 2)).toFixed(1)}`,
+        ([at, height]) => `${this.x(at)} ${(100 - fullHeight * Math.min(height / peak, 2)).toFixed(1)}`,
       );
       return line.length ? `M${this.x(density[0][0])} 100L${line.join(" ")}V100` : "";
     };

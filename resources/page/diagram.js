@@ -5,14 +5,35 @@ const LARGE_PRINT_SCALE = 0.7;
 const LEAST_OPENING_SCALE = 0.42;
 const GROUP_ROWS = 4;
 
-/** @param {Drawing} drawing */
-function arcsOf({ arcs, size }) {
-  const shapes = arcs.flatMap(([shaft, head, style, label, [x, y]]) => [
-    drawn("path", { class: `shaft ${style}`, d: shaft }),
-    drawn("path", { class: "head", d: head }),
-    ...(label ? [drawn("text", { x, y }, label)] : []),
-  ]);
-  return drawn("svg", { class: "arcs", width: size[0], height: size[1], "aria-hidden": "true" }, ...shapes);
+/**
+ * The arcs into a forced node are drawn as cut.
+ * @param {Session} session
+ */
+function arcsView(session) {
+  const { drawing, cards } = session.model;
+  const arcs = drawing.arcs.map(([shaft, head, style, child, label, [x, y]]) => {
+    const parts = [
+      drawn("path", { class: `shaft ${style}`, d: shaft }),
+      drawn("path", { class: "head", d: head }),
+    ];
+    if (label) parts.push(drawn("text", { x, y }, label));
+    return { card: child === null ? null : cards[child], element: drawn("g", {}, ...parts) };
+  });
+  const [width, height] = drawing.size;
+  return {
+    element: drawn(
+      "svg",
+      { class: "arcs", width, height, "aria-hidden": "true" },
+      ...arcs.map((arc) => arc.element),
+    ),
+    update() {
+      for (const { card, element } of arcs) {
+        const finding =
+          card && card.kind !== "decision" ? session.findings.get(session.inView(card).variable) : null;
+        element.classList.toggle("cut", finding?.isForced ?? false);
+      }
+    },
+  };
 }
 
 /**
@@ -78,6 +99,7 @@ class Diagram {
     this.element = part("stage");
     this.sheet = part("sheet");
     this.scale = 1;
+    this.arcs = arcsView(session);
     const groups = drawing.groups.filter((group) => group.cards.some((card) => cards.has(card)));
     const grouped = new Set(groups.flatMap((group) => group.cards));
     this.groups = groups.map((group) => {
@@ -89,7 +111,7 @@ class Diagram {
     });
     this.sheet.append(
       ...drawing.frames.map(({ title, colour, box }) => place(make("div", "frame", title), box, colour)),
-      arcsOf(drawing),
+      this.arcs.element,
       ...drawing.notes.map(({ text, box }) => place(make("p", "note", text), box)),
       make(
         "div",
@@ -102,6 +124,7 @@ class Diagram {
   }
 
   update() {
+    this.arcs.update();
     for (const group of this.groups) group.update();
   }
 

@@ -91,8 +91,8 @@ interface Drawing {
   groups: { title: string; colour: string | null; box: Box | null; cards: number[] }[];
   frames: { title: string; colour: string | null; box: Box }[];
   notes: { text: string; box: Box }[];
-  /** The paths of the shaft and the head, the style, and a label with its place. */
-  arcs: [string, string, string, string, [number, number]][];
+  /** The paths of the shaft and the head, the style, the child's card, and a label with its place. */
+  arcs: [string, string, string, number | null, string, [number, number]][];
 }
 
 interface Scenario {

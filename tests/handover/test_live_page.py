@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from bayesgui.inference import Engine
-from bayesgui.model import Finding, Network, Node, Nodes, Note, Table
+from bayesgui.model import Finding, FindingKind, Network, Node, Nodes, Note, Table
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.model.edits.graphs import as_graph
 from bayesgui.model.handover import Handover
@@ -16,7 +16,7 @@ from bayesgui.resources import resource
 from bayesgui.wording import percent, points
 from tests.support import enumeration, groups, time_models
 from tests.support.browser import PHONE, Reader, chromium
-from tests.support.hybrid_diagrams import hiring
+from tests.support.hybrid_diagrams import hiring, with_decision, with_utility
 from tests.support.networks import drawn, example, ids, random_diagram, random_evidence, random_network
 from tests.support.quantities import kept_within, written
 
@@ -294,6 +294,25 @@ def test_a_diagram_marks_what_may_be_set_and_says_why_a_click_elsewhere_does_not
     reader.state("B", "s0").click(force=True)
     assert reader.text("#notice") == "On this page, B cannot be set."
     assert_beliefs(reader, Engine(network).posteriors())
+
+
+def test_an_option_that_no_tried_case_favoured_is_still_advised_when_it_is_best(reader, monkeypatch):
+    monkeypatch.setattr("bayesgui.handover.live.reader_cases", lambda *_, **__: [])
+    network = with_decision(written("Demand = Normal(10, 2)"), "Build", ["yes", "no"])
+    reader.open(with_utility(network, "Profit", "if(Build = yes, Demand - 7, 0)"))
+    assert reader.text(".decision .footer") == "best: yes"
+    reader.tab.get_by_label("The value of Demand").fill("6")
+    reader.tab.keyboard.press("Enter")
+    assert (reader.text(".decision .footer"), reader.worth()) == ("best: no", approx(0, abs=1e-3))
+
+
+def test_a_forced_node_has_its_arcs_cut_until_that_is_taken_back(reader):
+    network = drawn("A>B>C")
+    forced = network.nodes.named("B")
+    reader.open(replace(network, evidence={forced.id: Finding.of_state(forced, 0, FindingKind.INTERVENTION)}))
+    assert reader.tab.locator(".arcs .cut").count() == 1
+    reader.click("B", "s0")
+    assert reader.tab.locator(".arcs .cut").count() == 0
 
 
 def test_a_policy_with_a_threshold_is_followed(reader):

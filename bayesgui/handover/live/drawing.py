@@ -15,6 +15,7 @@ class DrawnArc(NamedTuple):
     shaft: str
     head: str
     style: str
+    child: Id | None  # It is None where the curve stands for several arcs.
     label: str = ""
     label_spot: Point = (0.0, 0.0)
 
@@ -55,5 +56,7 @@ def drawing_record(network: Network, drawing: Drawing, order: Sequence[Id]) -> d
         {"title": network.groups[key].title, "colour": network.groups[key].colour, "box": box}
         for key, box in drawing.frames.items()
     ]
+    places = {key: place for place, key in enumerate(order)}
+    arcs = [arc._replace(child=None if arc.child is None else places[arc.child]) for arc in drawing.arcs]
     notes = [{"text": note.text, "box": boxes[key]} for key, note in network.notes.items() if key in boxes]
-    return record | {"frames": frames, "notes": notes, "arcs": drawing.arcs}
+    return record | {"frames": frames, "notes": notes, "arcs": arcs}

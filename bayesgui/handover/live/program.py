@@ -21,8 +21,9 @@ MOST_CELLS = 6_000_000
 MOST_NUMBERS = 1_000_000
 # A step costs the script about as much as this many multiplications, however small it is.
 _STEP_WORK = 300
-# The page tries strategies and options only for as long as a click stays quick.
+# Finer intervals must leave a click quick. Trying strategies and options may take a few tenths of a second.
 _QUICK_WORK = 10_000_000
+_PATIENT_WORK = 80_000_000
 # On intervals, more digits than these and smaller chances than this would only make the file longer.
 _ROUGH_DIGITS = 7
 _LEAST_ROUGH_CHANCE = 1e-20
@@ -46,10 +47,14 @@ class Program:
         self._tables: list[list[float]] = []
         self._number_count = 0
         self._table_of = list(map(self._place_of, self.variables.tables))
-        runs = max(_QUICK_WORK // _work(plan), 1)
+        runs = max(_PATIENT_WORK // _work(plan), 1)
         option_count = sum(len(plain.nodes[key].states) for key in plain.strategies.parents)
-        self.prices_options = runs > option_count
-        self.strategies = plain.strategies.tables[: runs // (1 + option_count) or runs]
+        # Choosing well among the strategies comes before showing what each option is worth.
+        fewest = min(len(plain.strategies.tables), 1 + option_count)
+        self.prices_options = runs >= fewest * (1 + option_count)
+        self.strategies = plain.strategies.tables[
+            : runs // (1 + option_count) if self.prices_options else runs
+        ]
         self._runs = len(self.strategies) * (1 + option_count)
 
     def stays_light(self, growth: float) -> bool:

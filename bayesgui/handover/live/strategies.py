@@ -14,6 +14,7 @@ from bayesgui.model import Evidence, Floats, Id, Node, Nodes
 from bayesgui.progress import Progress
 
 _MOST_STRATEGIES = 24
+_MOST_COMMITMENTS = 12
 # A further strategy is passed over if a decision's table would have to grow past this for it.
 _MOST_CELLS = 5_000
 
@@ -45,6 +46,20 @@ def strategies_for(engine: Engine, cases: Iterable[Evidence], progress: Progress
             continue  # A case without an answer has no best strategy.
         gathered.add(policies)
     return gathered.strategies()
+
+
+def _commitments(strategy: Mapping[Id, Floats]) -> list[Mapping[Id, Floats]]:
+    """Return the strategy with each decision in turn always taking one option, if the options are few.
+
+    No case that was tried may favour an option, and yet the reader's findings can.
+    """
+    if sum(table.shape[-1] for table in strategy.values()) > _MOST_COMMITMENTS:
+        return []
+    return [
+        {**strategy, key: np.broadcast_to(option, table.shape)}
+        for key, table in strategy.items()
+        for option in np.eye(table.shape[-1])
+    ]
 
 
 class _Gathered:
@@ -81,7 +96,7 @@ class _Gathered:
         first = {
             key: self._widened(key, given, policy.choices) for key, (given, policy) in self._found[0].items()
         }
-        different: dict[bytes, Mapping[Id, Floats]] = {}
+        candidates = [first, *_commitments(first)]
         for found in self._found:
             tables = dict(first)
             for key, (given, policy) in found.items():
@@ -92,7 +107,8 @@ class _Gathered:
                     first[key],
                     self._widened(key, given, policy.choices),
                 )
-            different.setdefault(b"".join(table.tobytes() for table in tables.values()), tables)
+            candidates.append(tables)
+        different = {b"".join(table.tobytes() for table in each.values()): each for each in candidates}
         return Strategies(self._seen, self._views, list(different.values())[:_MOST_STRATEGIES])
 
     def _shape(self, keys: Iterable[Id]) -> list[int]:

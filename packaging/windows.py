@@ -74,10 +74,13 @@ def _freeze_under_wine() -> Path:
         )
     for clashing in ("lib", "bin"):  # with Lib, where case does not count
         shutil.rmtree(python / clashing, ignore_errors=True)
-    for record in (json.loads(path.read_text()) for path in (python / "conda-meta").glob("*.json")):
+    records = [json.loads(path.read_text()) for path in (python / "conda-meta").glob("*.json")]
+    for record in records:
         if (texts := Path(record["extracted_package_dir"]) / "info" / "licenses").is_dir():
             shutil.copytree(texts, licences / f"{record['name']} {record['version']}")
-    wheels = ["--platform", "win_amd64", "--python-version", _PYTHON_UNDER_WINE, "--only-binary", ":all:"]
+    # pip would read "3.11" as 3.11.0, which is too old for some libraries.
+    full_version = next(record["version"] for record in records if record["name"] == "python")
+    wheels = ["--platform", "win_amd64", "--python-version", full_version, "--only-binary", ":all:"]
     # pip judges markers by the system that it runs on, so PyInstaller's Windows needs are named.
     run(
         sys.executable,

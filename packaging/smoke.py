@@ -20,7 +20,7 @@ def main(program: list[str], folder: Path) -> None:
             sys.exit(f"{done.stdout}{done.stderr}This failed: {' '.join(words)}")
         return done.stdout
 
-    print(run("self-test", "."), end="")
+    print(run("self-test", "."), end="", flush=True)
     answer = json.loads(run("query", "saved.bayesgui", "-e", "Computer=fails", "-e", "Light=fails", "--json"))
     assert abs(answer["posteriors"]["Electricity"]["fails"] - 0.847458) < 1e-6, answer
     for name in ("copy.xdsl", "picture.svg", "picture.pdf", "page.html"):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bayesgui.analysis.excerpt_gates import bound_in_words, has_every_path, too_far_apart
 from bayesgui.analysis.explanation.change import FindingChange
+from bayesgui.analysis.explanation.choices import split_by_choice
 from bayesgui.analysis.explanation.reasons import (
     Reason,
     Telling,
@@ -117,13 +118,12 @@ def step_of(ask: WhatIf, meter: RouteMeter, change: FindingChange, subject: Stat
     nodes = ask.nodes
     gates = change.gates(nodes)
     is_bounded = not has_every_path(nodes, gates)
-    steered = [nodes[key].label for key in _changed_policies(nodes, shift.movement, source, target)]
+    steered = _changed_policies(nodes, shift.movement, source, target)
+    changed_choice = f"It changed the best choice for {listed(nodes[key].label for key in steered)}"
     shortest = change.shortest_paths(gates, target)
     if not shortest:
         if steered:
-            return replace(
-                step, reason=f"It changed the best choice for {listed(steered)}, and this follows."
-            )
+            return replace(step, reason=f"{changed_choice}, and this follows.")
         return replace(step, reason=why_no_route(nodes, change, target))
     try:
         routes = meter.routes(ask, change, target, subject.state)
@@ -140,16 +140,19 @@ def step_of(ask: WhatIf, meter: RouteMeter, change: FindingChange, subject: Stat
     routes = _squared_with_the_whole(routes, step, shortest[0], keeps_policies=not steered)
 
     leading = _leading_route(step, routes.found)
+    split = split_by_choice(ask, change, shift, steered) if steered and shift.direction else None
+    on_choices = [f"{changed_choice}.", split.in_words() if split else ""] if steered else []
     if leading:
         reason = Telling(ask, change, gates, subject, leading, keeps_policies=not steered).reason()
+    elif split and split.by_choice * shift.direction > 0:
+        reason, on_choices = Reason(" ".join(on_choices)), []
     else:
         reason = Reason(without_a_leading_route(ask, change, shift, routes, keeps_policies=not steered))
     sentences = [reason.text]
     if leading:
         sentences += about_other_routes(nodes, change, leading, routes)
     sentences.append(about_the_spread(shift))
-    if steered:
-        sentences.append(f"It changed the best choice for {listed(steered)}.")
+    sentences += on_choices
     if is_bounded:
         sentences.append(bound_in_words(nodes))
     if routes.may_miss_stronger:

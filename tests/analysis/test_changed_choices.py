@@ -1,0 +1,40 @@
+"""A finding that changes the best choice: what it does by itself, and what the choice adds."""
+
+from bayesgui import Engine
+from bayesgui.analysis.explanation.account import explain_last_change
+from bayesgui.analysis.explanation.routes import RouteMeter
+from bayesgui.analysis.what_if import WhatIf
+from bayesgui.model import Decision, Finding, Network, Node, Nodes, Table, Utility
+from bayesgui.progress import unwatched
+
+LATE = Node("Late", ("yes", "no"), definition=Table([0.3, 0.7]))
+CREW = Node("Crew", ("yes", "no"), definition=Decision((2,)))
+# The chance of an overrun is 40% or 90% if the supplier is late, and otherwise 10% or 25%.
+CHANCES = [[[0.4, 0.6], [0.9, 0.1]], [[0.1, 0.9], [0.25, 0.75]]]
+OVERRUN = Node("Overrun", ("yes", "no"), (LATE.id, CREW.id), Table(CHANCES))
+PROFIT = Node("Profit", ("utility",), (OVERRUN.id, CREW.id), Utility([[[-120], [-100]], [[-20], [0]]]))
+IS_LATE, ON_TIME = ({LATE.id: Finding.of_state(LATE, state)} for state in range(2))
+
+
+def step_between(before, after):
+    engine = Engine(Network(Nodes([LATE, CREW, OVERRUN, PROFIT])))
+    return explain_last_change(WhatIf(engine, unwatched), RouteMeter(engine), before, after, OVERRUN.id).step
+
+
+def test_a_changed_choice_that_outweighs_the_route_is_the_reason():
+    step = step_between({}, ON_TIME)
+    assert step.headline() == "Late = no raised it from 19.0% to 25.0%."
+    assert step.reason == (
+        "It changed the best choice for Crew. With the old choice kept, Overrun = yes would have gone "
+        "from 19.0% to 10.0% (▼ 9.0 points). The change of choice adds ▲ 15.0 points."
+    )
+    assert [route.figure for route in step.routes] == ["▼ 9.0 points"]
+
+
+def test_the_parts_agree_with_the_route_when_a_finding_is_taken_back_or_switched():
+    step = step_between(ON_TIME, {})
+    assert "all along, Overrun = yes would have gone from 10.0% to 19.0% (▲ 9.0 points)" in step.reason
+    assert "adds ▼ 15.0 points" in step.reason and step.routes[0].figure == "▲ 9.0 points"
+    step = step_between(IS_LATE, ON_TIME)
+    assert "kept, Overrun = yes would have gone from 40.0% to 10.0% (▼ 30.0 points)" in step.reason
+    assert "adds ▲ 15.0 points" in step.reason and step.routes[0].figure == "▼ 30.0 points"

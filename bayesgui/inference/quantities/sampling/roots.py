@@ -29,8 +29,10 @@ def searched_row(gap: Gap, scores: Floats, rows: list[int]) -> int:
     moves = {row: np.nan_to_num(abs(_at(gap, scores, row, scores[row] + _STEP) - before)) for row in rows}
     total = sum(moves.values(), np.zeros(len(before)))
     can_move = total > 0
+    if not can_move.any():
+        raise Unsolvable
     reliable = [row for row in rows if (moves[row][can_move] > 1e-7 * total[can_move]).mean() > 0.999]
-    if not can_move.any() or not reliable:
+    if not reliable:
         raise Unsolvable
     return max(reliable, key=lambda row: float(np.median(moves[row][can_move] / total[can_move])))
 

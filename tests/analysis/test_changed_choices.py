@@ -25,16 +25,16 @@ def test_a_changed_choice_that_outweighs_the_route_is_the_reason():
     step = step_between({}, ON_TIME)
     assert step.headline() == "Late = no raised it from 19.0% to 25.0%."
     assert step.reason == (
-        "It changed the best choice for Crew. With the old choice kept, Overrun = yes would have gone "
-        "from 19.0% to 10.0% (▼ 9.0 points). The change of choice adds ▲ 15.0 points."
+        "It changed the best choice for Crew. With the old choice kept, Overrun = yes would have fallen "
+        "by 9.0 points, from 19.0% to 10.0%. The change of choice raises it by 15.0 points."
     )
     assert [route.figure for route in step.routes] == ["▼ 9.0 points"]
 
 
 def test_the_parts_agree_with_the_route_when_a_finding_is_taken_back_or_switched():
     step = step_between(ON_TIME, {})
-    assert "all along, Overrun = yes would have gone from 10.0% to 19.0% (▲ 9.0 points)" in step.reason
-    assert "adds ▼ 15.0 points" in step.reason and step.routes[0].figure == "▲ 9.0 points"
+    assert "all along, Overrun = yes would have risen by 9.0 points, from 10.0% to 19.0%" in step.reason
+    assert "lowers it by 15.0 points" in step.reason and step.routes[0].figure == "▲ 9.0 points"
     step = step_between(IS_LATE, ON_TIME)
-    assert "kept, Overrun = yes would have gone from 40.0% to 10.0% (▼ 30.0 points)" in step.reason
-    assert "adds ▲ 15.0 points" in step.reason and step.routes[0].figure == "▼ 30.0 points"
+    assert "kept, Overrun = yes would have fallen by 30.0 points, from 40.0% to 10.0%" in step.reason
+    assert "raises it by 15.0 points" in step.reason and step.routes[0].figure == "▼ 30.0 points"

@@ -32,9 +32,18 @@ class Split:
         choice = "the old choice kept" if self.holds_old else "the new choice made all along"
         course = f"stayed at {held.end}"
         if held.direction:
-            course = f"gone {held.from_to} ({held.signed(held.change)})"
-        added = self.whole.signed(self.by_choice) if self.by_choice else "next to nothing"
-        return f"With {choice}, {held.name()} would have {course}. The change of choice adds {added}."
+            verb = "risen" if held.direction > 0 else "fallen"
+            course = f"{verb} by {_size(held, held.change)}, {held.from_to}"
+        effect = "adds next to nothing"
+        if rest := self.by_choice:
+            verb = "raises" if rest > 0 else "lowers"
+            effect = f"{verb} it by {_size(self.whole, rest)}"
+        return f"With {choice}, {held.name()} would have {course}. The change of choice {effect}."
+
+
+def _size(shift: Shift, change: float) -> str:
+    """Write a change as a route's card does, but without the arrow."""
+    return shift.signed(change).lstrip("▲▼").strip()
 
 
 def split_by_choice(ask: WhatIf, change: FindingChange, shift: Shift, steered: list[Id]) -> Split | None:

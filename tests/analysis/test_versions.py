@@ -8,7 +8,7 @@ import pytest
 from bayesgui import as_graph, formats
 from bayesgui.analysis.versions.differences import differences_between
 from bayesgui.model import Finding, Kind, Network, Node, Nodes, NoisyMax, Note, Ranked, Table
-from bayesgui.model.edits import formulas, kinds, numbers, scenarios, states, structure, time
+from bayesgui.model.edits import diagnosis, formulas, kinds, numbers, scenarios, states, structure, time
 from bayesgui.model.timeline import at_step
 from tests.support import time_models
 from tests.support.groups import grouped
@@ -267,3 +267,13 @@ def test_a_distribution_that_genie_lacks_comes_back_the_same(law):
     yours = with_formula(law)
     assert found(yours, reread(yours, ".xdsl")) == set()
     assert found(with_formula(f"{law} * 1.01"), reread(yours, ".xdsl")) == {("Z", "formula", "changed")}
+
+
+def test_a_summary_names_just_what_differs_and_leaves_long_names_to_the_details():
+    network = drawn("A>B")
+    key = ids(network, "A")
+    theirs = diagnosis.set_cost(network, [key], 2)
+    yours = states.rename_state(diagnosis.set_cost(network, [key], 5), key, 0, "never smoked at all")
+    summaries = [each.summary for each in differences_between(yours, theirs).found]
+    assert summaries == ["1 state renamed", "Its cost as a check differs"]
+    assert "never smoked at all" in details(yours, theirs)[0]

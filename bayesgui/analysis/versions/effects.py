@@ -87,7 +87,7 @@ def headline(differences: Differences, effects: Effects | None) -> str:
         return f"{subject} is {widest.your_text} in yours and {widest.their_text} in theirs."
     if effects.is_watched and any(None in (output.yours, output.theirs) for output in effects.outputs):
         return "Not all that is watched is in both versions, and the rest comes out the same."
-    outputs = "the watched outputs" if effects.is_watched else "the nodes that both have"
+    outputs = "the watched outputs" if effects.is_watched else "all their shared nodes"
     when = at_step_in_words(effects.yours.nodes, effects.step)
     under = " under these findings" if effects.evidence else ""
     return f"The versions differ, but {outputs} come out the same{when}{under}."

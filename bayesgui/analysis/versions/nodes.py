@@ -20,7 +20,7 @@ from bayesgui.model.causal_roles import roles_text
 from bayesgui.model.definitions.quantity import EVERYTHING
 from bayesgui.model.names import group_titles
 from bayesgui.model.numeric import span_name
-from bayesgui.wording import listed
+from bayesgui.wording import counted, listed
 
 _MOST_LISTED = 30
 
@@ -106,11 +106,8 @@ def _states(node: Node, other: Node, pairs: dict[int, int]) -> Iterator[Found]:
         for state, theirs in pairs.items()
         if state not in same
     ]
-    if len(renamed) == 1:
-        summary = f"State renamed: “{renamed[0].yours}” is “{renamed[0].theirs}” in theirs"
-        yield Found.of("state names", summary, renamed)
-    elif renamed:
-        yield Found.of("state names", f"{len(renamed)} states renamed", renamed)
+    if renamed:
+        yield Found.of("state names", f"{counted(len(renamed), 'state')} renamed", renamed)
     if details := differing(_values(node, state, other, theirs) for state, theirs in pairs.items()):
         yield Found.of("values", "The states stand for other numbers", details)
 
@@ -138,7 +135,9 @@ _PROPERTIES = {
     "limits": "Kept within other limits",
     "slider": "The slider’s range differs",
     "timing": "Its place in time differs",
-    "role": "Its role differs",
+    "role": "Its causal role differs",
+    "faults": "Its faulty states differ",
+    "cost": "Its cost as a check differs",
     "group": "In another group",
     "notes": "The notes differ",
 }
@@ -153,11 +152,9 @@ def _properties(network: Network, node: Node, states: list[str]) -> dict[str, di
         "limits": dict(zip(("Least value", "Greatest value"), limits or (), strict=False)),
         "slider": dict(zip(("Slider from", "Slider to"), slider or (), strict=False)),
         "timing": {"Timing": node.timing.label},
-        "role": {
-            "Causal role": roles_text(node.roles),
-            "Faulty states": ", ".join(sorted(states[state] for state in node.faulty)),
-            "Cost as a check": node.cost,
-        },
+        "role": {"Causal role": roles_text(node.roles)},
+        "faults": {"Faulty states": ", ".join(sorted(states[state] for state in node.faulty))},
+        "cost": {"Cost as a check": node.cost},
         "group": {"Group": " ▸ ".join(group_titles(network, node.id))},
         "notes": {"Notes": node.notes},
     }

@@ -86,6 +86,12 @@ def test_references_follow_renames():
     assert (missing(expected, text), remarks) == ([], [])
 
 
+def test_a_label_that_gives_way_is_listed_for_its_state_alone():
+    network = network_of(WORKSHOP)
+    _, remarks = exported(states.rename_state(network, key(network, "Seal"), 0, "worn out"))
+    assert "State labels no longer fit, and are left out: the state “worn out” of Seal." in remarks
+
+
 def test_what_an_edit_makes_false_is_dropped_and_listed():
     network = network_of(WORKSHOP)
     network = states.reorder_states(network, key(network, "Seal"), [2, 0, 1])

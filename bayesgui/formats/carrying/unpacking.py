@@ -10,7 +10,7 @@ from bayesgui.formats.carrying.digests import OUTDATED, name_of, with_outdated_b
 from bayesgui.formats.carrying.encodings import ENCODING
 from bayesgui.formats.remarks import Remarks
 from bayesgui.model import Id, Network
-from bayesgui.model.carried import Carried, Owner, Piece
+from bayesgui.model.carried import Carried, Owner, Piece, StateOf
 from bayesgui.model.edits.carrying import node_of
 from bayesgui.wording import capitalised, listed
 
@@ -71,7 +71,10 @@ def unpacked(network: Network, program: str, describers: dict[str, Describe], re
 
 def remark_on_outdated(network: Network, owner: Owner, description: Description, remarks: Remarks) -> None:
     """Say that an edit has left one of an owner's pieces without a place in the file."""
-    remarks.add(f"{capitalised(description.sort)} no longer fit, and are left out", _subject(network, owner))
+    subject = _subject(network, owner)
+    if isinstance(owner, StateOf):  # The node's other states keep theirs.
+        subject = f"the state “{owner.name}” of {subject}"
+    remarks.add(f"{capitalised(description.sort)} no longer fit, and are left out", subject)
 
 
 def _descriptions(carried: Carried, describers: dict[str, Describe]) -> list[Description | None]:

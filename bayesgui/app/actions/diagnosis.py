@@ -19,6 +19,7 @@ def _role_action(role: DiagnosisRole) -> Action:
         lambda w: _set_role(w, role),
         enabled=with_numbers(lambda w: diagnosis_commands.selected_chances(w.document)),
         checked=lambda w: diagnosis_commands.shared_role(w.document) is role,
+        keywords="diagnose diagnostics",
     )
 
 

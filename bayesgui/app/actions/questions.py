@@ -21,6 +21,8 @@ def _open_page(page: Page) -> Action:
         return replace(
             action, enabled=_has_decisions, shown=_has_decisions, keywords="threshold flip two-way"
         )
+    if page is Page.CHECKS:
+        return replace(action, keywords="diagnose diagnosis diagnostics troubleshooting faults")
     return action
 
 

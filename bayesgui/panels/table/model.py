@@ -1,5 +1,6 @@
 """A node's typed numbers as the cells of a grid."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,9 @@ from bayesgui.panels.table.row_filter import RowFilter, RowLabels
 from bayesgui.panels.table.row_status import status_cell
 from bayesgui.widgets.grid_model import AnyIndex, Cell, GridModel
 from bayesgui.wording import exact, figure, probability_figure
+
+# A formula begins with an equals sign, or has an operator or a bracket after a name or a number.
+_LIKE_A_FORMULA = re.compile(r"^\s*=|[\w\])]\s*[-+*/^(]")
 
 
 @dataclass(frozen=True)
@@ -259,7 +263,21 @@ class TableModel(GridModel):
             return None
 
     def _parse(self, text: str) -> float:
-        return parse_probability(text, self.per_cent) if self.node.kind is Kind.CHANCE else parse_signed(text)
+        return (
+            parse_probability(text, self.per_cent) if self.node.kind is Kind.CHANCE else self._utility(text)
+        )
+
+    def _utility(self, text: str) -> float:
+        """Parse a utility. What looks like a formula is refused with the way to give one."""
+        try:
+            return parse_signed(text)
+        except BayesError:
+            if not _LIKE_A_FORMULA.search(text):
+                raise
+            menu = f"“{editor_of(self.node).label(self.node)} ▾”"
+            raise BayesError(
+                f"A cell takes only a number. For a formula, choose Formula under {menu}, above the table."
+            ) from None
 
     def following(self, row: int, column: int, by_tab: bool) -> tuple[int, int]:
         """Return where to go after typing: the next one, or after Enter in a settled row, the next row."""

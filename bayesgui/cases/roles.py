@@ -25,6 +25,7 @@ from bayesgui.wording import unused_name
 _MOST_CATEGORIES = 100
 # No frequency table has more columns than this beside its counts.
 _MOST_FACTORS = 50
+_DATES = "Set aside as dates (for a time model, select the column and use it as “the time of each row”)"
 
 
 class Roles:
@@ -215,6 +216,8 @@ class Roles:
         if self._nodes:
             return "Set aside, since no node has its name"
         if len(column.values) > _MOST_CATEGORIES and not column.is_continuous:
+            if self._series_columns.has_dates(column):
+                return _DATES
             return f"Set aside for having more than {_MOST_CATEGORIES} different values"
         return ""
 

@@ -95,6 +95,11 @@ class SeriesColumns:
                     return column
         return None
 
+    def has_dates(self, column: Column) -> bool:
+        """Return whether most of a column's values are dates or times of day."""
+        times = self._times(column)
+        return times is not None and times.are_dates
+
     def _said_to_be(self, role: ColumnRole) -> list[Column]:
         return [column for column in self._records.columns if self._readings[column.name].role is role]
 

@@ -278,3 +278,11 @@ def test_a_subtotal_resection_is_a_case(read):
     operations = [["total", "subtotal", "Subtotal gastrectomy"][i % 3] for i in range(30)]
     rows = [[each, str(40 + i)] for i, each in enumerate(operations)]
     assert meaning(read(joined(rows=[["Resection", "Dose"], *rows])))["Resection"] == operations
+
+
+def test_dates_that_are_set_aside_say_how_they_can_be_the_time(read):
+    days = np.datetime64("2026-01-01") + np.arange(120)
+    rows = [[str(day), f"note {i}x", "ab"[i % 2]] for i, day in enumerate(days)] * 4
+    dates, notes, _ = read(joined(rows=[["Date", "Remark", "Sky"], *rows])).uses
+    assert "use it as “the time of each row”" in dates.remarks[0]
+    assert notes.remarks == ["Set aside for having more than 100 different values"]

@@ -3,7 +3,7 @@
 from bayesgui.model.node import Id
 from bayesgui.model.nodes import Nodes
 from bayesgui.model.timeline import drawn_id
-from bayesgui.wording import amount, listed
+from bayesgui.wording import amount, figure, listed
 
 
 def worth_name(nodes: Nodes) -> str:
@@ -19,6 +19,11 @@ def worth_names(nodes: Nodes) -> str:
 def worth_text(nodes: Nodes, value: float) -> str:
     """Return an amount of total utility, with its unit if it has one."""
     return with_total_unit(nodes, amount(value))
+
+
+def error_text(nodes: Nodes, error: float) -> str:
+    """Return how far an amount of total utility may be off, to one digit and with its unit."""
+    return with_total_unit(nodes, figure(float(f"{error:.1g}")))
 
 
 def with_total_unit(nodes: Nodes, number: str) -> str:

@@ -17,7 +17,9 @@ from bayesgui.model import Table as Probabilities
 from bayesgui.model.edits import handing, kinds, structure
 from bayesgui.model.handover import ReportPart
 from bayesgui.resources import resource
+from tests.support.hybrid_diagrams import with_decision
 from tests.support.networks import ids
+from tests.support.quantities import written
 from tests.support.reports import pictures, plain_report, text_of
 
 
@@ -136,3 +138,15 @@ def test_numbers_have_a_true_minus_and_stay_with_their_units_but_notes_stay_as_t
     html = plain_report(structure.describe(network, ids(network, "Oil"), notes="About -3 k$"))
     assert re.findall(r"[ >]-\d.{4}", html) == [" -3 k$<"]
     assert html.count(">−10<") == 2 and "22.5\xa0k$" in html
+
+
+def test_a_decision_and_the_accuracy_are_told_in_whole_sentences():
+    text = text_of(
+        plain_report(
+            with_decision(written("X = LogNormal(3, 1)", "Y = X * X + Uniform(0, 1)"), "D", ["go", "stay"])
+        )
+    )
+    assert (
+        "A decision. Its options are go and stay." in text
+        and "(the figure after ±) may be off by up to" in text
+    )

@@ -8,6 +8,7 @@ import pytest
 from scipy.special import ndtr
 
 from bayesgui import Analyst, BayesError, Engine
+from bayesgui.analysis.questions.information import Gains
 from bayesgui.formats import native
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network, Nodes
@@ -168,3 +169,14 @@ def test_quantities_too_tightly_linked_for_grids_are_decided_by_trying_each_opti
     # By symmetry, each term's mean m solves m + 6 * 2 * m = 6.
     assert plan.options["Buy"] == {"yes": near(6 / 13 - 0.1), "no": near(0.2)}
     assert plan.policies["Buy"] == [({}, ["yes"])]
+
+
+def test_an_error_is_told_in_the_unit_of_the_utility():
+    network = with_utility(written("X = LogNormal(3, 1)"), "U", "X - 33")
+    utility = network.nodes.named("U")
+    network = network.with_nodes(replace(utility, utility_unit="€"))
+    with pytest.warns(UserWarning, match=r"may be off by about \S+ €\."):
+        Analyst(network).decide()
+    gains = Gains()
+    gains.error = 5.2
+    assert gains.error_in_words(network.nodes) == "The gains may be off by about 5 €."

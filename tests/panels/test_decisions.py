@@ -136,3 +136,9 @@ def test_the_strip_agrees_with_enumeration_whatever_is_decided_observed_and_undo
         elif chance:
             best = best_by_trying_all(user.network, evidence)
             assert chips.utility.text() == f"Expected utility {amount(round(best, 9))}"
+
+
+def test_a_utility_says_how_to_weigh_it_against_others(user):
+    user.open(diagram(A=("", [0.4, 0.6]), U=("A", [1, 2])))
+    user.select("U")
+    assert "draw arcs from them to a new utility" in user.text_in(user.window.panel)

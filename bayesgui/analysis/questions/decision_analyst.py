@@ -54,7 +54,7 @@ class DecisionAnalyst(Asker):
         elif strategy.rough_options:
             warnings.warn(ROUGH_OPTIONS, stacklevel=2)
         if strategy.is_rough:
-            warnings.warn(strategy.error_in_words(), stacklevel=2)
+            warnings.warn(strategy.error_in_words(self._nodes), stacklevel=2)
         return DecisionPlan(strategy.expected_utility, options, policies, strategy.locally_best)
 
     def worth(self, evidence: Given = None, *, do: Do = None) -> StrategyWorth:
@@ -84,7 +84,7 @@ class DecisionAnalyst(Asker):
         if strategy.locally_best:
             warnings.warn(LOCALLY_BEST, stacklevel=2)
         if strategy.is_rough:
-            warnings.warn(strategy.error_in_words(), stacklevel=2)
+            warnings.warn(strategy.error_in_words(self._nodes), stacklevel=2)
         policy = with_total_utilities(self._engine, findings, strategy, key, unwatched)
         names = [self._nodes[given].name for given in policy.given]
         return [
@@ -111,7 +111,7 @@ class DecisionAnalyst(Asker):
         if gains.locally_best:
             warnings.warn(information.ROUGH_GAINS, stacklevel=2)
         if gains.is_rough:
-            warnings.warn(gains.error_in_words(), stacklevel=2)
+            warnings.warn(gains.error_in_words(self._nodes), stacklevel=2)
         return gains[key]
 
     def information(self, before: str | None = None, evidence: Given = None, *, do: Do = None) -> Information:

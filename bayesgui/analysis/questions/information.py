@@ -20,8 +20,8 @@ from bayesgui.model import Evidence, Id, Kind, Network, Nodes
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.evidence import known_states
 from bayesgui.model.timeline import step_of
+from bayesgui.model.utility_words import error_text
 from bayesgui.progress import Progress, part_of
-from bayesgui.wording import figure
 
 ROUGH_GAINS = (
     "The gains compare strategies that are only locally best, so the true ones may be larger or smaller."
@@ -49,8 +49,8 @@ class Gains(dict[Id, float]):
         greatest = max(self.values(), default=0.0)
         return bool(greatest) and self.error > TOLERANCE * greatest
 
-    def error_in_words(self) -> str:
-        return f"The gains may be off by about {figure(float(f'{self.error:.1g}'))}."
+    def error_in_words(self, nodes: Nodes) -> str:
+        return f"The gains may be off by about {error_text(nodes, self.error)}."
 
 
 def observable_before(nodes: Nodes, evidence: Evidence, decision: Id) -> list[Id]:

@@ -53,7 +53,7 @@ def rank_information(engine: Engine, evidence: Evidence, decision: Id, progress:
     if lists_only_the_start(nodes):
         caveats.append(ONLY_THE_START)
     if gains.is_rough:
-        caveats.append(gains.error_in_words())
+        caveats.append(gains.error_in_words(nodes))
     label = nodes[decision].label
     sentence = _advice(nodes, label, observations)
     if nodes.limited_memory and len(nodes.decisions) > 1:

@@ -83,7 +83,7 @@ def _facts(node: Node, nodes: Nodes) -> Iterator[str]:
         yield f"Name: {node.name}."
     parents = listed((nodes[key].label for key in node.all_parents), _MOST_NAMES)
     if node.kind is Kind.DECISION:
-        yield f"A decision among {listed(node.states, _MOST_NAMES)}."
+        yield f"A decision. Its options are {listed(node.states, _MOST_NAMES)}."
         if parents:
             yield f"It is made knowing {parents}."
     elif nodes.is_graph:

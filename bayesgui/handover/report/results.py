@@ -54,9 +54,9 @@ def results(material: Material) -> Iterator[Block]:
 def _accuracy(priors: Beliefs, posteriors: Beliefs) -> str:
     error = max(priors.error, posteriors.error)
     if priors.hybrid and posteriors.hybrid and not (priors.exact and posteriors.exact):
-        accuracy = wording.accuracy_in_words([*priors.hybrid.least_exact(), *posteriors.hybrid.least_exact()])
-        states = f", and states within {margin_in_words(error)}" if error else ""
-        return f"Approximate: {accuracy}{states}."
+        curves = [*priors.hybrid.least_exact(), *posteriors.hybrid.least_exact()]
+        states = f" Probabilities are within {margin_in_words(error)}." if error else ""
+        return f"The figures are approximate. {wording.accuracy_in_a_sentence(curves)}{states}"
     return f"Approximate, within {margin_in_words(error)}." if error else "The figures are exact."
 
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayesgui.formulas.bands import Bands
-from bayesgui.model import Floats, Id
+from bayesgui.model import Floats, Id, Nodes
 from bayesgui.model.numeric import Spans, bands_of
-from bayesgui.wording import figure
+from bayesgui.model.utility_words import error_text
 
 LOCALLY_BEST = (
     "This strategy is only locally best: no change to one decision's policy improves it, "
@@ -156,6 +156,6 @@ class Strategy:
         scale = abs(self.expected_utility) or max(worth, default=0.0)
         return self.error / (scale or 1.0)
 
-    def error_in_words(self) -> str:
+    def error_in_words(self, nodes: Nodes) -> str:
         names = "expected utilities" if self.mean is None else "certainty equivalents"
-        return f"The {names} may be off by about {figure(float(f'{self.error:.1g}'))}."
+        return f"The {names} may be off by about {error_text(nodes, self.error)}."

@@ -72,11 +72,23 @@ def error_in_words(curve: Curve, unit: str = "") -> str:
 
 def accuracy_in_words(curves: Iterable[Curve]) -> str:
     """Write how exact the least exact of these curves is, as in "quantities within 1% of their spread"."""
+    error = _worst_error(curves)
+    return f"quantities within {error} of their spread" if error else "some quantities may be far off"
+
+
+def accuracy_in_a_sentence(curves: Iterable[Curve]) -> str:
+    """Say the same in full, for a reader who has never seen the program."""
+    error = _worst_error(curves)
+    if not error:
+        return "Some quantities may be far off."
+    return f"A quantity’s mean or spread (the figure after ±) may be off by up to {error} of that spread."
+
+
+def _worst_error(curves: Iterable[Curve]) -> str:
+    """Write the greatest error as a percentage of its curve's spread, or "" if it exceeds the spread."""
     shares = [curve.error / curve.spread if curve.spread else math.inf for curve in curves if curve.error]
     worst = max([TOLERANCE, *shares])
-    if worst > 1:
-        return "some quantities may be far off"
-    return f"quantities within {math.ceil(round(100 * worst, 9))}% of their spread"
+    return "" if worst > 1 else f"{math.ceil(round(100 * worst, 9))}%"
 
 
 def movement(before: Curve, after: Curve, unit: str = "", has_shifted: bool = True) -> str:

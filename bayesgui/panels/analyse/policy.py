@@ -86,7 +86,7 @@ class PolicySection(Question[_PolicyAnswer]):
         self.sentence.setText(_summary(network, answer))
         caveats = [LOCALLY_BEST] if answer.strategy.locally_best else []
         if answer.strategy.is_rough:
-            caveats.append(answer.strategy.error_in_words())
+            caveats.append(answer.strategy.error_in_words(nodes))
         show_text(self.caveat, " ".join(caveats))
         headings = [Cell(node.label, left=True) for node in given]
         headings += map(Cell, nodes[answer.decision].states)

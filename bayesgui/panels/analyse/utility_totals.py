@@ -77,7 +77,7 @@ class UtilityTotalsSection(Question[Beliefs]):
         if nodes.risk_tolerance is not None:
             notes.append("The table has plain means.")
         if beliefs.strategy.is_rough:
-            notes.append(beliefs.strategy.error_in_words())
+            notes.append(beliefs.strategy.error_in_words(nodes))
         self._note.setText(" ".join(notes))
         return NO_MARKS
 

@@ -17,7 +17,8 @@ _MEANINGS = {
         "A decision. Its states are the options, and its parents are what is known when it is made."
     ),
     Kind.UTILITY: (
-        "A utility: what each outcome is worth. Utilities add up. To weigh them, drag from + to empty canvas."
+        "A utility: what each outcome is worth. Utilities add up. "
+        "To count some more than others, draw arcs from them to a new utility."
     ),
 }
 

@@ -45,15 +45,23 @@ def page_or_report(network: Network, origin: Origin, extension: str) -> tuple[by
 
 def finished(steps: Steps[Result], document: Document) -> Result:
     """Take the steps to their end, with the events that they wait for, and return their result."""
+    # Qt only prints an unexpected error, and the steps would then wait for ever on the job that had it.
+    errors: list[BaseException] = []
+    usual_hook = sys.excepthook
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)
     try:
         while True:
             next(steps)
             QApplication.processEvents()
+            if errors:
+                raise errors[0]
             if document.jobs.pending:
                 time.sleep(0.002)
     except StopIteration as end:
         result: Result = end.value
         return result
+    finally:
+        sys.excepthook = usual_hook
 
 
 @contextmanager

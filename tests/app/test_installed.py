@@ -103,6 +103,13 @@ def test_the_self_test_passes_from_source(tmp_path):
     assert done.returncode == 0 and "It reopens." in done.stdout, done.stderr
 
 
+def test_a_copy_without_the_pages_files_fails_and_does_not_wait_for_ever(application, tmp_path, monkeypatch):
+    monkeypatch.setattr("bayesgui.handover.page.resource", tmp_path.joinpath)
+    network = bayesgui.load(resource("examples", "01-computer-failure.bayesgui"))
+    with pytest.raises(FileNotFoundError):
+        bayesgui.hand_over(network, tmp_path / "out.html")
+
+
 def test_an_unexpected_error_is_logged_once_and_can_be_copied(computer, tmp_path):
     mishaps, before = Mishaps(tmp_path / "logs" / "bayesgui.log"), computer.network
     for _ in range(3):

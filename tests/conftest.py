@@ -47,13 +47,20 @@ def any_locale(request, set_locale):
 
 
 @pytest.fixture
-def user(application, qtbot, tmp_path, monkeypatch):
+def one_resample():
+    """Every search in a window starts a bootstrap, for which `settle` would wait."""
+    # With the `monkeypatch` fixture, a test's own patches would still hold while its window closes.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bayesgui.document.bootstrap_run.RESAMPLES", 1)
+        patch.setattr("bayesgui.document.bootstrap_run.results_of", lambda work, *_, **__: work())
+        yield
+
+
+@pytest.fixture
+def user(application, qtbot, tmp_path, one_resample):
     """Someone at the start page. Afterwards, no window or worker may be left."""
     from tests.support.user import User, assert_nothing_left
 
-    # Every search in a window starts a bootstrap, for which `settle` would wait.
-    monkeypatch.setattr("bayesgui.document.bootstrap_run.RESAMPLES", 1)
-    monkeypatch.setattr("bayesgui.document.bootstrap_run.results_of", lambda work, *_, **__: work())
     gc.disable()  # as in the program: workers must not collect Qt objects
     someone = User(qtbot, tmp_path)
     yield someone

@@ -97,10 +97,12 @@ class Making:
         jobs = self._document.jobs
         jobs.submit(_LANE, work, results.append, errors.append, label)
         try:
-            while not (results or errors):
+            while any(job.lane == _LANE for job in jobs.pending):
                 yield
         finally:
             jobs.forget(_LANE)
         if errors:
             raise errors[0]
+        if not results:
+            raise BayesError("The work on it stopped unexpectedly.")
         return results[0]

@@ -168,7 +168,7 @@ def test_exports_give_figures_curves_and_formulas():
     rows = list(csv.DictReader(io.StringIO(results.posteriors_csv(posteriors)[1:])))
     assert (rows[0]["node"], rows[0]["state"], rows[0]["unit"]) == ("Talent", "mean", "pt")
     assert float(rows[0]["value"]) == pytest.approx(125.714, abs=0.05)
-    page = plain_report(network)
+    page = plain_report(network).replace("\xa0", " ")
     for text in (
         "125.7 ± 9.0 pt",
         "Normal(Talent + Practice, Noise)",

@@ -150,6 +150,10 @@ def test_what_is_written_reads_back_the_same():
         assert value_of(written) == pytest.approx(value_of(text), nan_ok=True)
 
 
+def test_a_zero_that_is_subtracted_keeps_its_sign():
+    assert write_formula(read_formula("2 - 0", SCOPE), SCOPE) == "2 - 0"
+
+
 def test_any_text_gives_a_formula_or_a_one_line_error():
     rng = np.random.default_rng(1)
     pieces = [

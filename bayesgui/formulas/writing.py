@@ -125,7 +125,10 @@ class _Writer:
 
     def _term(self, term: Expression) -> str:
         """Return a later term of a sum, with its sign."""
-        if isinstance(term, Number) and math.copysign(1, term.value) < 0:
+        if isinstance(term, Call) and term.name == "-" and isinstance(term.arguments[0], Number):
+            # A deleted parent leaves a number under its sign, and reading would join the two.
+            term = Number(0.0 - term.arguments[0].value)
+        if isinstance(term, Number) and term.value < 0:
             return f"- {self.text(Number(-term.value), _PRODUCT)}"
         if isinstance(term, Call) and term.name == "-":
             return f"- {self.text(term.arguments[0], _PRODUCT)}"

@@ -9,7 +9,7 @@ from bayesgui.formulas.evaluation import evaluate
 from bayesgui.formulas.reading import UnknownName, read_formula
 from bayesgui.formulas.scope import Scope, Variable
 from bayesgui.formulas.syntax import FormulaError
-from bayesgui.formulas.tree import Input, InState
+from bayesgui.formulas.tree import Input, InState, Number, call
 from bayesgui.formulas.writing import write_formula
 
 VARIABLES = [
@@ -150,8 +150,10 @@ def test_what_is_written_reads_back_the_same():
         assert value_of(written) == pytest.approx(value_of(text), nan_ok=True)
 
 
-def test_a_zero_that_is_subtracted_keeps_its_sign():
-    assert write_formula(read_formula("2 - 0", SCOPE), SCOPE) == "2 - 0"
+@pytest.mark.parametrize(("number", "text"), [(0.0, "2 + 0"), (3.0, "2 - 3"), (-3.0, "2 + 3")])
+def test_a_subtracted_number_is_written_as_it_reads_back(number, text):
+    assert write_formula(call("+", Number(2.0), call("-", Number(number))), SCOPE) == text
+    assert write_formula(read_formula(text, SCOPE), SCOPE) == text
 
 
 def test_any_text_gives_a_formula_or_a_one_line_error():

@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.formats.intervals.cutting import can_be_cut, intervals_for, single_values
+from bayesgui.formats.intervals.rounding import rounded_chances
 from bayesgui.formats.intervals.sizes import MOST_INTERVALS, interval_counts
 from bayesgui.formats.intervals.tabulating import Parent, means_of, reach_of, table_of
 from bayesgui.formats.remarks import Remarks
@@ -193,9 +194,7 @@ def _completed(rows: Floats) -> Table:
     rows = np.where(totals > 0, rows, usual)
     rows = rows / rows.sum(axis=-1, keepdims=True)
     # Six digits are more than the intervals allow, and keep the file small.
-    is_kept = rows >= _LEAST_CHANCE
-    rounded = np.zeros_like(rows)
-    rounded[is_kept] = [float(f"{chance:.6g}") for chance in rows[is_kept].tolist()]
+    rounded = rounded_chances(rows, 6, _LEAST_CHANCE)
     # The largest number of each row makes up for the rounding.
     is_largest = np.arange(rows.shape[-1]) == rounded.argmax(axis=-1)[..., None]
     rest = 1 - np.where(is_largest, 0, rounded).sum(axis=-1, keepdims=True)

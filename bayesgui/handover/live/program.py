@@ -4,9 +4,8 @@ import math
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
 from bayesgui.errors import BayesError
+from bayesgui.formats.intervals.rounding import rounded_chances
 from bayesgui.handover.live.plain import Plain
 from bayesgui.inference.contraction.plan import Plan
 from bayesgui.inference.structure import Structure
@@ -40,14 +39,15 @@ class Program:
         self._plain = plain
         self.variables = Variables(plain.nodes)
         plan, _ = Structure(self.variables.families, self.variables.sizes).plan(frozenset(), progress)
-        if plan is None or plan.intermediate_cells > MOST_CELLS or _work(plan) > MOST_WORK:
+        work = _work(plan) if plan else 0
+        if plan is None or plan.intermediate_cells > MOST_CELLS or work > MOST_WORK:
             raise TooLargeForPage("Its nodes are so densely linked that a browser would be too slow.")
         self._plan = plan
         self._places: dict[bytes, int] = {}
         self._tables: list[list[float]] = []
         self._number_count = 0
         self._table_of = list(map(self._place_of, self.variables.tables))
-        runs = max(_PATIENT_WORK // _work(plan), 1)
+        runs = max(_PATIENT_WORK // work, 1)
         option_count = sum(len(plain.nodes[key].states) for key in plain.strategies.parents)
         # Choosing well among the strategies comes before showing what each option is worth.
         fewest = min(len(plain.strategies.tables), 1 + option_count)
@@ -55,19 +55,20 @@ class Program:
         self.strategies = plain.strategies.tables[
             : runs // (1 + option_count) if self.prices_options else runs
         ]
-        self._runs = len(self.strategies) * (1 + option_count)
+        self._click_work = work * len(self.strategies) * (1 + option_count)
 
     def stays_light(self, growth: float) -> bool:
         """Return whether a program that is so many times as large would still be quick, and a small file."""
-        work = _work(self._plan) * self._runs
-        return growth * work <= _QUICK_WORK and growth * self._number_count <= MOST_NUMBERS / 4
+        return growth * self._click_work <= _QUICK_WORK and growth * self._number_count <= MOST_NUMBERS / 4
 
     def _place_of(self, table: Floats) -> int:
         """Return a table's place in the file, where equal tables, such as those of each step, share one."""
         key = table.tobytes()
         if key not in self._places:
             self._places[key] = len(self._tables)
-            self._tables.append(_packed(_rough(table) if self._plain.on_grids else table))
+            if self._plain.on_grids:
+                table = rounded_chances(table, _ROUGH_DIGITS, _LEAST_ROUGH_CHANCE)
+            self._tables.append(_packed(table))
             self._number_count += len(self._tables[-1])
             if self._number_count > MOST_NUMBERS:
                 raise TooLargeForPage(f"Its tables have more than {large_number(MOST_NUMBERS)} numbers.")
@@ -101,13 +102,6 @@ class Program:
 def _work(plan: Plan) -> int:
     """Return about how many multiplications an answer takes: once forwards, and twice backwards."""
     return 3 * sum(math.prod(a.matrices) * b.matrices[2] + _STEP_WORK for a, b, _ in plan.steps) + 1
-
-
-def _rough(table: Floats) -> Floats:
-    is_kept = table >= _LEAST_ROUGH_CHANCE
-    rounded = np.zeros(table.shape)
-    rounded[is_kept] = [float(f"{chance:.{_ROUGH_DIGITS}g}") for chance in table[is_kept].tolist()]
-    return rounded
 
 
 def _packed(table: Floats) -> list[float]:

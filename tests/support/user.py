@@ -218,6 +218,18 @@ class User:
         self.press("Ctrl+F")
         self.type(f"{text}\n")
 
+    def move(self, name, corner):
+        """Drag a card until its top left corner is at this point of the scene."""
+        start = self.title(name)
+        self.drag(start, start + self.on_scene(corner) - self.on_scene(self.box(name).topLeft()))
+
+    def menu(self, title, *path):
+        """Click through a menu of the menu bar."""
+        bar = self.window.menuBar()
+        (action,) = (each for each in bar.actions() if each.text().replace("&", "") == title)
+        QTest.mouseClick(bar, LEFT, NONE, bar.actionGeometry(action).center())
+        self.choose(*path)
+
     def choose(self, *path):
         """Click through the menu that is open."""
         for text in path:

@@ -5,10 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtGui import QKeySequence, QTextDocument
 from PySide6.QtWidgets import QListWidget
 
+import bayesgui
 from bayesgui.app import manual
 from bayesgui.app.actions import MENU_BAR
 from bayesgui.app.menus import walk
@@ -66,6 +67,29 @@ def test_every_link_and_picture_leads_somewhere():
     for page in (DOCS.with_name("README.md"), *DOCS.glob("*.md")):
         for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).is_file(), (page.name, target)
+
+
+def test_every_link_to_a_heading_finds_it():
+    for page in (*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")):
+        for name, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)", page.read_text("utf-8")):
+            text = (page.parent / name if name else page).read_text("utf-8")
+            headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+            assert anchor in map(manual.anchor_of, headings), (page.name, name, anchor)
+
+
+def test_a_link_in_the_manual_brings_its_heading_to_the_top(computer):
+    computer.press("F1")
+    reader = computer.window.findChild(manual.Reader)
+    for link, heading in (("format-rules.md#agenarisk", "AgenaRisk"), ("#hugins-classes", "Hugin's classes")):
+        reader.anchorClicked.emit(QUrl(link))
+        assert reader.cursorForPosition(QPoint(20, 5)).block().text() == heading
+
+
+def test_the_example_of_our_own_file_opens(tmp_path):
+    text = re.search(r"```json\n([^`]*)", (DOCS / "native-format.md").read_text("utf-8"))[1]
+    (tmp_path / "rain.bayesgui").write_text(text)
+    beliefs = bayesgui.Engine(bayesgui.load(tmp_path / "rain.bayesgui")).posteriors()
+    assert beliefs["Wet"]["yes"] == pytest.approx(0.22)
 
 
 def test_the_manual_opens_with_its_pictures_and_links(computer):

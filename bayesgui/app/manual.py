@@ -1,5 +1,7 @@
 """The pages of docs/ that are for users, shown inside the program, so that they need no internet."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
@@ -30,10 +32,12 @@ CHAPTERS = {
     "comparing.md": "Comparing versions",
     "learning.md": "Learning",
     "handover.md": "Handing a model over",
-    "formats.md": "Formats",
+    "formats.md": "Other programs",
     "lessons.md": "Writing a lesson",
     "scripts.md": "Scripts",
     "install.md": "Installing",
+    "format-rules.md": "Format rules",
+    "native-format.md": "The .bayesgui file",
 }
 _PICTURE_WIDTH = 660
 
@@ -47,11 +51,21 @@ class Reader(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName("Manual")
         self.document().setDocumentMargin(16)
-        self.anchorClicked.connect(lambda url: self.chosen.emit(list(CHAPTERS).index(url.fileName())))
+        self.anchorClicked.connect(self._follow)
 
     def open(self, name: str) -> None:
         self.setMarkdown(documentation(name).read_text("utf-8"))
         _format_page(self.document())
+
+    def _follow(self, link: QUrl) -> None:
+        """Go to the chapter and the heading that a link names. It may leave out either."""
+        if link.fileName():
+            self.chosen.emit(list(CHAPTERS).index(link.fileName()))
+        page = self.document()
+        for block in map(page.findBlockByNumber, range(page.blockCount())):
+            if block.blockFormat().headingLevel() and anchor_of(block.text()) == link.fragment():
+                self.verticalScrollBar().setValue(round(page.documentLayout().blockBoundingRect(block).top()))
+                return
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Return a picture, framed and shrunk to the page, with enough pixels for a sharp screen."""
@@ -67,6 +81,11 @@ class Reader(QTextBrowser):
             painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
         image.setDevicePixelRatio(ratio)
         return image
+
+
+def anchor_of(heading: str) -> str:
+    """Return what a link to this heading has after its #, by GitHub's rule."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def _format_page(page: QTextDocument) -> None:

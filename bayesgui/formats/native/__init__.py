@@ -1,4 +1,4 @@
-"""The .bayesgui format: JSON with one table row a line. docs/formats.md describes it."""
+"""The .bayesgui format: JSON with one table row a line. docs/native-format.md describes it."""
 
 from bayesgui.formats.native.reader import SIGNATURE, read
 from bayesgui.formats.native.records import VERSION

@@ -82,6 +82,10 @@ def has_time(window: ActionWindow) -> bool:
     return window.document.network.nodes.has_time
 
 
+def has_decisions(window: ActionWindow) -> bool:
+    return bool(window.document.network.nodes.decisions)
+
+
 def is_graph(window: ActionWindow) -> bool:
     return window.document.network.is_graph
 
@@ -120,7 +124,8 @@ class Action:
     checked: Condition | None = None
     on_canvas: bool = False  # The keys work only on the canvas, since they mean something else in a field.
     keywords: str = ""  # The finder also knows the action by these words.
-    shown: Condition | None = None  # While this fails, the action is left out of the menu bar.
+    shown: Condition | None = None  # While this fails, the action is left out everywhere, and not greyed.
+    reworded: Callable[[ActionWindow], str] | None = None  # This gives the text for the present selection.
 
 
 @dataclass(frozen=True, eq=False)

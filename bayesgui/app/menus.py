@@ -1,6 +1,7 @@
 """Turns the action table into one window's QActions and menus."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from bayesgui.app import actions
 from bayesgui.app.action import Action, ActionWindow, Condition, Listing, Menu, Standard, always
-from bayesgui.app.actions import edit
+from bayesgui.app.actions import context, edit
 from bayesgui.app.actions.questions import LESSONS
 from bayesgui.widgets.basics import literal, take_typed_text, transient_menu
 from bayesgui.widgets.lists import ListEntry
@@ -32,12 +33,12 @@ class Menus(QObject):
             if isinstance(entry, Action)
         }
         self.bar: dict[Menu, QMenu] = {}
-        self._occasional: list[tuple[QAction, Condition]] = []  # These entries are not always shown.
+        self._occasional: list[tuple[QAction, Condition]] = []  # These submenus are not always shown.
         for menu in actions.MENU_BAR:
             qt_menu = menu_bar.addMenu(menu.text)
             qt_menu.aboutToShow.connect(self.refresh)
             self.bar[menu] = qt_menu
-            self._fill(qt_menu, menu.entries)
+            self._fill(qt_menu, menu.entries, is_lasting=True)
         window.document.changed.connect(self.refresh)
         window.canvas.menu_requested.connect(self._show_context_menu)
         self.refresh()
@@ -48,6 +49,10 @@ class Menus(QObject):
             qt_action.setEnabled(self._is_usable(action))
             if action.checked:
                 qt_action.setChecked(bool(action.checked(self._window)))
+            if action.shown:
+                qt_action.setVisible(bool(action.shown(self._window)))
+            if action.reworded:
+                qt_action.setText(action.reworded(self._window))
         for menu_action, is_shown in self._occasional:
             menu_action.setVisible(bool(is_shown(self._window)))
         history = self._window.document.history
@@ -64,11 +69,10 @@ class Menus(QObject):
                 assert entry.listing
                 for listed in entry.listing(self._window):
                     yield ListEntry(f"{entry.text}: {listed.text}", listed.run)
-            elif entry.enabled(self._window):
+            elif self._is_usable(entry):
                 qt_action = self.actions[entry]
-                yield ListEntry(
-                    prefix + entry.text, qt_action.trigger, _shortcut_text(qt_action), entry.keywords
-                )
+                text = entry.reworded(self._window) if entry.reworded else entry.text
+                yield ListEntry(prefix + text, qt_action.trigger, _shortcut_text(qt_action), entry.keywords)
 
     def offer_lessons(self, at: QPoint) -> None:
         """Pop up the list of bundled lessons at a point on the screen."""
@@ -99,19 +103,18 @@ class Menus(QObject):
             action.run(self._window)
         self.refresh()
 
-    def _fill(self, menu: QMenu, entries: Entries) -> None:
+    def _fill(self, menu: QMenu, entries: Entries, is_lasting: bool = False) -> None:
+        """Add entries to a menu. In a lasting one, `refresh` will show and hide the submenus."""
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
             elif isinstance(entry, Action):
                 menu.addAction(self.actions[entry])
-                if entry.shown and menu in self.bar.values():
-                    self._occasional.append((self.actions[entry], entry.shown))
             else:
                 submenu = QMenu(entry.text, menu)
                 menu.addMenu(submenu)
-                self._fill(submenu, entry.entries)
-                if entry.shown and menu in self.bar.values():
+                self._fill(submenu, entry.entries, is_lasting)
+                if entry.shown and is_lasting:
                     self._occasional.append((submenu.menuAction(), entry.shown))
                 if entry.listing:
                     menu.aboutToShow.connect(partial(self._fill_from_listing, submenu, entry.listing))
@@ -123,26 +126,26 @@ class Menus(QObject):
         menu.setEnabled(not menu.isEmpty() and not self._window.is_covered)
 
     def _show_context_menu(self, at: QPoint) -> None:
-        selection = self._window.document.selection
-        entries: Entries
-        if selection.arc:
-            entries = actions.ON_ARC
-        elif selection:
-            entries = actions.ON_SELECTION
-        else:
-            entries = actions.ON_CANVAS
         menu = transient_menu(self._window.window())
-        self._fill(menu, [entry for entry in entries if entry is None or self._is_usable(entry)])
+        self._fill(menu, self._usable_among(context.entries(self._window)))
         menu.popup(at)
+
+    def _usable_among(self, entries: Entries) -> tuple[Action | Menu | None, ...]:
+        """Return the entries that can be used now, also within submenus, with the separators."""
+        return tuple(
+            replace(entry, entries=self._usable_among(entry.entries)) if isinstance(entry, Menu) else entry
+            for entry in entries
+            if entry is None or self._is_usable(entry)
+        )
 
     def _is_usable(self, entry: Action | Menu) -> bool:
         """Return whether an action can be run now, or whether a menu holds anything that can."""
+        if entry.shown and not entry.shown(self._window):
+            return False
         if isinstance(entry, Action):
             if self._window.is_covered:
                 return entry.enabled is always
             return bool(entry.enabled(self._window))
-        if entry.shown and not entry.shown(self._window):
-            return False
         if entry.listing:
             return bool(entry.listing(self._window))
         return any(self._is_usable(inner) for inner in entry.entries if inner)

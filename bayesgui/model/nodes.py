@@ -182,6 +182,11 @@ class Nodes(Mapping[Id, Node]):
         return [node.id for node in self.values() if node.is_quantity]
 
     @cached_property
+    def numeric(self) -> list[Id]:
+        """The nodes whose states stand for numbers or intervals, quantities among them."""
+        return [node.id for node in self.values() if node.spans]
+
+    @cached_property
     def constants(self) -> list[Id]:
         """The quantities that are just a number."""
         return [key for key in self.quantities if self[key].is_constant]

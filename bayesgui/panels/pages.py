@@ -108,7 +108,7 @@ WHY = (
     FurtherSection,
 )
 RESULTS = (OverTimeSection, WatchingSection, FaultsSection, NextChecksSection, MovedSection, QuestionsSection)
-# Each of these is a menu.
+# The menus of these names open these pages.
 EXPLAIN: Pages = {
     Page.STRUCTURE: (FactorisationSection, EquivalenceSection, CaseSection, IndependencesSection),
     Page.BAYES_RULE: (BayesRuleSection,),

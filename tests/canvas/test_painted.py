@@ -102,7 +102,7 @@ def test_the_blanket_gives_each_node_the_tag_and_colour_of_its_role_and_fades_th
 
 def test_a_forced_distribution_shows_on_the_card(user, seen):
     user.click(user.title("Hose"), button=RIGHT)
-    user.choose("Intervene with a distribution…")
+    user.choose("Intervene", "With a distribution…")
     user.type("0.3")
     user.press("Return")
     user.push("Apply")

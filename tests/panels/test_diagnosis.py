@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from bayesgui import Analyst, Beliefs, Engine
-from bayesgui.app.actions import HIDE
+from bayesgui.app.actions.questions import HIDE
 from bayesgui.document.view_state import Page
 from bayesgui.model.edits import diagnosis, states
 from bayesgui.panels.analyse.diagnosis import FaultsSection, NextChecksSection
@@ -51,7 +51,7 @@ def test_roles_are_set_from_the_context_menu_and_the_edit_tab(user):
     assert "not a number" in section.refusal.text()
     user.retype(section.cost, "12.5\n")
     user.click(user.title("Bronchitis"), button=Qt.RightButton)
-    user.choose("Diagnosis", "Fault")
+    user.choose("Mark as", "Fault")
     assert user.network.nodes.named("Bronchitis").faulty == {0}
     user.window.panel.ensureWidgetVisible(section.boxes[0])
     user.click(user.within(section.boxes[0], QPoint(8, 8)))

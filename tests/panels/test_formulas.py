@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from bayesgui.document.view_state import Page
 from bayesgui.model import Kind, Network, Table
 from bayesgui.model.edits import formulas
 from bayesgui.model.formula_text import formula_texts
@@ -275,7 +276,7 @@ def test_a_key_after_opening_the_decisions_page_leaves_the_selected_node_alone(u
     user.open(costs())
     user.select(name)
     before = user.network.nodes
-    user.command("Decisions")
+    user.window.panel.take_focus(Page.DECISIONS)
     assert "This needs a decision" in user.text_in(user.window.panel)
     user.type("1\t")
     assert user.network.nodes is before

@@ -12,7 +12,7 @@ from bayesgui.panels.results.watching import WatchingSection
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import drawn, example
 from tests.support.time_models import EACH
-from tests.support.user import RIGHT, SHIFT, texts
+from tests.support.user import SHIFT, texts
 
 RAIN = Node("Rain", definition=Table([0.2, 0.8]), notes="Measured at the café, every morning")
 COST = Node("=Cost", ("0-400", "400-1000"), (RAIN.id,), Table([[0.1, 0.9], [0.6, 0.4]]))
@@ -38,8 +38,8 @@ def test_nodes_and_states_are_watched_reordered_and_removed(computer):
     user = computer
     user.select("Malfunction")
     user.press("W")
-    user.click(user.title("Electricity"), button=RIGHT)
-    user.choose("Watch one state", "fails")
+    user.select("Electricity")
+    user.command("Watch one state: fails")
     user.observe("Computer", "fails")
     section = user.section(WatchingSection)
     assert shown(section) == [

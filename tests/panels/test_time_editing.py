@@ -140,7 +140,7 @@ def test_a_node_moves_to_the_end_and_time_is_set_and_removed(user):
     user.push("At every step ▾")
     user.choose("After the last step")
     assert user.network.nodes.named("Worth").timing is Timing.END and QApplication.activePopupWidget() is None
-    user.command("Steps, their name")
+    user.command("Number of steps")
     user.type("5\n")
     assert user.notice.startswith("The finding Health (year 9) = ill was retracted.")
     section = user.section(TimelineSection)

@@ -6,7 +6,9 @@ from bayesgui.app import listings
 from bayesgui.app.action import (
     Action,
     ActionWindow,
+    Listing,
     Menu,
+    has_decisions,
     has_nodes,
     nodes_selected,
     with_numbers,
@@ -19,14 +21,14 @@ from bayesgui.panels.selection.evidence import EvidenceSection, WayOfKnowing
 from bayesgui.panels.selection.value import ValueSection
 from bayesgui.widgets.lists import ListEntry
 
-_VALUE_ENTRIES = {FindingKind.OBSERVED: "A value or a range…", FindingKind.INTERVENTION: "A value…"}
+
+def _choose_way(window: ActionWindow, way: WayOfKnowing) -> None:
+    window.panel.reveal(EvidenceSection).choose(way, at_numbers=True)
 
 
 def _enter_evidence(text: str, way: WayOfKnowing) -> Action:
     return Action(
-        text,
-        lambda w: w.panel.reveal(EvidenceSection).choose(way, at_numbers=True),
-        enabled=with_numbers(_chance_node_with_states_selected),
+        text, partial(_choose_way, way=way), enabled=with_numbers(_chance_node_with_states_selected)
     )
 
 
@@ -35,15 +37,22 @@ def _chance_node_with_states_selected(window: ActionWindow) -> bool:
     return node is not None and node.kind is Kind.CHANCE and not node.is_quantity
 
 
-def _states_menu(text: str, finding_kind: FindingKind, *node_kinds: Kind) -> Menu:
-    def entries(window: ActionWindow) -> list[ListEntry]:
-        node = window.document.node
-        is_quantity = node is not None and node.is_quantity and not window.document.network.is_graph
-        if is_quantity and Kind.CHANCE in node_kinds and finding_kind in _VALUE_ENTRIES:
-            return [ListEntry(_VALUE_ENTRIES[finding_kind], partial(_type_value, window, finding_kind))]
-        return listings.states(window.document, finding_kind, node_kinds)
+def _states(finding_kind: FindingKind, *node_kinds: Kind) -> Listing:
+    return lambda window: listings.states(window.document, finding_kind, node_kinds)
 
-    return Menu(text, listing=entries)
+
+def _interventions(window: ActionWindow) -> list[ListEntry]:
+    """Return what the selected node can be forced to: a value, or else each state and a distribution."""
+    document = window.document
+    node = document.node
+    if node is None or node.kind is not Kind.CHANCE or document.network.is_graph:
+        return []
+    if node.is_quantity:
+        return [ListEntry("A value…", partial(_type_value, window, FindingKind.INTERVENTION))]
+    return [
+        *listings.states(document, FindingKind.INTERVENTION, [Kind.CHANCE]),
+        ListEntry("With a distribution…", partial(_choose_way, window, WayOfKnowing.INTERVENE)),
+    ]
 
 
 def _type_value(window: ActionWindow, kind: FindingKind) -> None:
@@ -53,6 +62,10 @@ def _type_value(window: ActionWindow, kind: FindingKind) -> None:
 def _numeric_node_selected(window: ActionWindow) -> bool:
     node = window.document.node
     return node is not None and bool(node.spans)
+
+
+def _has_numeric_nodes(window: ActionWindow) -> bool:
+    return bool(window.document.network.nodes.numeric)
 
 
 def _selected_nodes_are_given(window: ActionWindow) -> bool:
@@ -79,16 +92,13 @@ def _list_findings(window: ActionWindow) -> None:
     window.evidence_strip.list_findings()
 
 
-WATCHING = (
-    Action(
-        "Watch",
-        lambda w: watch_commands.toggle_selected(w.document),
-        keys=("W",),
-        enabled=with_numbers(nodes_selected),
-        checked=lambda w: watch_commands.selection_is_watched(w.document),
-        on_canvas=True,
-    ),
-    Menu("Watch one state", listing=_states_to_watch),
+WATCH = Action(
+    "Watch",
+    lambda w: watch_commands.toggle_selected(w.document),
+    keys=("W",),
+    enabled=with_numbers(nodes_selected),
+    checked=lambda w: watch_commands.selection_is_watched(w.document),
+    on_canvas=True,
 )
 LIKELIHOOD = _enter_evidence("Enter a likelihood…", WayOfKnowing.LIKELIHOOD)
 SET_BELIEF = _enter_evidence("Set the belief to…", WayOfKnowing.BELIEF)
@@ -106,20 +116,21 @@ CLEAR_EVIDENCE = Action(
     enabled=lambda w: w.document.network.evidence or w.document.network.given,
 )
 FINDINGS = (
-    _states_menu("Observe", FindingKind.OBSERVED, Kind.CHANCE),
-    _states_menu("Choose", FindingKind.OBSERVED, Kind.DECISION),
-    _states_menu("Rule out", FindingKind.RULED_OUT, Kind.CHANCE, Kind.DECISION),
-    _states_menu("Intervene", FindingKind.INTERVENTION, Kind.CHANCE),
-    _enter_evidence("Intervene with a distribution…", WayOfKnowing.INTERVENE),
-    LIKELIHOOD,
-    SET_BELIEF,
+    Menu("Observe", listing=_states(FindingKind.OBSERVED, Kind.CHANCE)),
     Action(
         "Observe a value…",
         lambda w: _type_value(w, FindingKind.OBSERVED),
         keys=("V",),
         enabled=with_numbers(_numeric_node_selected),
         on_canvas=True,
+        keywords="range",
+        shown=_has_numeric_nodes,
     ),
+    Menu("Choose", listing=_states(FindingKind.OBSERVED, Kind.DECISION), shown=has_decisions),
+    Menu("Rule out", listing=_states(FindingKind.RULED_OUT, Kind.CHANCE, Kind.DECISION)),
+    Menu("Intervene", listing=_interventions),
+    LIKELIHOOD,
+    SET_BELIEF,
     RETRACT,
     Action(
         "Mark as given",
@@ -134,10 +145,12 @@ EVIDENCE = Menu(
     "Ev&idence",
     (
         Action("Add findings…", _list_findings, keys=("Ctrl+I",), enabled=has_nodes),
-        *FINDINGS,
         CLEAR_EVIDENCE,
         None,
-        *WATCHING,
+        *FINDINGS,
+        None,
+        WATCH,
+        Menu("Watch one state", listing=_states_to_watch),
         Action(
             "Add to the watch list…",
             lambda w: w.panel.reveal(WatchingSection).pick(),
@@ -149,6 +162,10 @@ EVIDENCE = Menu(
             lambda w: w.panel.take_focus(Page.SCENARIOS),
             enabled=with_numbers(has_nodes),
         ),
-        Menu("Switch to scenario", listing=lambda w: listings.scenarios(w.document)),
+        Menu(
+            "Switch to scenario",
+            listing=lambda w: listings.scenarios(w.document),
+            shown=lambda w: w.document.network.scenarios,
+        ),
     ),
 )

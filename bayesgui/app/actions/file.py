@@ -51,7 +51,6 @@ FILE = Menu(
         Action(
             STOP,
             lambda w: other_version.stop(w.document, w.panel),
-            enabled=_is_comparing,
             shown=_is_comparing,
         ),
         None,

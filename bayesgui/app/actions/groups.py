@@ -60,5 +60,9 @@ TAKE_OUT = Action("Take out of group", lambda w: w.canvas.take_out_of_group(), e
 OPEN_ALL = _set_all_closed("Open all groups", False)
 CLOSE_ALL = _set_all_closed("Close all groups", True)
 
-ON_GROUPS = (OPEN_GROUP, CLOSE_GROUP, GROUP, UNGROUP, ADD_TO_GROUP, TAKE_OUT)
-GROUPS = Menu("Groups", (UNGROUP, ADD_TO_GROUP, TAKE_OUT, None, OPEN_GROUP, CLOSE_GROUP, OPEN_ALL, CLOSE_ALL))
+ON_GROUPS = (OPEN_GROUP, CLOSE_GROUP, UNGROUP, ADD_TO_GROUP, TAKE_OUT)
+GROUPS = Menu(
+    "Groups",
+    (UNGROUP, ADD_TO_GROUP, TAKE_OUT, None, OPEN_GROUP, CLOSE_GROUP, OPEN_ALL, CLOSE_ALL),
+    shown=lambda w: w.document.network.groups,
+)

@@ -32,6 +32,7 @@ STRAIGHTEN = Action(
     lambda w: drawing.straighten(w.document, drawing.bent_selection(w.document)),
     keys=("Ctrl+Shift+L",),
     enabled=lambda w: drawing.bent_selection(w.document),
+    shown=lambda w: w.document.network.bends,
 )
 AS_NAMES = Action(
     "Show names only",

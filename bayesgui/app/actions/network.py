@@ -14,11 +14,10 @@ from bayesgui.app.action import (
     selected_node_is,
     with_numbers,
 )
-from bayesgui.app.actions.diagnosis import DIAGNOSIS
-from bayesgui.app.actions.time import DELAY, DEPEND_ON_PREVIOUS, TIME
+from bayesgui.app.actions.roles import MARK_AS, SHOW_EFFECT
+from bayesgui.app.actions.time import TIME
 from bayesgui.document import commands, formula_commands, graph_commands
-from bayesgui.model import CausalRole, Formula, Kind
-from bayesgui.panels.explain.paths import PathsSection
+from bayesgui.model import Formula, Kind
 from bayesgui.panels.selection.problems import ProblemsSection
 from bayesgui.panels.selection.states import StatesSection
 
@@ -48,23 +47,9 @@ def _has_states(window: ActionWindow) -> bool:
     return bool(selected_node_is(Kind.CHANCE, Kind.DECISION)(window)) and not _is_quantity(window)
 
 
-def _has_formula(window: ActionWindow) -> bool:
+def has_formula(window: ActionWindow) -> bool:
     node = window.document.stage
     return node is not None and isinstance(node.definition, Formula)
-
-
-def _toggle_role(role: CausalRole) -> Action:
-    return Action(
-        role.label,
-        lambda w: graph_commands.toggle_role(w.document, role),
-        enabled=nodes_selected,
-        checked=lambda w: graph_commands.has_role(w.document, role),
-    )
-
-
-def _show_effect(window: ActionWindow) -> None:
-    graph_commands.show_effect(window.document)
-    window.panel.reveal(PathsSection)
 
 
 def _show_problems(window: ActionWindow) -> None:
@@ -114,16 +99,10 @@ EDIT_STATES = Action(
 EDIT_TABLE = Action(
     "Edit table",
     lambda w: w.table_drawer.edit_table(),
-    keys=("T",),
+    keys=("T", "="),
     enabled=with_numbers(selected_node_is(Kind.CHANCE, Kind.UTILITY)),
     on_canvas=True,
-)
-EDIT_FORMULA = Action(
-    "Edit formula",
-    lambda w: w.table_drawer.edit_table(),
-    keys=("=",),
-    enabled=with_numbers(_has_formula),
-    on_canvas=True,
+    reworded=lambda w: "Edit formula" if has_formula(w) else "Edit table",
 )
 MAKE_QUANTITY = Action(
     "Quantity",
@@ -138,7 +117,6 @@ REVERSE = Action(
 )
 PROBLEMS = Action("List problems", _show_problems, enabled=with_numbers(has_nodes))
 KIND = Menu("Change to", (*map(_set_kind, Kind), MAKE_QUANTITY))
-ROLE = Menu("Mark as", tuple(map(_toggle_role, CausalRole)))
 NETWORK = Menu(
     "&Network",
     (
@@ -153,28 +131,18 @@ NETWORK = Menu(
         RENAME,
         EDIT_STATES,
         EDIT_TABLE,
-        EDIT_FORMULA,
         KIND,
-        DIAGNOSIS,
+        MARK_AS,
+        TIME,
         REVERSE,
         None,
-        DEPEND_ON_PREVIOUS,
-        DELAY,
-        TIME,
-        None,
         PROBLEMS,
-        None,
+        SHOW_EFFECT,
         Action(
             "Hide numbers, leaving a graph",
             lambda w: graph_commands.make_graph(w.document),
-            enabled=with_numbers(editing),
+            shown=lambda w: not is_graph(w),
         ),
-        Action("Add numbers", lambda w: graph_commands.add_numbers(w.document), enabled=is_graph),
-        ROLE,
-        Action(
-            "Paths from exposure to outcome",
-            _show_effect,
-            enabled=lambda w: graph_commands.can_show_effect(w.document),
-        ),
+        Action("Add numbers", lambda w: graph_commands.add_numbers(w.document), shown=is_graph),
     ),
 )

@@ -1,33 +1,26 @@
 """The Explain, Analyse and Data menus, which open the side panel's pages."""
 
-from dataclasses import replace
-
 from bayesgui.app import listings
 from bayesgui.app.action import (
     Action,
-    ActionWindow,
+    Condition,
     Menu,
     always,
+    editing,
+    has_decisions,
+    has_nodes,
 )
 from bayesgui.document import guessing
 from bayesgui.document.view_state import Aid, Page
-from bayesgui.panels import pages
 from bayesgui.panels.explain.doing import DoingSection, can_compare
 
 
-def _open_page(page: Page) -> Action:
-    action = Action(page.label, lambda w: w.panel.take_focus(page))
-    if page is Page.ADVICE:
-        return replace(
-            action, enabled=_has_decisions, shown=_has_decisions, keywords="threshold flip two-way"
-        )
-    if page is Page.CHECKS:
-        return replace(action, keywords="diagnose diagnosis diagnostics troubleshooting faults")
-    return action
-
-
-def _has_decisions(window: ActionWindow) -> bool:
-    return bool(window.document.network.nodes.decisions)
+def _open(
+    page: Page, enabled: Condition = has_nodes, shown: Condition | None = None, keywords: str = ""
+) -> Action:
+    return Action(
+        page.label, lambda w: w.panel.take_focus(page), enabled=enabled, shown=shown, keywords=keywords
+    )
 
 
 def _toggle_aid(aid: Aid) -> Action:
@@ -45,8 +38,8 @@ REVEAL = Action(
     "Reveal",
     lambda w: guessing.reveal_selected(w.document),
     keys=("R",),
-    enabled=lambda w: w.document.view_state.hidden,
     on_canvas=True,
+    shown=lambda w: w.document.view_state.hidden,
 )
 SEEING_VERSUS_DOING = Action(
     DoingSection.title,
@@ -58,7 +51,9 @@ EXPLAIN = Menu(
     "E&xplain",
     (
         SEEING_VERSUS_DOING,
-        *map(_open_page, pages.EXPLAIN),
+        _open(Page.STRUCTURE),
+        _open(Page.BAYES_RULE),
+        _open(Page.ESTIMATE, editing),
         None,
         HIDE,
         REVEAL,
@@ -67,7 +62,21 @@ EXPLAIN = Menu(
         *map(_toggle_aid, Aid),
     ),
 )
-ANALYSE = Menu("&Analyse", tuple(map(_open_page, pages.ANALYSE)))
+ANALYSE = Menu(
+    "&Analyse",
+    (
+        _open(Page.DECISIONS, shown=lambda w: w.document.network.nodes.is_diagram),
+        _open(Page.ADVICE, shown=has_decisions, keywords="threshold flip two-way"),
+        None,
+        _open(Page.SCENARIOS),
+        _open(Page.LIKELIEST),
+        _open(Page.CHECKS, keywords="diagnose diagnosis diagnostics troubleshooting faults"),
+        None,
+        _open(Page.SENSITIVITY),
+        _open(Page.STRENGTH),
+        _open(Page.CONFLICT),
+    ),
+)
 DATA = Menu(
     "&Data",
     (
@@ -75,9 +84,14 @@ DATA = Menu(
         Action(
             "Learn again",
             lambda w: w.case_files.open_source(learning=True),
-            enabled=lambda w: w.document.network.provenance.source is not None,
+            shown=lambda w: w.document.network.provenance.source is not None,
         ),
         None,
-        *map(_open_page, pages.DATA),
+        _open(Page.LEARN_STRUCTURE, editing),
+        _open(Page.LEARN_TABLES, editing),
+        None,
+        _open(Page.TEST),
+        _open(Page.PREDICT),
+        _open(Page.SIMULATE),
     ),
 )

@@ -29,7 +29,7 @@ UNROLL = Action(
 # Each of these has an entry in the menu, and a button at the right end of the scrubber.
 ON_SCRUBBER: tuple[Action, ...] = (UNROLL, EVIDENCE_GRID)
 STEPS = Menu(
-    "Time",
+    "Steps",
     (
         Action(
             "Previous step",
@@ -60,7 +60,6 @@ STEPS = Menu(
             on_canvas=True,
         ),
         Action("Go to step…", lambda w: w.scrubber.step.begin_typing(), keys=("Ctrl+J",), enabled=has_time),
-        Action("Number of steps…", lambda w: w.scrubber.count.begin_typing(), enabled=has_time),
         None,
         *ON_SCRUBBER,
     ),

@@ -15,8 +15,9 @@ def _set_place(place: Place) -> Action:
     return Action(
         place.label,
         lambda w: time_commands.set_place(w.document, place),
-        enabled=lambda w: has_time(w) and nodes_selected(w),
+        enabled=nodes_selected,
         checked=lambda w: has_time(w) and time_commands.place_of_selection(w.document) is place,
+        shown=has_time,
     )
 
 
@@ -46,7 +47,7 @@ def _totals(window: ActionWindow) -> list[ListEntry]:
 
 
 DEPEND_ON_PREVIOUS = Action(
-    "Depend on the previous time step",
+    "Depend on the previous step",
     lambda w: time_commands.depend_on_previous(w.document),
     enabled=lambda w: time_commands.can_depend_on_previous(w.document),
     keywords="add time dynamic temporal DBN HMM hidden Markov chain model transition cohort loop",
@@ -59,14 +60,15 @@ DELAY = Action(
 )
 _PLACES = tuple(map(_set_place, Place))
 _LAG = Action(
-    "Length of the delay…", _ask_for_lag, enabled=lambda w: has_time(w) and w.document.selection.arc
+    "Length of the delay…", _ask_for_lag, enabled=lambda w: w.document.selection.arc, shown=has_time
 )
 _OF_MODEL = (
-    Action("Steps, their name and the discount…", _ask_for_steps, enabled=has_time),
-    Action("Remove time", lambda w: time_commands.remove_time(w.document), enabled=has_time),
+    Action("Number of steps, and discount…", _ask_for_steps, keywords="name", shown=has_time),
+    Action("Remove time", lambda w: time_commands.remove_time(w.document), shown=has_time),
 )
-_TOTALS = Menu("Add a total", listing=_totals)
-TIME = Menu("Time", (*_PLACES, None, _TOTALS, _LAG, None, *_OF_MODEL), shown=has_time)
+_TOTALS = Menu("Add a total", listing=_totals, shown=has_time)
+# Without time, this holds only the two entries that bring it in.
+TIME = Menu("Time", (DEPEND_ON_PREVIOUS, _TOTALS, None, DELAY, _LAG, None, *_PLACES, None, *_OF_MODEL))
 # The context menus of a model without time have none of this.
 TIME_OF_NODES = Menu("Time", (DEPEND_ON_PREVIOUS, _TOTALS, None, *_PLACES), shown=has_time)
 TIME_OF_ARC = Menu("Time", (DELAY, _LAG), shown=has_time)

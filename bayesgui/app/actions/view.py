@@ -70,26 +70,18 @@ VIEW = Menu(
     "&View",
     (
         FIT,
-        FOCUS,
         Action("Zoom in", lambda w: w.canvas.zoom(1.25), keys=(Standard.ZoomIn, "Ctrl+=")),
         Action("Zoom out", lambda w: w.canvas.zoom(0.8), keys=(Standard.ZoomOut,)),
         Action("Actual size", lambda w: w.canvas.zoom(1 / w.canvas.camera.scale)),
         None,
-        STEPS,
         Menu(
             "Highlight",
             tuple(_set_highlight(mode, f"Ctrl+{number}") for number, mode in enumerate(Mode, 1)),
         ),
-        Action(
-            "Tables in per cent",
-            lambda w: w.document.view_state.set_per_cent(not w.document.view_state.per_cent),
-            checked=lambda w: w.document.view_state.per_cent,
-        ),
-        Menu("Appearance", tuple(map(_set_appearance, Appearance))),
-        None,
+        FOCUS,
+        STEPS,
         PRESENT,
         None,
-        *(_choose_tab(home, f"Alt+{number}") for number, home in enumerate(TABS, 1)),
         _toggle_dock("Side panel", "F9", lambda w: w.panel_dock),
         _toggle_dock("Outline", "F8", lambda w: w.outline_dock),
         Action(
@@ -99,8 +91,22 @@ VIEW = Menu(
             enabled=with_numbers(has_nodes),
             checked=lambda w: w.table_drawer.is_open,
         ),
-        Action("Go to the side panel", lambda w: w.panel.take_focus(), keys=("F7",)),
-        Action("Go to the canvas", lambda w: w.canvas.setFocus(), keys=("F6",)),
+        Menu(
+            "Go to",
+            (
+                Action("The canvas", lambda w: w.canvas.setFocus(), keys=("F6",)),
+                Action("The side panel", lambda w: w.panel.take_focus(), keys=("F7",)),
+                None,
+                *(_choose_tab(home, f"Alt+{number}") for number, home in enumerate(TABS, 1)),
+            ),
+        ),
+        None,
+        Action(
+            "Tables in per cent",
+            lambda w: w.document.view_state.set_per_cent(not w.document.view_state.per_cent),
+            checked=lambda w: w.document.view_state.per_cent,
+        ),
+        Menu("Appearance", tuple(map(_set_appearance, Appearance))),
     ),
 )
 HELP = Menu(

@@ -88,9 +88,15 @@ class NextChecksSection(Question[list[RankedCheck]]):
     def pose(self) -> Posed[list[RankedCheck]]:
         network = self.document.flattened
         if not network.nodes.faults:
-            return None, "Checks are ranked once there is a fault. Right-click a node, and choose Diagnosis."
+            return (
+                None,
+                "Checks are ranked once there is a fault. Right-click a node, and choose Mark as → Fault.",
+            )
         if not network.nodes.checks:
-            return None, "No node is a check yet. Right-click one that can be observed, and choose Diagnosis."
+            return (
+                None,
+                "No node is a check yet. Right-click one that can be observed, and choose Mark as → Check.",
+            )
         step = self.document.in_view.step
         return (self.id, step), partial(rank_by_value, evidence=network.evidence, step=step)
 

@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from PySide6.QtGui import QGuiApplication, QPageLayout
+from PySide6.QtGui import QGuiApplication, QImage, QPageLayout
 from PySide6.QtWidgets import QWidget
 
 from bayesgui import formats
 from bayesgui.canvas.picture import Picture
 from bayesgui.document import Document
 from bayesgui.document.document import NEEDS_NUMBERS
+from bayesgui.document.jobs import Steps, at_once
 from bayesgui.errors import BayesError
 from bayesgui.formats import results
 from bayesgui.inference import Beliefs
 from bayesgui.progress import Progress, unwatched
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.picture import png
-from bayesgui.widgets.saving import save_as, write_file
+from bayesgui.widgets.saving import WRITING, save_as, write_file
 
 Contents = Callable[[Progress], bytes]
+Painted = TypeVar("Painted")
 
 
 def _posteriors(document: Document) -> Beliefs:
@@ -34,18 +36,14 @@ def _posteriors(document: Document) -> Beliefs:
     return answer.posteriors
 
 
-def _beliefs_csv(document: Document) -> bytes:
-    return _csv_writer(document)(unwatched)
-
-
-def _csv_writer(document: Document) -> Contents:
-    posteriors = _posteriors(document)
+def _beliefs_csv(posteriors: Beliefs) -> Steps[Contents]:
+    yield  # There is nothing to paint.
     return lambda _: results.posteriors_csv(posteriors).encode(errors="replace")
 
 
-def _png_writer(document: Document) -> Contents:
-    image = Picture(document).image()
-    return lambda _: png(image)
+def _encoded(painting: Steps[Painted], encode: Callable[[Painted], bytes]) -> Steps[Contents]:
+    painted = yield from painting
+    return lambda _: encode(painted)
 
 
 class View(NamedTuple):
@@ -53,18 +51,21 @@ class View(NamedTuple):
 
     label: str
     ending: str  # This follows the document's name, in the file name that is suggested.
-    contents: Callable[[Document], bytes]
-    # If the contents may take long, this gives the work with which a worker makes them.
-    writer: Callable[[Document], Contents] | None = None
+    # This takes the document as it is now. Its steps paint, and return the work that is left for a worker.
+    steps: Callable[[Document], Steps[Contents]]
+
+    def contents(self, document: Document) -> bytes:
+        """Return the file's contents at once, for when no window is waiting."""
+        return at_once(self.steps(document))(unwatched)
 
 
 # The keys are ids, since two views may share an extension.
 VIEWS = {
-    "png": View("PNG picture", ".png", lambda document: Picture(document).png(), _png_writer),
-    "svg": View("SVG picture", ".svg", lambda document: Picture(document).svg()),
-    "pdf": View("PDF picture", ".pdf", lambda document: Picture(document).pdf()),
+    "png": View("PNG picture", ".png", lambda document: _encoded(Picture(document).image(), png)),
+    "svg": View("SVG picture", ".svg", lambda document: _encoded(Picture(document).svg(), bytes)),
+    "pdf": View("PDF picture", ".pdf", lambda document: _encoded(Picture(document).pdf(), bytes)),
     # A network learned from cases has the name of their file, which may be a CSV file too.
-    "beliefs": View("Beliefs as CSV", " beliefs.csv", _beliefs_csv, _csv_writer),
+    "beliefs": View("Beliefs as CSV", " beliefs.csv", lambda document: _beliefs_csv(_posteriors(document))),
 }
 # Whoever types one of these in Save wants that kind of file, and not one of ours.
 OTHER_EXTENSIONS = {
@@ -75,19 +76,15 @@ OTHER_EXTENSIONS = {
 
 def export_view(parent: QWidget, document: Document, view: View) -> None:
     """Ask for a file and write the view to it, or say why the view cannot be made."""
+    complain = partial(dialogs.complain, parent)
     try:
-        write = _writer_of(view, document)
+        steps = view.steps(document)
     except BayesError as error:
-        dialogs.complain(parent, error)
-    else:
-        save_as(parent, document, document.suggested_path(view.ending), view.label, write)
-
-
-def _writer_of(view: View, document: Document) -> Contents:
-    if view.writer is not None:
-        return view.writer(document)
-    data = view.contents(document)
-    return lambda _: data
+        complain(error)
+        return
+    if path := dialogs.file_to_save(parent, document.suggested_path(view.ending), view.label):
+        write = partial(write_file, parent, document, path)
+        document.jobs.submit_steps(f"{WRITING} {path}", steps, write, complain, f"Painting {path.name}")
 
 
 def export_network(parent: QWidget, document: Document, file_format: formats.Format) -> None:
@@ -156,8 +153,12 @@ def _convert(
 
 
 def copy_picture(document: Document) -> None:
-    QGuiApplication.clipboard().setImage(Picture(document).image())
-    document.tell("A picture of the network is on the clipboard.")
+    def copy(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        document.tell("A picture of the network is on the clipboard.")
+
+    steps = Picture(document).image()
+    document.jobs.submit_steps("copy picture", steps, copy, document.refuse, "Painting the picture")
 
 
 def print_picture(parent: QWidget, document: Document) -> None:
@@ -166,11 +167,12 @@ def print_picture(parent: QWidget, document: Document) -> None:
 
     picture = Picture(document)
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    if picture.size.width() > picture.size.height():
+    if picture.is_wide:
         printer.setPageOrientation(QPageLayout.Orientation.Landscape)
     else:
         printer.setPageOrientation(QPageLayout.Orientation.Portrait)
     dialog = QPrintDialog(printer, parent)
     if dialog.exec():
-        picture.paint(printer)
+        lane = f"{WRITING} to printer {id(printer)}"
+        document.jobs.submit_steps(lane, picture.painting(printer), lambda _: None, document.refuse)
     dialog.deleteLater()

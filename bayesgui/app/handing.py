@@ -1,12 +1,14 @@
 """Makes the live page or the PDF report of a document, a little at a time."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from bayesgui.app.report_diagram import report_diagram
 from bayesgui.canvas.outline_for_page import drawing_of, scene_for_page
 from bayesgui.document import Document
+from bayesgui.document.jobs import Steps
 from bayesgui.errors import BayesError
 from bayesgui.handover.live import Live, prepare
 from bayesgui.handover.page import page
@@ -20,7 +22,6 @@ from bayesgui.progress import Progress
 from bayesgui.widgets.paper import as_pdf
 
 Result = TypeVar("Result")
-Steps = Generator[None, None, Result]
 
 _LANE = "report"
 
@@ -78,18 +79,21 @@ class Making:
             raise BayesError(f"There are no beliefs to report. {document.answer.error}")
         pages = yield from self._reader.read()
         self.is_reading = False
-        return Material(
+        material = Material(
             document.named,
             network.title or document.name,
             document.answer.priors,
             document.answer.posteriors,
             document.in_view.step,
             document.view_state.per_cent,
-            report_diagram(document) if ReportPart.DIAGRAM in network.handover.parts else None,
+            None,
             pages,
             document.source.name if document.source else "",
             is_below_live_part,
         )
+        if ReportPart.DIAGRAM not in network.handover.parts:
+            return material
+        return replace(material, diagram=(yield from report_diagram(document)))
 
     def _on_worker(self, work: Callable[[Progress], Result], label: str) -> Steps[Result]:
         results: list[Result] = []

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from bayesgui.app.handing import Making, Steps
+from bayesgui.app.handing import Making
 from bayesgui.document import Document
-from bayesgui.document.jobs import Cancelled
+from bayesgui.document.jobs import SECONDS_AT_A_TIME, Cancelled, Steps
 from bayesgui.document.view_state import Page
 from bayesgui.errors import BayesError
 from bayesgui.formats import disk
@@ -16,9 +16,9 @@ from bayesgui.model.edits import handing
 from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.widgets import dialogs
+from bayesgui.widgets.saving import WRITING
 
 _KINDS = {".html": "Web pages", ".pdf": "PDF files"}
-_SECONDS_AT_A_TIME = 0.015
 
 
 class HandoverFiles(QObject):
@@ -90,7 +90,7 @@ class HandoverFiles(QObject):
 
     def _go_on(self) -> None:
         assert self._steps is not None
-        until = time.monotonic() + _SECONDS_AT_A_TIME
+        until = time.monotonic() + SECONDS_AT_A_TIME
         try:
             next(self._steps)
             # Waiting is left to the timer, and only painting goes on at once.
@@ -121,7 +121,7 @@ class HandoverFiles(QObject):
             self._section.show_outcome(None)
             dialogs.complain(self._panel, error)
 
-        self._document.jobs.submit(f"write {path}", lambda _: disk.write_export(path, data), done, failed)
+        self._document.jobs.submit(f"{WRITING} {path}", lambda _: disk.write_export(path, data), done, failed)
 
     def _fail(self, error: BayesError) -> None:
         self.stop()

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.application import prepare
 from bayesgui.app.exports import VIEWS
-from bayesgui.app.handing import Making, Steps
+from bayesgui.app.handing import Making
 from bayesgui.document import Document, Origin
+from bayesgui.document.jobs import Steps
 from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.panels.handover.reading import settling

@@ -53,6 +53,7 @@ from bayesgui.panels.versions.bar import VersionBar
 from bayesgui.progress import Progress
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import column, holding, take_typed_text
+from bayesgui.widgets.saving import WRITING
 from bayesgui.wording import counted
 
 # The settings file holds these ids, inside Qt's record of the docks.
@@ -313,6 +314,7 @@ class Window(QMainWindow):
         self.uncover()
         self.drafts.discard()
         self.handover_files.stop()
+        self.document.jobs.await_lanes(WRITING, _WAIT_BEFORE_CLOSING)
         self.document.jobs.close()
         if not self.at_start:
             self.settings.update(

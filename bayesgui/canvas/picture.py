@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QMarginsF, QPoint, QPointF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bayesgui.canvas.camera import Camera
@@ -17,48 +17,113 @@ from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.painting.legend import legend_width
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.painting.through_groups import as_shown
+from bayesgui.canvas.routes import PAIRS_PER_FRAME
 from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
 from bayesgui.canvas.unrolling import positions_in, unrolled
 from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.document import Document
+from bayesgui.document.jobs import Steps
+from bayesgui.document.still import Still
+from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import USUAL_FRAME
-from bayesgui.widgets.picture import open_buffer, png
-from bayesgui.widgets.theme import theme
+from bayesgui.widgets.picture import open_buffer
+from bayesgui.widgets.theme import Theme, painting_in, theme
 
 _MARGIN = 36
 # An image has twice the screen's resolution, unless that takes too much memory or is too long for Qt.
 _IMAGE_SCALE = 2.0
 _MOST_PIXELS = 50e6
 _LONGEST_SIDE = 30_000
+_ROWS_PER_STEP = 100
 _POINTS_PER_PIXEL = 0.75
 _LARGEST_PAGE = 14_400  # points, as far as PDF readers go
 
 
 class Picture:
-    """All of a document's drawing at full size, with its highlight and without the aids to editing."""
+    """All of a document's drawing at full size, with its highlight and without the aids to editing.
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    It shows the document as it is now, in the present theme or in `colours`, however late it is painted.
+    """
+
+    def __init__(self, document: Document, colours: Theme | None = None) -> None:
+        self._still = still = Still(document)
+        self._colours = colours or theme()
+        # A scene that follows another leaves a large drawing's arcs to be routed in steps.
+        empty = Scene(Network())
         if document.view_state.is_unrolled:
             excerpt = unrolled(document.network, document.in_view.step, USUAL_FRAME)
-            self._scene = Scene(excerpt, only=positions_in(excerpt))
-            self._shown = Shown(document, excerpt)
+            self._scene = Scene(excerpt, empty, only=positions_in(excerpt))
+            self._shown = Shown(still, excerpt)
         else:
-            self._scene = Scene(document.network)
-            self._shown = Shown(document)
+            self._scene = Scene(document.network, empty)
+            self._shown = Shown(still)
         self._marks = VersionMarks.of(document, self._scene)
-        emphasis = emphasis_of(document, self._shown.in_view)
-        if self._marks:
-            emphasis = self._marks.added_to(emphasis, document)
-            emphasis = replace(emphasis, legend=[*emphasis.legend, *self._marks.legend()])
-        self._emphasis = as_shown(emphasis, self._scene)
-        self._area = self._drawn_area().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect()
-        self.size = self._area.size()
+        with painting_in(self._colours):
+            emphasis = emphasis_of(document, self._shown.in_view)
+            if self._marks:
+                emphasis = self._marks.added_to(emphasis, document)
+                emphasis = replace(emphasis, legend=[*emphasis.legend, *self._marks.legend()])
+            self._emphasis = as_shown(emphasis, self._scene)
 
-    def _drawn_area(self) -> QRectF:
-        """Return the rectangle around the boxes, and around the arcs and links that bow out beyond them."""
+    @property
+    def is_wide(self) -> bool:
+        bounds = self._scene.bounds()
+        return bounds.width() > bounds.height()
+
+    def painting(self, device: QPaintDevice) -> Steps[None]:
+        """Paint the picture as large as the device allows."""
+        area = yield from self._area()
+        size = QSizeF(area.size())
+        fitted = size.scaled(QSizeF(device.width(), device.height()), Qt.AspectRatioMode.KeepAspectRatio)
+        with QPainter(device) as painter:
+            if isinstance(device, QImage):
+                yield from _filling(painter, device, QColor(self._colours.surface))
+            painter.setWindow(QRect(QPoint(), area.size()))
+            painter.setViewport(QRectF(QPointF(), fitted).toAlignedRect())
+            if not isinstance(device, QImage):
+                painter.fillRect(QRectF(QPointF(), size), QColor(self._colours.surface))
+            with painting_in(self._colours):
+                frame = self._frame(area)
+            yield from _in_colours(frame.painting(painter), self._colours)
+
+    def image(self) -> Steps[QImage]:
+        size = (yield from self._area()).size()
+        width, height = size.width(), size.height()
+        scale = min(
+            _IMAGE_SCALE, (_MOST_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(width, height)
+        )
+        image = QImage((size * scale).expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
+        yield from self.painting(image)
+        return image
+
+    def svg(self) -> Steps[bytes]:
+        size = (yield from self._area()).size()
+        generator = QSvgGenerator()
+        buffer = open_buffer()
+        generator.setOutputDevice(buffer)
+        generator.setSize(size)
+        generator.setViewBox(QRect(QPoint(), size))
+        yield from self.painting(generator)
+        return bytes(buffer.data().data())
+
+    def pdf(self) -> Steps[bytes]:
+        size = (yield from self._area()).size()
+        buffer = open_buffer()
+        writer = QPdfWriter(buffer)
+        scale = min(_POINTS_PER_PIXEL, _LARGEST_PAGE / max(size.width(), size.height()))
+        points = QSizeF(size) * scale
+        writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        writer.setPageMargins(QMarginsF())
+        yield from self.painting(writer)
+        return bytes(buffer.data().data())
+
+    def _area(self) -> Steps[QRect]:
+        """Route the arcs, and return the rectangle around the boxes and all that bows out beyond them."""
+        while self._scene.routes.pending.any():
+            self._scene.route(PAIRS_PER_FRAME)
+            yield
         area = self._marks.bounds_with_legend() if self._marks else self._scene.bounds()
         area.setWidth(max(area.width(), legend_width(self._emphasis.legend) - _MARGIN))
         everywhere = area.adjusted(-1e4, -1e4, 1e4, 1e4)
@@ -70,64 +135,42 @@ class Picture:
             if len(points):
                 low, high = points.min(axis=0), points.max(axis=0)
                 area |= QRectF(*low, *(high - low + 1))
-        return area
+        return area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect()
 
-    def paint(self, device: QPaintDevice) -> None:
-        """Paint the picture as large as the device allows."""
-        document = self._document
-        camera = Camera(1.0, -self._area.left(), -self._area.top())
-        styles = arc_styles(self._scene, self._emphasis, self._shown, self._shown.selected, camera.detail)
-        contents = CardContents(document, self._shown, Courses(document))
-        groups = GroupContents(document, contents)
-        frame = Frame(
-            document,
-            self._scene,
+    def _frame(self, area: QRect) -> Frame:
+        still, scene, shown = self._still, self._scene, self._shown
+        camera = Camera(1.0, -area.left(), -area.top())
+        size = QSizeF(area.size())
+        contents = CardContents(still, shown, Courses(still))
+        groups = GroupContents(still, contents)
+        return Frame(
+            still,
+            scene,
             camera,
-            QSizeF(self.size),
+            size,
             self._emphasis,
-            styles,
+            arc_styles(scene, self._emphasis, shown, shown.selected, camera.detail),
             contents,
             Target(),
             groups,
-            group_labels(self._scene, camera, QSizeF(self.size), groups, len(self._scene.frames)),
+            group_labels(scene, camera, size, groups, len(scene.frames)),
             version_marks=self._marks,
         )
-        fitted = QSizeF(self.size).scaled(
-            QSizeF(device.width(), device.height()), Qt.AspectRatioMode.KeepAspectRatio
-        )
-        with QPainter(device) as painter:
-            painter.setWindow(QRect(0, 0, self.size.width(), self.size.height()))
-            painter.setViewport(QRectF(0, 0, fitted.width(), fitted.height()).toAlignedRect())
-            frame.paint(painter)
 
-    def image(self) -> QImage:
-        width, height = self.size.width(), self.size.height()
-        scale = min(
-            _IMAGE_SCALE, (_MOST_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(width, height)
-        )
-        image = QImage((self.size * scale).expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
-        image.fill(theme().surface)
-        self.paint(image)
-        return image
 
-    def png(self) -> bytes:
-        return png(self.image())
+def _filling(painter: QPainter, image: QImage, colour: QColor) -> Steps[None]:
+    """Fill an image in bands, since the first touch of so much memory is slow."""
+    for top in range(0, image.height(), _ROWS_PER_STEP):
+        painter.fillRect(0, top, image.width(), _ROWS_PER_STEP, colour)
+        yield
 
-    def svg(self) -> bytes:
-        generator = QSvgGenerator()
-        buffer = open_buffer()
-        generator.setOutputDevice(buffer)
-        generator.setSize(self.size)
-        generator.setViewBox(QRect(0, 0, self.size.width(), self.size.height()))
-        self.paint(generator)
-        return bytes(buffer.data().data())
 
-    def pdf(self) -> bytes:
-        buffer = open_buffer()
-        writer = QPdfWriter(buffer)
-        scale = min(_POINTS_PER_PIXEL, _LARGEST_PAGE / max(self.size.width(), self.size.height()))
-        points = QSizeF(self.size) * scale
-        writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-        writer.setPageMargins(QMarginsF())
-        self.paint(writer)
-        return bytes(buffer.data().data())
+def _in_colours(steps: Steps[None], colours: Theme) -> Steps[None]:
+    """Take each step in these colours, and leave the windows their own in between."""
+    while True:
+        with painting_in(colours):
+            try:
+                next(steps)
+            except StopIteration:
+                return
+        yield

@@ -1,11 +1,12 @@
 """All background work goes through here.
 
-Workers touch no Qt object: a timer on the GUI thread collects their results.
+Workers touch no Qt object: a timer on the GUI thread collects their results. Painting needs Qt, so it
+is written as `Steps`, which the same timer takes a few at a time.
 """
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -16,7 +17,10 @@ from bayesgui.errors import BayesError
 from bayesgui.progress import Progress
 
 Result = TypeVar("Result")
+# Work for the GUI thread, which yields wherever the window may answer events in between.
+Steps = Generator[None, None, Result]
 
+SECONDS_AT_A_TIME = 0.015
 _SECONDS_FOR_PAINTING = 0.04
 # Workers slow each other down, so an unhurried job gives way to the others for this long.
 _SECONDS_FOR_OTHERS = 0.25
@@ -38,7 +42,8 @@ class Job:
     done: Callable[[Any], object]
     failed: Callable[[BayesError], object]
     is_unhurried: bool = False
-    future: Future[Any] = field(init=False)
+    steps: Steps[Any] | None = None  # These take the place of a worker.
+    future: Future[Any] = field(default_factory=Future)
     started: float = field(default_factory=time.monotonic)
     share: float = 0.0
     cancelled: bool = False
@@ -50,6 +55,16 @@ class Job:
         self.may_begin.wait(timeout=1)
         self.report(0.0)
         return work(self.report)
+
+    def take_steps(self, until: float) -> None:
+        """Do some of the work on the GUI thread, until this time."""
+        try:
+            while self.steps and not self.future.done() and time.monotonic() < until:
+                next(self.steps)
+        except StopIteration as end:
+            self.future.set_result(end.value)
+        except Exception as error:
+            self.future.set_exception(error)
 
     def report(self, share: float) -> None:
         """Record the share of the work that is done. The worker calls this, and is stopped by Cancelled."""
@@ -101,6 +116,27 @@ class Jobs(QObject):
         self.pending.append(job)
         self._timer.start()
 
+    def submit_steps(
+        self,
+        lane: str,
+        steps: Steps[Result],
+        done: Callable[[Result], object],
+        failed: Callable[[BayesError], object],
+        label: str = "",
+    ) -> None:
+        """Do as `submit` does, but take the steps on the GUI thread, between the window's events."""
+        if not self._closed:
+            self.forget(lane)
+            self.pending.append(Job(lane, label, done, failed, steps=steps))
+            self._timer.start()
+
+    def await_lanes(self, prefix: str, seconds: float) -> None:
+        """Go on until no lane whose name begins so has a job left, or for this long at most."""
+        until = time.monotonic() + seconds
+        while any(job.lane.startswith(prefix) for job in self.pending) and time.monotonic() < until:
+            time.sleep(0.001)
+            self._tick()
+
     def await_briefly(self, lane: str, seconds: float) -> None:
         """Deliver a lane's result now if it comes this soon, so that instant work never looks pending."""
         wait([job.future for job in self._in_lane(lane)], seconds)
@@ -138,11 +174,15 @@ class Jobs(QObject):
         job.cancelled = True
         job.may_begin.set()
         job.future.cancel()
+        if job.steps:
+            job.steps.close()
         self.pending.remove(job)
 
     def _tick(self) -> None:
         is_busy = not all(job.is_unhurried for job in self.pending)
+        until = time.monotonic() + SECONDS_AT_A_TIME
         for job in self.pending:
+            job.take_steps(until)
             if time.monotonic() - job.started >= (_SECONDS_FOR_OTHERS if is_busy else _SECONDS_FOR_PAINTING):
                 job.may_begin.set()
         self._collect()
@@ -162,6 +202,16 @@ class Jobs(QObject):
             if job.future.done() and (lane is None or job.lane == lane):
                 return job
         return None
+
+
+def at_once(steps: Steps[Result]) -> Result:
+    """Take all the steps without a pause, and return their result. They must wait for no job."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
 
 
 def _deliver(job: Job) -> None:

@@ -16,6 +16,9 @@ from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import transient_menu
 from bayesgui.widgets.picture import picture_of, png
 
+# The lane of a file that is being exported begins with this.
+WRITING = "write"
+
 
 def save_as(
     parent: QWidget, document: Document, suggestion: Path, kind: str, contents: Callable[[Progress], bytes]
@@ -30,7 +33,7 @@ def write_file(
 ) -> None:
     """Write a file in the background, and then say so, with the remark."""
     document.jobs.submit(
-        f"write {path}",
+        f"{WRITING} {path}",
         lambda progress: disk.write_bytes(path, contents(progress)),
         lambda _: document.tell(f"Exported {path.name}. {remark}".strip()),
         lambda error: dialogs.complain(parent, BayesError(f"Cannot write {path.name}. {error}")),

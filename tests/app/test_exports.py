@@ -11,11 +11,14 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 import bayesgui
+from bayesgui.app.exports import VIEWS, export_view
 from bayesgui.cli import main
+from bayesgui.document.jobs import at_once
 from bayesgui.model.edits import structure
 from bayesgui.panels.selection.remarks import RemarksSection
+from bayesgui.progress import unwatched
 from bayesgui.resources import resource
-from bayesgui.widgets.theme import theme
+from bayesgui.widgets.theme import DARK, painting_in, theme
 from tests.support.networks import ids
 
 COMPUTER = resource("examples", "01-computer-failure.bayesgui")
@@ -99,6 +102,26 @@ def test_an_svg_has_bars_and_highlights_as_text(computer, export):
     root = ElementTree.parse(export("svg")).getroot()
     texts = {"".join(each.itertext()).strip() for each in root.iterfind(".//{*}text")}
     assert {"57.9%", "co-parent", "explains away", "=<script>"} <= texts and root.find(".//{*}image") is None
+
+
+def test_a_picture_shows_the_moment_when_it_was_asked_for(computer):
+    computer.observe("Computer", "fails")
+    computer.select("Malfunction")
+    expected = VIEWS["svg"].contents(computer.document)
+    steps = VIEWS["svg"].steps(computer.document)
+    next(steps)
+    computer.press("Del")
+    computer.command("clear evidence")
+    with painting_in(DARK):
+        assert at_once(steps)(unwatched) == expected
+    assert b"57.9%" in expected and b"57.9%" not in VIEWS["svg"].contents(computer.document)
+
+
+def test_closing_the_window_finishes_a_picture_first(computer, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "late.svg"), ""))
+    export_view(computer.window, computer.document, VIEWS["svg"])
+    computer.window.close()
+    assert "19.0%" in (tmp_path / "late.svg").read_text("utf-8")
 
 
 def test_png_and_clipboard(computer, export):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from bayesgui.canvas.picture import Picture
+from bayesgui.document.jobs import at_once
 from bayesgui.model import Decision, Learned, Network, Node, Nodes, Utility
 from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.selection.evidence import EvidenceSection
@@ -175,7 +176,7 @@ def test_a_card_shows_every_digit_of_a_large_amount(user):
     choice = Node("Build", definition=Decision([2]))
     profit = Node("Profit", ("utility",), (choice.id,), Utility([[-1_265_000_000], [1_154_970_000_000]]))
     user.open(Network(Nodes([choice, profit])))
-    picture = Picture(user.document).svg().decode()
+    picture = at_once(Picture(user.document).svg()).decode()
     assert "−1,265,000,000" in picture and "1,154,970,000,000" in picture and "…" not in picture
 
 

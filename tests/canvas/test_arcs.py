@@ -15,6 +15,7 @@ from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.picture import Picture
 from bayesgui.canvas.scene import Scene
+from bayesgui.document.jobs import at_once
 from bayesgui.errors import BayesError
 from bayesgui.model import Group
 from bayesgui.model.bends import Bend
@@ -144,7 +145,7 @@ def test_bends_are_saved_and_checked(bent, tmp_path):
 
 
 def test_a_picture_takes_in_a_bend(bent):
-    image = Picture(bent.document).image()
+    image = at_once(Picture(bent.document).image())
     # The picture has two pixels to one of the scene, and a margin of 36.
     assert is_inked(image, 2 * (36 + 360), 2 * (36 + 180))
 

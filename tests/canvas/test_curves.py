@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QPointF
 from bayesgui.canvas.camera import Camera
 from bayesgui.canvas.painting.badges import badge_box
 from bayesgui.canvas.picture import Picture
+from bayesgui.document.jobs import at_once
 from bayesgui.inference.quantities.curve import certain
 from bayesgui.widgets.curve_plot import plot_of
 from bayesgui.widgets.theme import theme
@@ -41,7 +42,7 @@ def test_a_click_on_a_curve_observes_a_round_value_and_another_retracts_it(user,
     assert face(user, "Talent").plot.earlier.heights
     assert not any(face(user, "Tries").plot.earlier)
     assert user.window.evidence_strip.probability.text().startswith("Density of the evidence")
-    assert "125.7 ± 9.0 pt" in [text.text for text in svg_texts(Picture(user.document).svg())]
+    assert "125.7 ± 9.0 pt" in [text.text for text in svg_texts(at_once(Picture(user.document).svg()))]
     user.click(on_curve(user, "Score", 190))
     assert findings(user) == []
 

@@ -10,6 +10,7 @@ from bayesgui import Engine
 from bayesgui.analysis.highlights import Mode
 from bayesgui.canvas.picture import Picture
 from bayesgui.canvas.scene import Scene
+from bayesgui.document.jobs import at_once
 from bayesgui.model import Watch
 from bayesgui.model.edits import watching
 from bayesgui.panels.data.structure import StructureSection
@@ -123,7 +124,8 @@ def test_a_closed_card_shows_findings_and_watched_beliefs(user, monkeypatch):
     assert in_line_with(texts, "Flood = s1")[1].endswith(percentages(list(belief.values()))[1])
     painted = [each.text for each in seen.texts]
     assert "2 arcs" in painted and "Bore" not in painted
-    assert {"Site", "Flood = s1", "2 arcs"} < {each.text for each in svg_texts(Picture(user.document).svg())}
+    exported = svg_texts(at_once(Picture(user.document).svg()))
+    assert {"Site", "Flood = s1", "2 arcs"} < {each.text for each in exported}
 
 
 def test_a_closed_card_gives_no_hidden_belief_away(user, monkeypatch):

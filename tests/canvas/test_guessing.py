@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 from bayesgui.canvas.painting.columns import track_box
 from bayesgui.canvas.picture import Picture
 from bayesgui.document.guess import Guess
+from bayesgui.document.jobs import at_once
 from bayesgui.panels.selection.evidence import EvidenceSection
 from tests.support.networks import ids
 from tests.support.painted import CanvasReader, garden, grid_texts, in_line_with, svg_texts
@@ -117,7 +118,7 @@ def test_no_other_view_gives_it_away(user, seen):
     user.observe("Lawn", "wet")
     section = user.section(EvidenceSection)
     assert [row[1] for row in grid_texts(section.view)[1:]] == ["hidden"] * 3
-    assert in_line_with(svg_texts(Picture(user.document).svg()), "stormy") == ["stormy", "?"]
+    assert in_line_with(svg_texts(at_once(Picture(user.document).svg())), "stormy") == ["stormy", "?"]
     user.press("F8")
     line = user.window.outline.topLevelItem(0)
     assert [line.text(1), line.text(3)] == ["clear hidden", "guess ?"]

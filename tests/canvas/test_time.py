@@ -16,6 +16,7 @@ from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.canvas.picture import Picture
 from bayesgui.canvas.scene import Scene
+from bayesgui.document.jobs import at_once
 from bayesgui.formats.native.drawing import read_drawing
 from bayesgui.model import Look, Network, Node, Nodes, Table, Timing
 from bayesgui.model.edits import appearance, arrangement, grouping, structure, time
@@ -168,7 +169,7 @@ def test_the_unrolled_view_shows_paths_through_time_and_changes_nothing(user):
     assert user.document.selection.items == {rain}
     user.press("Ctrl+A", "Del")
     assert user.network is drawn and user.selected == {"Rain", "Umbrella"}
-    assert "Rain (day 5000)" in [each.text for each in svg_texts(Picture(user.document).svg())]
+    assert "Rain (day 5000)" in [each.text for each in svg_texts(at_once(Picture(user.document).svg()))]
     user.click(on_copy(user, "Umbrella", 4999, (80, 43)))
     assert list(user.network.evidence) == [at_step(seen, 4999)]
     user.click(on_copy(user, "Rain", 5001))
@@ -189,7 +190,7 @@ def test_groups_the_focus_view_and_pictures_keep_time(user):
     network = time.set_feeds_only_first(network, outside.id, True, lambda _: np.array([0.5, 0.5]))
     start = network.nodes[first]
     user.open(network.with_nodes(replace(start, definition=Table([[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]]))))
-    texts = [each.text for each in svg_texts(Picture(user.document).svg())]
+    texts = [each.text for each in svg_texts(at_once(Picture(user.document).svg()))]
     assert texts.count("t−1") == 3 and {"step 0 only", "after the last step"} <= set(texts)
     user.select("X1")
     user.press("F")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import bayesgui
 from bayesgui.canvas.picture import Picture
+from bayesgui.document.jobs import at_once
 from bayesgui.document.view_state import Page
 from bayesgui.model import Look, Node, Table, Watch
 from bayesgui.model.edits import numbers, structure, watching
@@ -104,7 +105,7 @@ def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user,
     legend = {"Theirs: anna.bayesgui", "≠ differs"}
     assert marks <= painted() and not legend & painted()
     assert all(entry in user.text_in(user.window.findChild(VersionBar)) for entry in legend)
-    assert marks | legend <= {each.text for each in svg_texts(Picture(user.document).svg())}
+    assert marks | legend <= {each.text for each in svg_texts(at_once(Picture(user.document).svg()))}
     ghosts = user.canvas.version_marks.ghosts
     assert user.canvas.scene.keys_in(ghosts.bounds()) == []
     assert user.canvas.visible_area().contains(ghosts.bounds())
@@ -121,7 +122,7 @@ def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user,
 def test_a_sign_stays_on_its_arc_in_an_enlarged_picture(user, compare):
     yours = site()
     compare(yours, structure.add_arc(yours, ids(yours, "Steel", "Rock")))
-    image = Picture(user.document).image()
+    image = at_once(Picture(user.document).image())
     pixels = np.array(image.constBits()).view(np.uint32).reshape(image.height(), -1)
     rows, _ = np.nonzero(pixels[: image.height() // 2] == QColor(theme().danger).rgb())
     middle = 2 * (36 + user.box("Steel").height() / 2)  # The picture has a margin, and twice the scale.

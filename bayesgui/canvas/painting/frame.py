@@ -35,6 +35,7 @@ from bayesgui.canvas.targets import HANDLE_RADIUS, Target, handle_centres, handl
 from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.canvas.versions.painting import paint_ghosts, paint_halos, paint_signs
 from bayesgui.document import Document, learning_jobs
+from bayesgui.document.jobs import Steps, at_once
 from bayesgui.document.selection import Item
 from bayesgui.model import Id
 from bayesgui.widgets.theme import theme
@@ -44,6 +45,8 @@ _GRID = 24.0
 # Badges and tags stick out of a box by up to this much, so a box just out of view is painted too.
 _OVERHANG = 40
 _GLOW_WIDTH = 11.0
+# In a large image, one long arc takes milliseconds.
+_ARCS_PER_STEP = 4
 
 
 @dataclass
@@ -77,6 +80,10 @@ class Frame:
 
     def paint(self, painter: QPainter) -> None:
         """Paint the frame, and leave the painter in scene coordinates."""
+        at_once(self.painting(painter))
+
+    def painting(self, painter: QPainter) -> Steps[None]:
+        """Paint the frame a little at a time. For export, the ground must have been painted already."""
         self._paint_background(painter)
         painter.setTransform(self.camera.transform)
         scale = self.camera.scale
@@ -95,7 +102,7 @@ class Frame:
                 paint_note(painter, self.scene.rect(key), notes[key].text, key in selected)
         if self.version_marks:
             paint_halos(painter, self.version_marks, self.camera, area)
-        self._paint_arcs(painter, area)
+        yield from self._paint_arcs(painter, area)
         if self.version_marks and self.version_marks.ghosts:
             paint_ghosts(painter, self.version_marks.ghosts, self.camera, area)
         links = self.emphasis.links
@@ -105,7 +112,7 @@ class Frame:
             self._paint_group_blocks(painter, area)
             self.overview.paint(painter, self.scene, self.camera, area)
         else:
-            self._paint_cards(painter, [key for key in keys if key not in notes])
+            yield from self._paint_cards(painter, [key for key in keys if key not in notes])
             self._paint_tags(painter, keys)
             paint_link_names(painter, links, shapes, scale)
         self._paint_group_labels(painter)
@@ -158,7 +165,8 @@ class Frame:
 
     def _paint_background(self, painter: QPainter) -> None:
         """Paint what lies behind the scene, and turn on antialiasing, which would blur the grid."""
-        painter.fillRect(QRectF(QPointF(), self.size), self._ground)
+        if self._is_on_screen:
+            painter.fillRect(QRectF(QPointF(), self.size), self._ground)
         if self._is_on_screen and self.camera.detail is Detail.FULL:
             self._paint_grid(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -183,7 +191,7 @@ class Frame:
         hint = "Then drag from the + on its rim to draw an arc. Or drop a network or a spreadsheet here."
         write(painter, line.translated(0, 34), hint, theme().muted, 14, CENTRE)
 
-    def _paint_arcs(self, painter: QPainter, area: QRectF) -> None:
+    def _paint_arcs(self, painter: QPainter, area: QRectF) -> Steps[None]:
         shapes = self.scene.curves
         near = self.scene.arcs_near(area)
         places_of = self.scene.arc_places
@@ -191,15 +199,17 @@ class Frame:
             paint_arcs(
                 painter, shapes[glowing], Stroke(theme().glow, _GLOW_WIDTH), self.camera.scale, heads=False
             )
+        # On the screen a batch stays whole, since its size decides whether hairlines will do.
+        most = max(len(near), 1) if self._is_on_screen else _ARCS_PER_STEP
         for stroke, heads, places in self.styles.batches:
             shown = np.intersect1d(places, near, assume_unique=True)
-            if len(shown):
-                paint_arcs(
-                    painter, shapes[shown], stroke, self.camera.scale, heads, hurried=self._is_on_screen
-                )
+            for first in range(0, len(shown), most):
+                some = shapes[shown[first : first + most]]
+                paint_arcs(painter, some, stroke, self.camera.scale, heads, hurried=self._is_on_screen)
+                yield
         paint_captions(painter, self.scene, self.styles, set(near.tolist()), area, self._is_on_screen)
 
-    def _paint_cards(self, painter: QPainter, keys: list[Id]) -> None:
+    def _paint_cards(self, painter: QPainter, keys: list[Id]) -> Steps[None]:
         transform = self.camera.transform
         ground = self._ground
         painter.save()
@@ -221,6 +231,7 @@ class Frame:
                 paint_directly(painter, card, (x, y), self.camera)
             if faded:
                 painter.setOpacity(1.0)
+            yield
         painter.restore()
 
     def _paint_group_blocks(self, painter: QPainter, area: QRectF) -> None:

@@ -113,12 +113,9 @@ def _things_to_check(groups: list[_Spellings]) -> Iterator[str]:
     rows = [sum(spellings.values()) for spellings in groups]
     if 1 in rows and np.median(rows) >= _COMMON_ROWS:
         yield f"{quoted(min(groups[rows.index(1)]))} comes only once, and may be a slip"
-    for group in groups:
-        # Nobody needs to be told that 1 and 1.0 are the same.
-        spellings = sorted({re.sub(r"[.,]0+$", "", text) for text in group})
-        if len(spellings) > 1:
-            yield f"Spellings such as {quoted(spellings[0])} and {quoted(spellings[1])} are one state"
-            return
+    # Nobody needs to be told that 1 and 1.0 are the same.
+    if any(len({re.sub(r"[.,]0+$", "", text) for text in group}) > 1 for group in groups):
+        yield "Has values that are spelled in several ways, such as in capitals, and read as one"
 
 
 def _node(name: str, states: tuple[str, ...]) -> Node:

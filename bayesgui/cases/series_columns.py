@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
 from bayesgui.cases.ambiguity import SHOWN_LINES, Ambiguity, Reply
-from bayesgui.cases.column import Column
+from bayesgui.cases.column import Column, are_whole, without_nan
 from bayesgui.cases.options import Options
 from bayesgui.cases.phrases import quoted
 from bayesgui.cases.records import Records
@@ -26,6 +27,10 @@ TIME_NAME = re.compile(
 _SUBJECT_NAME = re.compile("subject|subj|series|sequence|patient|participant|person|individual|unit|run")
 # Looking for dates among words is slow, so only this many values of a column are tried at first.
 _TRIED_VALUES = 20
+# The subject and the time are usually among this many columns on the left.
+_KEY_COLUMNS = 4
+# This share of a panel's rows may have been entered twice. Chance would repeat a fifth of them, or more.
+_MOST_REPEATS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +94,27 @@ class SeriesColumns:
         """Return the column by which the rows of a model without time could be read as series, if any."""
         parts = date_parts(self._free)
         for column in [joined_date(tuple(parts))] if parts else self._free:
-            if self._is_named_as_time(column) and len(column.values) > 2 and self._times(column):
-                others = [other for other in self._free if other is not column and _is_named_subject(other)]
-                if len(column.values) == len(self._records) or self._separating(others, column):
-                    return column
+            if len(column.values) <= 2 or not (self._is_named_as_time(column) or self.has_dates(column)):
+                continue
+            is_one_series = len(column.values) == len(self._records)
+            if self._times(column) and (is_one_series or self._separating(self._recurring(), column)):
+                return column
+        # Whatever they are called, a sheet's first columns may list subjects and number their steps.
+        for subject, column in combinations(self._free[:_KEY_COLUMNS], 2):
+            is_panel = len(column.values) > 2 and self._is_panel(subject, column)
+            if is_panel and self._times(column) and self._separating([subject], column):
+                return column
         return None
+
+    def _recurring(self) -> list[Column]:
+        """Return the columns that could name subjects with several rows each: no measurements, no blanks."""
+        return [
+            column
+            for column in self._free
+            if 1 < len(column.values) <= len(self._records) / 2
+            and (_is_named_subject(column) or not column.unknowns)
+            and are_whole(without_nan(column.numbers))
+        ]
 
     def has_dates(self, column: Column) -> bool:
         """Return whether most of a column's values are dates or times of day."""
@@ -212,18 +233,24 @@ class SeriesColumns:
         raise Doubt(self._subject_question(candidates))
 
     def _separating(self, columns: Sequence[Column], time: Column) -> list[Column]:
-        """Return the columns that tell apart all the rows with the same time."""
+        """Return the columns that tell apart the rows with the same time.
+
+        A full panel may have a few rows twice. Those are refused later, with their lines.
+        """
 
         def separates(column: Column) -> bool:
             pairs = column.codes.astype(np.int64) * len(time.values) + time.codes
-            return len(np.unique(pairs)) == len(pairs)
+            repeats = len(pairs) - len(np.unique(pairs))
+            return not repeats or (repeats <= _MOST_REPEATS * len(pairs) and self._is_panel(column, time))
 
         return list(filter(separates, columns))
 
     def _is_panel(self, column: Column, time: Column) -> bool:
         """Return whether each of its values comes at most times, as subjects do and chance would not."""
-        is_full = 2 * len(self._records) > len(column.values) * len(time.values)
-        return is_full and not self._is_named_as_time(column) and not column.unknowns
+        if self._is_named_as_time(column) or column.unknowns:
+            return False
+        subjects = int(subject_numbers(column).max()) + 1
+        return 2 * len(self._records) > subjects * len(time.values)
 
     def _subject_question(self, columns: Sequence[Column]) -> Ambiguity:
         replies = [

@@ -13,7 +13,7 @@ from bayesgui.cases.column import Column
 from bayesgui.cases.options import Options
 from bayesgui.cases.phrases import quoted
 from bayesgui.cases.records import Records
-from bayesgui.cases.times import DAY, MONTH, UNITS, Times, times_in
+from bayesgui.cases.times import DAY, MONTH, UNITS, Times, step_named, times_in
 from bayesgui.cases.values import name_key, number_by_either_mark, spelling_key
 from bayesgui.errors import BayesError
 from bayesgui.model import Floats
@@ -159,10 +159,13 @@ class _Timetable:
             remarks.append(f"The times in {self._column.name} are read in steps of {length}.")
         if missing := int(strides.sum()) - len(strides):
             remarks.append(f"Steps without a row are taken as blank: {whole(missing)} in all.")
-        unit = length.removeprefix("1 ")
+        unit = length.removeprefix("1 ") if length.removeprefix("1 ") in UNITS else ""
         if length == "1":
-            unit = name_key(self._column.name)
-        return self._counted_up(strides, unit if unit in UNITS else "", remarks)
+            unit = step_named(self._column.name)
+            if self._positions.min() == 1:
+                first = f"{unit or 'step'} 0"
+                remarks.append(f"The model counts from 0, so a 1 in {self._column.name} is its {first}.")
+        return self._counted_up(strides, unit, remarks)
 
     def _counted_up(self, strides: Floats, unit: str, remarks: list[str]) -> Steps:
         """Return the steps, given how far each row lies past the one before it, or past step −1."""
@@ -220,7 +223,7 @@ class _Timetable:
         name = name_key(step_name)
         if self._times.are_dates:
             return UNITS.get(name)
-        return 1.0 if name in UNITS and name_key(self._column.name) in (name, f"{name}s") else None
+        return 1.0 if name in UNITS and step_named(self._column.name) == name else None
 
     def _common_divisor(self) -> float:
         """Return the longest span of which every gap is a multiple, to a thousandth."""

@@ -30,6 +30,7 @@ UNITS = {
     "second": 1.0,
 }
 
+_STEP_NAME = re.compile(f"({'|'.join(UNITS)}|visit|cycle|wave|round|period)s?(?:no|nr|number|index)?")
 _EPOCH = datetime(1970, 1, 1)
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -75,6 +76,12 @@ def times_in(column: Column, decimal: str, order: DateOrder) -> Times:
     if (decimal, order) not in known:
         known[decimal, order] = _parse(column, decimal, order)
     return known[decimal, order]
+
+
+def step_named(column_name: str) -> str:
+    """Return what a column of this name counts, such as "week" for "Week no.", or else ""."""
+    found = _STEP_NAME.fullmatch(name_key(column_name))
+    return found[1] if found else ""
 
 
 def date_parts(columns: Sequence[Column]) -> list[Column]:

@@ -1,5 +1,7 @@
 """Columns that say nothing of the cases: empty ones, stray notes, and those that identify the rows."""
 
+import re
+
 import numpy as np
 
 from bayesgui.cases.column import MOST_NUMERIC_STATES, Column, are_whole, without_nan
@@ -11,6 +13,7 @@ from bayesgui.model.provenance import ColumnReading
 _SHARE_OF_DIFFERENT_IDS = 0.9
 # Up to this many different words may be states, however few the rows.
 _MOST_RARE_STATES = 20
+_NOTES = re.compile("(note|comment|remark)s?")
 
 
 def reason_to_pass_over(records: Records, column: Column, reading: ColumnReading) -> str:
@@ -20,7 +23,7 @@ def reason_to_pass_over(records: Records, column: Column, reading: ColumnReading
     if not filled_rows:
         return "Set aside as empty"
     lacks_heading = records.header_line is not None and column.name.startswith("Column ")
-    if lacks_heading and 2 * filled_rows < len(records):
+    if (lacks_heading or _NOTES.fullmatch(name_key(column.name))) and 2 * filled_rows < len(records):
         return "Set aside as stray notes"
     if not _identifies(column, len(column.values) - len(blanks), filled_rows):
         return ""
@@ -59,4 +62,7 @@ def _identifies(column: Column, value_count: int, filled_rows: int) -> bool:
         if value_count != filled_rows or value_count <= MOST_NUMERIC_STATES:
             return False
         return bool(numbers.min() <= 1 and (np.diff(column.row_numbers) == 1).all())
-    return value_count > max(filled_rows / 2, _MOST_RARE_STATES) and not column.is_continuous
+    # Free text has a few stock phrases, which may fill most of its rows.
+    is_free_text = np.count_nonzero(column.counts == 1) > max(value_count / 2, _MOST_RARE_STATES)
+    is_varied = value_count > max(filled_rows / 2, _MOST_RARE_STATES)
+    return (is_free_text or is_varied) and not column.is_continuous

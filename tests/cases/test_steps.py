@@ -157,3 +157,53 @@ def test_the_command_line_names_the_option_and_the_network_keeps_the_answer(read
     assert steps(again) == [0, 1, 0]
     with pytest.raises(AmbiguousCases, match="time='x'"):
         bayesgui.learn(path, MODEL)
+
+
+def panel(subject="Machine", time="Date", times=None, names=("P-1", "P-2", "P-3")):
+    times = times or [f"2024-01-{day:02}" for day in (22, 1, 8, 15)]
+    rows = [(name, at) for at in times for name in names][:-1]
+    return {subject: "|".join(name for name, _ in rows), time: "|".join(at for _, at in rows)}
+
+
+@pytest.mark.parametrize(
+    ("columns", "time"),
+    [
+        (panel(), "Date"),
+        (panel("Pump", "Inspected", names=("7", "12", "40")), "Inspected"),
+        (panel("Ward", "Week no.", ["3", "1", "2", "5"]), "Week no."),
+        (panel("Calf", "Weighing", ["1", "2", "3", "4"]), "Weighing"),
+        (panel("Farm", "Crop", ["oats", "rye", "wheat", "maize"]), ""),
+        ({"Sex": "f f m m f f m m", "Year": "2001 2001 2002 2002 2003 2003 2001 2002"}, ""),
+    ],
+)
+def test_series_are_offered_by_the_shape_of_the_rows_and_not_the_name_of_the_subject(read, columns, time):
+    assert read(columns, bayesgui.Network()).likely_time == time
+
+
+def test_a_row_entered_twice_does_not_hide_the_series_and_is_named(read):
+    columns = panel("Ward", "Week", [str(week) for week in range(20)])
+    columns = {name: f"{cells}|{cells.split('|')[0]}" for name, cells in columns.items()}
+    assert read(columns, bayesgui.Network()).likely_time == "Week"
+    with pytest.raises(BayesError, match="lines 2 and 61 have the same Week, “0”, and the same subject"):
+        read(columns, bayesgui.Network(), time="Week").cases()
+
+
+def test_subjects_in_mixed_case_need_no_question_and_the_column_names_the_step(read):
+    columns = {"Ward": "Ash ASH ash Elm elm ELM", "Week no.": "1 2 3 3 2 1"}
+    matching = read(columns, bayesgui.Network(), time="Week no.")
+    assert steps(matching) == [0, 1, 2, 2, 1, 0]
+    assert matching.layout.steps.unit == "week"
+    assert "The model counts from 0, so a 1 in Week no. is its week 0." in matching.remarks
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_node"),
+    [
+        ("Seen", ["ok"] * 70 + [f"see ticket {number}" for number in range(30)], False),
+        ("Comments", ["audit", "late"] * 5 + ["_"] * 90, False),
+        ("County", [f"county {letter}{letter}" for letter in "abcdefghijklmnopqrstuvwxy"] * 4, True),
+    ],
+)
+def test_free_text_makes_no_node(read, name, cells, is_node):
+    matching = read({name: "|".join(cells)}, bayesgui.Network())
+    assert (matching.uses[0].node is not None) == is_node

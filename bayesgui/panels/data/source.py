@@ -79,8 +79,10 @@ def _summary(matching: Matching) -> str:
     rows = counted(len(matching.records), "row")
     if ColumnRole.NODE in roles:
         text = f"{name}: {rows}, with columns for {counted(roles.count(ColumnRole.NODE), 'node')}."
+    elif ColumnRole.NEW in roles:
+        text = f"{name}: {rows}, with columns for {counted(roles.count(ColumnRole.NEW), 'new node')}."
     else:
-        text = f"{name}: {rows}, but no column is a node yet: learn the structure first."
+        text = f"{name}: {rows}, but no column stands for a node."
     if series := matching.series_in_words():
         text += f" They are {series}."
     if ColumnRole.WEIGHT in roles:

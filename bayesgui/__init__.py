@@ -38,9 +38,10 @@ if TYPE_CHECKING:
     from bayesgui.analysis.versions.report import compare
     from bayesgui.app.hand_over import hand_over
     from bayesgui.cases.ambiguity import AmbiguousCases
+    from bayesgui.cases.case_file import read_cases
     from bayesgui.formats import load, save
     from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence, SamplingFailed
-    from bayesgui.learning.calls import bootstrap, evaluate, learn, predict, read_cases, sample
+    from bayesgui.learning.calls import bootstrap, evaluate, learn, predict, sample
     from bayesgui.model import Network
     from bayesgui.model.edits.graphs import as_graph, with_numbers
     from bayesgui.model.edits.time import with_steps
@@ -56,11 +57,13 @@ else:
                 import bayesgui.app.hand_over as home
             case "AmbiguousCases":
                 import bayesgui.cases.ambiguity as home
+            case "read_cases":
+                import bayesgui.cases.case_file as home
             case "load" | "save":
                 import bayesgui.formats as home
             case "Beliefs" | "Engine" | "ImpossibleEvidence" | "SamplingFailed":
                 import bayesgui.inference as home
-            case "bootstrap" | "evaluate" | "learn" | "predict" | "read_cases" | "sample":
+            case "bootstrap" | "evaluate" | "learn" | "predict" | "sample":
                 import bayesgui.learning.calls as home
             case "Network":
                 import bayesgui.model as home

@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesgui.cases.ambiguity import AmbiguousCases
+from bayesgui.cases.case_file import CaseFile, read_cases
 from bayesgui.cases.column import Column
 from bayesgui.cases.options import Options
 from bayesgui.cli.findings import splits_at_equals
 from bayesgui.cli.terminal import Parser, progress_bar
 from bayesgui.errors import BayesError
-from bayesgui.learning import calls
 from bayesgui.model import Network
 from bayesgui.model.provenance import RowKind
 
@@ -76,7 +76,7 @@ def add_data_arguments(parser: Parser) -> None:
 
 
 @contextmanager
-def cases_from(arguments: argparse.Namespace, network: Network | None) -> Iterator[calls.CaseFile]:
+def cases_from(arguments: argparse.Namespace, network: Network | None) -> Iterator[CaseFile]:
     """Read the cases that the arguments name.
 
     If a question about them is raised, here or within the block, it names the flags that answer it.
@@ -84,7 +84,7 @@ def cases_from(arguments: argparse.Namespace, network: Network | None) -> Iterat
     try:
         with progress_bar("Reading") as progress:
             given = {name: getattr(arguments, name) for name in _PASSED_ON}
-            data = calls.read_cases(arguments.data, network=network, progress=progress, **given)
+            data = read_cases(arguments.data, network=network, progress=progress, **given)
         columns = data.records.columns
         decimal = _decimal_marks(arguments.decimal, columns)
         values = _meanings(arguments.map, columns)

@@ -3,19 +3,14 @@
 docs/scripts.md describes each.
 """
 
-import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from bayesgui.cases.ambiguity import AmbiguousCases, as_arguments
-from bayesgui.cases.matching import Matching, match
-from bayesgui.cases.options import Options
-from bayesgui.cases.records import Records, read_records
+from bayesgui.cases.case_file import CaseFile, Source, as_case_file, matched, warn_of
 from bayesgui.cases.writing import Rows
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
@@ -29,94 +24,13 @@ from bayesgui.learning.structure.knowledge import Knowledge
 from bayesgui.learning.structure.methods import Method, Recipe
 from bayesgui.learning.tables import Basis, Prior
 from bayesgui.learning.validation import Verdict
-from bayesgui.model import Arc, Network, Node, Nodes
+from bayesgui.model import Arc, Network, Nodes
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.model.edits.write_back import write_back
 from bayesgui.progress import Progress, unwatched
 from bayesgui.wording import listed
 
 Choice = TypeVar("Choice", bound=Enum)
-
-
-@dataclass(frozen=True, repr=False)
-class CaseFile:
-    """A file of cases that has been read, with the options for matching its columns to nodes."""
-
-    records: Records
-    options: Options
-
-    def __len__(self) -> int:
-        return len(self.records)
-
-    @property
-    def columns(self) -> list[str]:
-        return [column.name for column in self.records.columns]
-
-
-Source = CaseFile | str | os.PathLike[str]
-
-
-def read_cases(
-    path: str | os.PathLike[str],
-    *,
-    sheet: str | None = None,
-    header: int | None = None,
-    encoding: str | None = None,
-    keep_rows: Iterable[str] = (),
-    skip_rows: Iterable[str] = (),
-    fill_down: bool | None = None,
-    cross_table: bool | None = None,
-    decimal: str | Mapping[str, str] | None = None,
-    weight: str | None = None,
-    blank: Iterable[str] = (),
-    values: Mapping[str, Mapping[Any, Any]] | None = None,
-    add_states: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-    time: str | None = None,
-    subject: str | None = None,
-    step: str | float | None = None,
-    start: str | None = None,
-    dates: str | None = None,
-    network: Network | None = None,
-    progress: Progress = unwatched,
-) -> CaseFile:
-    """Read a file of cases, and raise AmbiguousCases if its header or rows are in doubt.
-
-    Doubts about its columns are raised later, when the cases are used.
-    """
-    meanings = {
-        name: {str(cell): "" if meaning is None else str(meaning) for cell, meaning in cells.items()}
-        for name, cells in (values or {}).items()
-    }
-    options = Options(
-        sheet=sheet,
-        header=header,
-        encoding=encoding,
-        keep_rows=_texts(keep_rows),
-        skip_rows=_texts(skip_rows),
-        fill_down=fill_down,
-        cross_table=cross_table,
-        decimal=decimal,
-        weight=weight,
-        blank=_texts(blank),
-        values=meanings,
-        add_states=_texts(add_states),
-        ignore=_texts(ignore),
-        time=time,
-        subject=subject,
-        step=None if step is None else str(step),
-        start=start,
-        dates=dates,
-    )
-    if network is None:
-        network = Network()
-    path = Path(path)
-    records = read_records(
-        path, options.file_reading(network.provenance.reading_of(path)), network.nodes, progress
-    )
-    if records.ambiguities:
-        raise AmbiguousCases(path.name, records.ambiguities, as_arguments)
-    return CaseFile(records, options)
 
 
 def learn(
@@ -139,15 +53,15 @@ def learn(
             f"With a network only the tables are learned, so “{next(iter(structure))}” has no use."
         )
     dirichlet = Prior(_chosen(Basis, prior, "prior"), prior_weight)
-    data = _read(data, network)
+    data = as_case_file(data, network)
     named: dict[str, Any] = {
         name: column for name, column in (("time", time), ("subject", subject)) if column is not None
     }
-    matching = _matched(replace(data, options=replace(data.options, **named)), network)
+    matching = matched(replace(data, options=replace(data.options, **named)), network)
     if problem := matching.problem():
         raise problem
     if matching.likely_time:
-        _warn(
+        warn_of(
             [
                 "The rows are taken as separate cases. If they follow each other in time, name "
                 f"{matching.likely_time} with --time (in Python, the argument time)."
@@ -166,7 +80,7 @@ def learn(
         recipe = None
         fit = fit_matching(matched_network, matching, dirichlet, progress)
         learned = write_back(matched_network, fit.nodes.values())
-    _warn(fit.remarks)
+    warn_of(fit.remarks)
     return with_source(learned, matching.records, dirichlet, recipe)
 
 
@@ -190,7 +104,7 @@ def bootstrap(
     The network's arcs come first, the least sure first, and then the likely ones that it lacks.
     """
     check_resamples(resamples)
-    matching = _matched(data, network)
+    matching = matched(data, network)
     if problem := matching.problem():
         raise problem
     network = matching.applied_to(network)
@@ -211,10 +125,10 @@ def predict(network: Network, data: Source, target: str, *, progress: Progress =
     """Return the file's rows, each with the target's posterior and likeliest state, or its mean and sd."""
     data = _separate_cases(data, network)
     network = network.flattened
-    matching = _matched(data, network, network.nodes.named(target))
+    matching = matched(data, network, network.nodes.named(target))
     nodes = matching.applied_to(network).nodes
     rows, remarks = prediction.predicted_rows(nodes, matching, nodes.named(target), progress)
-    _warn(remarks)
+    warn_of(remarks)
     return rows
 
 
@@ -251,7 +165,7 @@ def evaluate(
         network = network.flattened
     elif network.nodes.has_time:
         raise BayesError("A time model cannot be cross-validated. Test it as it is, without folds.")
-    matching = _matched(data, network)
+    matching = matched(data, network)
     network = matching.applied_to(network)
     cases = matching.cases()
     node = network.nodes.named(target)
@@ -260,44 +174,14 @@ def evaluate(
     return validation.judge_in_folds(partial(relearned, network), cases, node, folds, folds, progress)
 
 
-def _read(data: Source, network: Network | None) -> CaseFile:
-    return data if isinstance(data, CaseFile) else read_cases(data, network=network)
-
-
 def _separate_cases(data: Source, network: Network) -> CaseFile:
     """Read cases to test or predict. For a time model a row must be a whole series, with columns like X_1."""
-    data = _read(data, network)
+    data = as_case_file(data, network)
     if network.nodes.has_time:
         copies = network.flat.nodes.by_name
         if not any(name in copies and name not in network.nodes.by_name for name in data.columns):
             raise BayesError(prediction.NOT_FOR_SERIES)
     return data
-
-
-def _matched(data: Source, network: Network | None, predicted: Node | None = None) -> Matching:
-    """Match the file's columns to the network's nodes. Raise AmbiguousCases while a question is open."""
-    network = network or Network()
-    data = _read(data, network)
-    matching = match(data.records, network.nodes, network.provenance.columns, data.options)
-    checked = matching.for_predicting(predicted) if predicted else matching
-    problem = checked.problem()
-    if isinstance(problem, AmbiguousCases):
-        raise problem.spelled(as_arguments)
-    if data.records.encoded_word and data.records.reading.encoding is None:
-        _warn(
-            [
-                f"{data.records.path.name} is not Unicode, and is read as windows-1252. If "
-                f"“{data.records.encoded_word}” is misspelled, name the right one "
-                "with --encoding (in Python, the argument encoding)."
-            ]
-        )
-    _warn(matching.remarks)
-    return matching
-
-
-def _texts(given: Iterable[str]) -> tuple[str, ...]:
-    """Return the texts as a tuple. A single text counts as one item, and not as its letters."""
-    return (given,) if isinstance(given, str) else tuple(map(str, given))
 
 
 def _recipe(
@@ -332,8 +216,3 @@ def _chosen(kind: type[Choice], name: str, what: str) -> Choice:
         raise BayesError(
             f"There is no {what} “{name}”. There are {listed(member.value for member in kind)}."
         ) from None
-
-
-def _warn(remarks: Iterable[str]) -> None:
-    for remark in remarks:
-        warnings.warn(remark, stacklevel=4)

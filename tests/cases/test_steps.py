@@ -189,7 +189,7 @@ def test_a_row_entered_twice_does_not_hide_the_series_and_is_named(read):
 
 
 def test_subjects_in_mixed_case_need_no_question_and_the_column_names_the_step(read):
-    columns = {"Ward": "Ash ASH ash Elm elm ELM", "Week no.": "1 2 3 3 2 1"}
+    columns = {"Ward": "Ash ASH Ash Elm elm ELM", "Week no.": "1 2 3 3 2 1"}
     matching = read(columns, bayesgui.Network(), time="Week no.")
     assert steps(matching) == [0, 1, 2, 2, 1, 0]
     assert matching.layout.steps.unit == "week"

@@ -1,24 +1,28 @@
-"""The engine, which answers each query by the fastest method that fits."""
+"""The engine, which answers each query by the fastest method that fits.
+
+A time model with quantities or utilities is passed through step by step, as far as that is exact. In any
+other diagram the decisions are solved, on grids if it has quantities, and then become chance nodes.
+Chance nodes are answered by the methods for quantities if there are any, else exactly, and else by sampling.
+"""
 
 import math
 import threading
 import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 
-import numpy as np
-
-from bayesgui.inference.beliefs import Approximation, Beliefs, Quantities
+from bayesgui.inference.approximate import hybrid_beliefs, sampled_beliefs
+from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import ImpossibleEvidence, impossibility
 from bayesgui.inference.contraction.contractor import Contractor
-from bayesgui.inference.decisions.hybrid import best_strategy, views_of
+from bayesgui.inference.decisions.as_chance import as_chance_nodes
+from bayesgui.inference.decisions.hybrid import best_strategy
 from bayesgui.inference.decisions.solver import Solver
 from bayesgui.inference.decisions.strategy import LOCALLY_BEST, Policy, Strategy
 from bayesgui.inference.named import NamedFinding, evidence_from
-from bayesgui.inference.quantities.methods import Answered, Hybrid
+from bayesgui.inference.quantities.methods import Hybrid
 from bayesgui.inference.quantities.solution import Impossible
-from bayesgui.inference.sampling.answer import SampledAnswer, best_answer, is_proved_impossible
+from bayesgui.inference.sampling.answer import best_answer, is_proved_impossible
 from bayesgui.inference.sampling.pruned import Pruned
 from bayesgui.inference.structure import Structure
 from bayesgui.inference.time.filtering import as_known
@@ -26,16 +30,13 @@ from bayesgui.inference.time.quantities.passing import Passes
 from bayesgui.inference.time.stepper import Stepper
 from bayesgui.inference.variables import Variables
 from bayesgui.inference.whole_network import WholeNetwork
-from bayesgui.model import Evidence, FindingKind, Floats, Id, Network, Node, Table
-from bayesgui.model.blanks import as_even_root
+from bayesgui.model import Evidence, FindingKind, Floats, Id, Network
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.progress import Progress, unwatched
 
 # A script's approximate answer is refined until its error is this small, or for this many rounds.
 _SCRIPT_ERROR = 0.015
 _SCRIPT_ROUNDS = 8
-# A smaller margin would not show in a percentage.
-_UNSEEN_MARGIN = 2e-4
 
 
 class Engine:
@@ -122,18 +123,17 @@ class Engine:
         In an influence diagram, the open decisions are taken to be made as well as the findings allow.
         """
         if self._passes and (found := self._passes.through(evidence, progress)):
-            return self._passes.beliefs(
-                found, partial(self._unrolled_beliefs, evidence, found.strategy), progress
-            )
+            policies = found.strategy.policies if found.strategy else {}
+            return self._passes.beliefs(found, partial(self._beliefs_under, policies, evidence), progress)
         if not self.nodes.is_diagram:
             return self._chance_beliefs(evidence, progress)
         if self._hybrid:
             strategy = self._hybrid_strategy(evidence, progress)
-            beliefs = self._following(strategy.policies)._chance_beliefs(evidence, progress)
+            beliefs = self._beliefs_under(strategy.policies, evidence, progress)
             return beliefs.under(self.nodes, strategy)
         solver = Solver(self.nodes, self.variables, evidence)
         policies = solver.policies(progress)
-        beliefs = self._following(policies)._chance_beliefs(evidence, progress)
+        beliefs = self._beliefs_under(policies, evidence, progress)
         return beliefs.under(self.nodes, solver.strategy(policies, progress))
 
     def filtered(self, evidence: Evidence, progress: Progress = unwatched) -> Beliefs:
@@ -152,15 +152,13 @@ class Engine:
 
     def strategy(self, evidence: Evidence, progress: Progress = unwatched) -> Strategy:
         """Return the best strategy. This is quicker than `infer`, which also finds the beliefs."""
-        if strategy := self._stepped_strategy(evidence, progress):
+        if strategy := self._stepped_or_hybrid_strategy(evidence, progress):
             return strategy
-        if self._hybrid:
-            return self._hybrid_strategy(evidence, progress)
         solver = Solver(self.nodes, self.variables, evidence)
         policies = solver.policies(progress)
         if not any(policy.chances.any() for policy in policies.values()):
             # This raises ImpossibleEvidence if the findings clash.
-            self._following(policies)._chance_beliefs(evidence, progress)
+            self._beliefs_under(policies, evidence, progress)
         return solver.strategy(policies, progress)
 
     def decided(self, evidence: Evidence, progress: Progress) -> "Engine":
@@ -170,25 +168,20 @@ class Engine:
         """
         if not self.nodes.is_diagram:
             return self
-        if strategy := self._stepped_strategy(evidence, progress):
+        if strategy := self._stepped_or_hybrid_strategy(evidence, progress):
             return self._following(strategy.policies)
-        if self._hybrid:
-            return self._following(self._hybrid_strategy(evidence, progress).policies)
         return self._following(Solver(self.nodes, self.variables, evidence).policies(progress))
 
     def impossibility(self, evidence: Evidence, progress: Progress) -> ImpossibleEvidence:
         """Return the error to raise for impossible evidence, which names the findings that clash."""
         return impossibility(self.nodes, evidence, lambda part: self.is_impossible(part, progress))
 
-    def _stepped_strategy(self, evidence: Evidence, progress: Progress) -> Strategy | None:
-        """Return the best strategy of a time model, if passing through its steps finds it."""
+    def _stepped_or_hybrid_strategy(self, evidence: Evidence, progress: Progress) -> Strategy | None:
+        """Return the best strategy, or None if the diagram is left to the `Solver` for tables."""
         found = self._passes.through(evidence, progress) if self._passes else None
-        return found.strategy if found else None
-
-    def _unrolled_beliefs(self, evidence: Evidence, strategy: Strategy | None, progress: Progress) -> Beliefs:
-        """Return the beliefs by the general methods, with any decisions made as the strategy says."""
-        engine = self._following(strategy.policies) if strategy else self
-        return engine._chance_beliefs(evidence, progress)
+        if found and found.strategy:
+            return found.strategy
+        return self._hybrid_strategy(evidence, progress) if self._hybrid else None
 
     def _hybrid_strategy(self, evidence: Evidence, progress: Progress) -> Strategy:
         """Return the best strategy of a diagram with quantities. The pages ask again for the last one."""
@@ -203,32 +196,26 @@ class Engine:
         return strategy
 
     def _following(self, policies: Mapping[Id, Policy]) -> "Engine":
-        """Return an engine in which the decisions are chance nodes that follow these policies.
-
-        Utilities, and decisions that have no policy, lose their parents.
-        """
-        replacements: list[Node] = []
-        for key in (*self.nodes.decisions, *self.nodes.utilities):
-            node = self.nodes[key]
-            if key in policies:
-                policy = policies[key]
-                views = views_of(self.nodes, policy.cuts)
-                parents = tuple(views[seen].id if seen in views else seen for seen in policy.given)
-                replacements += views.values()
-                replacements.append(replace(node, parents=parents, definition=Table(policy.choices)))
-            else:
-                replacements.append(as_even_root(node))
-        chance_nodes = self.nodes.updated(*replacements)
+        """Return an engine in which the decisions are chance nodes that follow these policies."""
+        chance_nodes = as_chance_nodes(self.nodes, policies)
         engine = self._last_following
         if engine is None or list(engine.nodes.values()) != list(chance_nodes.values()):
             self._last_following = engine = Engine(Network(chance_nodes), engine)
         return engine
 
+    def _beliefs_under(
+        self, policies: Mapping[Id, Policy], evidence: Evidence, progress: Progress
+    ) -> Beliefs:
+        """Return the beliefs in the flat nodes, with any decisions made as these policies say."""
+        engine = self._following(policies) if self.nodes.is_diagram else self
+        return engine._chance_beliefs(evidence, progress)
+
     def _chance_beliefs(self, evidence: Evidence, progress: Progress) -> Beliefs:
         """Return the beliefs in a network that has only chance nodes."""
         if self._hybrid:
             try:
-                return self._beliefs_of_hybrid(self._hybrid.first_answer(evidence, progress), evidence)
+                answered = self._hybrid.first_answer(evidence, progress)
+                return hybrid_beliefs(self.nodes, self._whole.spans, answered, evidence)
             except Impossible:
                 raise self.impossibility(evidence, progress) from None
         exact = self._exactly(evidence, progress)
@@ -237,15 +224,14 @@ class Engine:
             answer = best_answer(pruned, progress)
             if answer is None:
                 raise self.impossibility(evidence, progress)
-            return self._beliefs_of_sampled(answer)
+            return sampled_beliefs(self.nodes, self._whole.spans, answer)
         values, log_evidence = exact
         if log_evidence == -math.inf:
             raise self.impossibility(evidence, progress)
         if all(finding.kind is FindingKind.INTERVENTION for finding in evidence.values()):
             log_evidence = 0.0  # Nothing is observed, so any other value is rounding.
-        return Beliefs(
-            self.nodes, self.stepper.layout if self.stepper else self._whole.spans, values, log_evidence
-        )
+        spans = self.stepper.layout if self.stepper else self._whole.spans
+        return Beliefs(self.nodes, spans, values, log_evidence)
 
     def _exactly(self, evidence: Evidence, progress: Progress) -> tuple[Floats, float] | None:
         """Return all the posteriors end to end and ln P(evidence), or None past the memory budget."""
@@ -279,37 +265,3 @@ class Engine:
             return log_evidence == -math.inf
         pruned = Pruned(self.variables, self.variables.numbered(evidence), progress)
         return is_proved_impossible(pruned, progress)
-
-    def _beliefs_of_hybrid(self, answered: Answered, evidence: Evidence) -> Beliefs:
-        """Wrap an answer with quantities as Beliefs, with margins unless it is good enough without."""
-        solution = answered.solution
-        margins = np.concatenate(solution.margins)
-        approximation = None
-        if solution.shortfall > 1:
-            approximation = Approximation(
-                np.where(margins > _UNSEEN_MARGIN, margins, 0.0),
-                solution.log_margin,
-                1,
-                lambda progress: self._beliefs_of_hybrid(answered.improved(progress), evidence),
-                has_better=bool(answered.remaining),
-            )
-        hybrid = Quantities(solution.curves, solution.method, margins, evidence)
-        values = np.concatenate(solution.beliefs)
-        return Beliefs(
-            self.nodes, self._whole.spans, values, solution.log_evidence, approximation, hybrid=hybrid
-        )
-
-    def _beliefs_of_sampled(self, answer: SampledAnswer) -> Beliefs:
-        """Wrap an answer from past the memory budget as Beliefs, with margins unless it is all exact."""
-        values, margins, log_evidence, log_margin = answer.figures()
-        if answer.estimate is None:
-            return Beliefs(self.nodes, self._whole.spans, values, log_evidence)
-        # The partial results of noisy-MAX nodes come after the nodes, and their margins are not reported.
-        node_state_count = sum(self.variables.sizes[: len(self.nodes)])
-        approximation = Approximation(
-            margins[:node_state_count],
-            log_margin,
-            answer.estimate.rounds,
-            lambda progress: self._beliefs_of_sampled(answer.refined(progress)),
-        )
-        return Beliefs(self.nodes, self._whole.spans, values, log_evidence, approximation)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
-from bayesgui.inference.decisions.hybrid import views_of
+from bayesgui.inference.decisions.as_chance import views_of
 from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.model import Evidence, Floats, Id, Node, Nodes
 from bayesgui.progress import Progress
@@ -77,9 +77,8 @@ class _Gathered:
         found = {}
         seen = dict(self._seen)
         for key, policy in policies.items():
-            own = views_of(self._nodes, policy.cuts)
+            own, given = views_of(self._nodes, policy)
             views += own.values()
-            given = tuple(own[other].id if other in own else other for other in policy.given)
             self._sizes.update(zip((*given, key), policy.choices.shape, strict=True))
             seen[key] = tuple(dict.fromkeys((*seen[key], *given)))
             found[key] = given, policy

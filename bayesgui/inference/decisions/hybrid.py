@@ -4,7 +4,7 @@ A decision sees a quantity's value, and not just its intervals. A utility's form
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -12,7 +12,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.formulas.tree import Input, is_random
+from bayesgui.formulas.tree import is_random
 from bayesgui.inference.contraction.pieces import TooLarge
 from bayesgui.inference.decisions.by_trial import as_quantity, can_be_tried, no_mean, strategy_by_trial
 from bayesgui.inference.decisions.expectation import PolicyTooLarge
@@ -33,11 +33,9 @@ from bayesgui.model import (
     Id,
     Node,
     Nodes,
-    StateFormula,
     Utility,
 )
 from bayesgui.model.criteria import criteria_of, with_criteria_spelled_out
-from bayesgui.model.definitions.changes import Domain
 from bayesgui.model.evidence import after_cuts, intervened
 from bayesgui.model.limits import MAX_CELL_VALUE
 from bayesgui.model.node import new_id
@@ -277,25 +275,3 @@ def _strategy_on_grids(nodes: Nodes, evidence: Evidence, progress: Progress) -> 
                     return HybridDiagram(nodes, evidence, progress, cells=2 * cells).strategy()
             return strategy
     return HybridDiagram(nodes, evidence, progress, cells=CELLS // 4).strategy()
-
-
-def views_of(nodes: Nodes, cuts: Mapping[Id, Cuts]) -> dict[Id, Node]:
-    """Return, for each quantity that a policy cuts, a new hidden node that says which interval it is in."""
-    views = {}
-    for key, own in cuts.items():
-        quantity = nodes[key]
-        hidden = new_id()
-        formula = StateFormula(
-            (quantity.domain, Domain(len(own.spans), own.spans, own.held_below)), (Input(0),)
-        )
-        views[key] = Node(
-            f"{quantity.name} (as seen {hidden})",
-            tuple(map(str, range(len(own.spans)))),
-            (key,),
-            formula,
-            quantity.label,
-            spans=own.spans,
-            id=hidden,
-            held_below=own.held_below,
-        )
-    return views

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bayesgui.errors import BayesError
+from bayesgui.inference.decisions.as_chance import views_of
 from bayesgui.inference.decisions.expectation import Expectations
-from bayesgui.inference.decisions.hybrid import HybridDiagram, views_of
+from bayesgui.inference.decisions.hybrid import HybridDiagram
 from bayesgui.inference.decisions.strategy import Cuts, Policies, Strategy
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.quantities.solution import Impossible, OutOfReach
@@ -74,13 +75,12 @@ def _on_grids(nodes: Nodes, evidence: Evidence, policies: Policies, progress: Pr
     views = {}
     on_views = {}
     for key, policy in policies.items():
-        own = views_of(nodes, policy.cuts)
+        own, given = views_of(nodes, policy)
         for quantity, view in own.items():
             cuts = policy.cuts[quantity]
             members = np.eye(len(cuts.spans))[cuts.bands.state_of(frozen.grids[quantity].middles)]
             hidden.append(replace(view, definition=Table(members)))
             views[view.id] = quantity, cuts
-        given = tuple(own[seen].id if seen in own else seen for seen in policy.given)
         on_views[key] = replace(policy, given=given, cuts={})
     plain = frozen.nodes.updated(*hidden)
     return PlainDiagram(plain, Expectations(plain, Variables(plain), frozen.evidence), on_views, views)

@@ -15,7 +15,6 @@ from bayesgui.formats.intervals import with_long_formulas_split
 from bayesgui.formats.placing import shrunk
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.simplifying import constant_value, with_formulas_tabulated
-from bayesgui.formats.table_text import bracketed, digits
 from bayesgui.formulas.tree import Number, call
 from bayesgui.graph.geometry import Point
 from bayesgui.model import (
@@ -271,14 +270,3 @@ class Export:
             self.remarks.add("Deterministic nodes become tables of 0 and 1", node.name)
         exact = abs(table.rows.sum(axis=1, keepdims=True) - 1) < 1e-12
         return np.where(exact, table.rows, rescaled(table.rows))
-
-    def nested(self, node: Node, comma: str) -> str:
-        """Return a node's table as text, with a row on each line and a level of brackets for each parent."""
-        parts = [comma.join(digits(row)) for row in self.rows(node)]
-        # A constant is no dimension of a table.
-        shape = zip(node.parents, node.table.shape, strict=False)
-        sizes = [size for key, size in shape if key not in self.constants]
-        # A utility's row is one number, which needs brackets only if no parent gives it any.
-        if node.kind is not Kind.UTILITY or not sizes:
-            parts = [f"({part})" for part in parts]
-        return bracketed(parts, sizes, comma.rstrip())

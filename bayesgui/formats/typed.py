@@ -72,9 +72,9 @@ def parse_real(text: str, endless: bool = False, notation: Notation | None = Non
     return number
 
 
-def parse_reals(text: str, endless: bool = False, notation: Notation | None = None) -> tuple[float, ...]:
+def parse_reals(text: str, endless: bool = False) -> tuple[float, ...]:
     """Parse a list whose numbers are parted by semicolons, spaces, or commas that cannot be within one."""
-    notation = notation or local_notation()
+    notation = local_notation()
     # Where spaces group the thousands, they do so in a list too, if something else parts its numbers.
     spaces_group = notation.group.isspace() and re.search(r";|,\s", text)
     words: list[str] = []

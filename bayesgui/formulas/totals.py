@@ -15,10 +15,6 @@ def no_value(term: object) -> float:
     return math.nan
 
 
-def is_total(expression: Expression) -> bool:
-    return isinstance(expression, Call) and expression.name in TOTALS
-
-
 def totals_in(expression: Expression) -> list[Call]:
     """Return the totals within an expression, in the order in which they are written."""
     return [part for part in parts(expression) if isinstance(part, Call) and part.name in TOTALS]

@@ -46,7 +46,6 @@ class RouteSearch:
     def __init__(self, transition: Transitions, gates: Gates, source: Id, target: Id, gauge: Gauge) -> None:
         self._transition = transition
         self._gates = gates
-        self._source = source
         self._target = target
         self._gauge = gauge
         self._passable = gates.between(source, target) - {source}

@@ -38,14 +38,13 @@ def define(
     names: Mapping[str, Sketch] | None = None,
     unit: str = "",
     kept_within: Span = EVERYTHING,
-    uses_table: bool = True,
 ) -> None:
     """Give a node a formula for each combination of the selectors' states, the last changing fastest.
 
     Call it after `family`, and after `fill` if the file has a table too. That table is kept and used, unless
-    `uses_table` is False or the node is a quantity. `names` says which node each name stands for, by default
-    the parents by their own names. One that is used and is no parent becomes one. If a formula has a fault,
-    this raises BayesError and changes nothing.
+    the node is a quantity. `names` says which node each name stands for, by default the parents by their own
+    names. One that is used and is no parent becomes one. If a formula has a fault, this raises BayesError and
+    changes nothing.
     """
     if names is None:
         names = {parent.name: parent for parent in sketch.parents}
@@ -69,7 +68,7 @@ def define(
         formula = StateFormula(domains, expressions, choosing)
     formula.check_limits()
     if isinstance(formula, StateFormula):
-        formula = _beside_table(into, sketch, formula, parents, uses_table)
+        formula = _beside_table(into, sketch, formula, parents)
     sketch.parents = parents
     sketch.formula = formula
 
@@ -100,9 +99,9 @@ def _variable(name: str, sketch: Sketch) -> Variable:
 
 
 def _beside_table(
-    into: Assembly, sketch: Sketch, formula: StateFormula, parents: Sequence[Sketch], uses_table: bool
+    into: Assembly, sketch: Sketch, formula: StateFormula, parents: Sequence[Sketch]
 ) -> StateFormula:
-    """Return the formula with the file's table, if that is whole and is to be used. Say if they disagree."""
+    """Return the formula with the file's table, if that is whole. Say if they disagree."""
     if sketch.table is None or len(sketch.table.review_rows):
         if formula.has_table and sketch.table is None:
             into.room_for(sketch)
@@ -110,10 +109,8 @@ def _beside_table(
     given = sketch.table.probabilities
     added = len(formula.shape) - given.ndim
     stored = np.broadcast_to(given.reshape(*given.shape[:-1], *[1] * added, -1), formula.shape)
-    if _difference(with_constants(formula, parents), stored) > _AGREEMENT:
-        used = "table" if uses_table else "formula"
-        into.remarks.add(f"The file's table and its formula disagree, and the {used} is used", sketch.name)
-    return replace(formula, stored=Table(stored.copy())) if uses_table else formula
+    remark_on_difference(into, sketch, with_constants(formula, parents), stored, uses_table=True)
+    return replace(formula, stored=Table(stored.copy()))
 
 
 def _difference(formula: StateFormula, stored: np.ndarray) -> float:

@@ -37,31 +37,22 @@ def compiled(nodes: Nodes, variables: Variables, evidence: Evidence) -> Program:
     return _Compiler(nodes, variables, evidence).program()
 
 
-def compiled_for_any(nodes: Nodes, variables: Variables, found: Set[Id], keeps_arcs: bool) -> Program:
+def compiled_for_any(nodes: Nodes, variables: Variables, found: Set[Id]) -> Program:
     """Return the program without findings, in a form to which findings on the `found` nodes can be added.
 
-    Every quantity but an untouched constant has a variable of its own. If it `keeps_arcs`, or the parent is
-    among those found, a formula uses that variable and never what lies behind it.
+    Every quantity but an untouched constant has a variable of its own. A formula uses that variable, and
+    never what lies behind it.
     """
     apart = {key for key in nodes.quantities if key in found or not nodes[key].is_constant}
-    return _Compiler(nodes, variables, {}, apart, apart if keeps_arcs else found).program()
+    return _Compiler(nodes, variables, {}, apart).program()
 
 
 class _Compiler:
     def __init__(
-        self,
-        nodes: Nodes,
-        variables: Variables,
-        evidence: Evidence,
-        apart: Set[Id] = frozenset(),
-        opaque: Set[Id] = frozenset(),
+        self, nodes: Nodes, variables: Variables, evidence: Evidence, apart: Set[Id] = frozenset()
     ) -> None:
-        """The quantities that are kept `apart` get new variables.
-
-        Factoring does not see into `opaque` ones.
-        """
+        """The quantities that are kept `apart` get new variables, and factoring does not see into them."""
         self._apart = apart
-        self._opaque = opaque
         self._nodes = nodes
         self._variables = variables
         self._evidence = evidence
@@ -133,13 +124,11 @@ class _Compiler:
     def _unknown_value(self, node: Node) -> Input | Number:
         expression = self._expression(node)
         if node.id in self._apart:
-            variable = self._splitter.own(expression)
-        elif isinstance(expression, Number):
+            return Input(self._splitter.own(expression))
+        if isinstance(expression, Number):
             return expression
-        else:
-            variable = self._splitter.continuous(expression)
-        if node.id not in self._opaque:
-            self._lowering.factoring.remember(variable, expression)
+        variable = self._splitter.continuous(expression)
+        self._lowering.factoring.remember(variable, expression)
         return Input(variable)
 
     def _keep_within(self, value: Input | Number, between: Range) -> None:

@@ -68,16 +68,15 @@ class Discretised:
 
 
 def discretised(
-    nodes: Nodes, evidences: Sequence[Evidence], progress: Progress, cells: int = 40, keeps_arcs: bool = True
+    nodes: Nodes, evidences: Sequence[Evidence], progress: Progress, cells: int = 40
 ) -> Discretised:
     """Return the nodes on grids that suit the prior and each of these sets of findings.
 
-    Decisions count as made at random. Unless it `keeps_arcs`, a formula may be rewritten in terms of its
-    parents' parents, which is more precise where terms cancel. Raises OutOfReach if the tables are too large.
+    Decisions count as made at random. Raises OutOfReach if the tables are too large.
     """
     variables = Variables(nodes)
     found = {key for evidence in evidences for key in evidence}
-    program = compiled_for_any(nodes, variables, found, keeps_arcs)
+    program = compiled_for_any(nodes, variables, found)
     suited = [Rounds(replace(program, ranges={})).settled(cells, progress).grids]
     for evidence in evidences:
         if evidence or program.ranges:

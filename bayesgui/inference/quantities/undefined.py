@@ -61,7 +61,6 @@ def check_defined(nodes: Nodes, variables: Variables, evidence: Evidence) -> Non
 
 class _Sample:
     def __init__(self, nodes: Nodes, variables: Variables) -> None:
-        self._nodes = nodes
         self._variables = variables
         self._rng = np.random.default_rng(0)
         self._states: dict[int, NDArray[np.intp]] = {}

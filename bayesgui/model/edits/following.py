@@ -15,17 +15,12 @@ def following(node: Node, change: Change) -> Node:
     return replace(node, definition=definition)
 
 
-def with_states_changed(
-    network: Network, node: Node, change: StatesChange, has_followed: bool = False
-) -> Network:
-    """Put in a node that has new states or spans, and have the definitions and the watch list follow.
-
-    With `has_followed`, the node's own definition fits its new states already.
-    """
+def with_states_changed(network: Network, node: Node, change: StatesChange) -> Network:
+    """Put in a node that has new states or spans, and have the definitions and the watch list follow."""
     network = watching.after_states_changed(network, network.nodes[node.id], node, change)
     nodes = network.nodes
     later = nodes.stages(node.id)[1:]
-    changed = {node.id: node if has_followed else following(node, change)}
+    changed = {node.id: following(node, change)}
     changed |= {stage.id: following(stage_like(node, stage), change) for stage in later}
     for reader, axis in nodes.readers(node.id):
         changed[reader.id] = following(changed.get(reader.id, reader), ParentChanged(axis, change))

@@ -12,7 +12,7 @@ from bayesgui.inference.decisions.expectation import rounded
 from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.quantities.course import Course, SteppedCurves, course_of
 from bayesgui.inference.quantities.curve import Curve, of_states
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.inference.quantities.solution import Method
 from bayesgui.inference.quantities.summary import Summary, summary_of, summary_of_states
 from bayesgui.model import Evidence, Floats, Id, Kind, Node, Nodes

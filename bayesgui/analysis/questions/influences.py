@@ -23,7 +23,7 @@ from bayesgui.formulas.tree import is_random
 from bayesgui.inference import Beliefs
 from bayesgui.inference.decisions.order import acting_dag
 from bayesgui.inference.quantities.curve import Curve
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.model import Evidence, Finding, FindingKind, Formula, Id, Kind, Network, Node, Nodes, Quantity
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.evidence import known_states

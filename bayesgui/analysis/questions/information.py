@@ -11,7 +11,7 @@ from bayesgui.inference.decisions.hybrid import HybridDiagram
 from bayesgui.inference.decisions.order import acting_dag, open_decisions
 from bayesgui.inference.decisions.solver import Solver
 from bayesgui.inference.decisions.strategy import TOLERANCE
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.inference.quantities.solution import Impossible, OutOfReach
 from bayesgui.inference.time.quantities.deciding import FirstDecisions
 from bayesgui.inference.time.quantities.passing import most_unrolled_steps

@@ -11,7 +11,8 @@ import numpy as np
 from bayesgui.analysis.questions.at_step import check_fits_grids
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference import Beliefs, Engine
-from bayesgui.inference.quantities.frozen import Estimate, Frozen, twins_about
+from bayesgui.inference.quantities.extrapolation import Estimate
+from bayesgui.inference.quantities.frozen import Frozen, twins_about
 from bayesgui.model import Evidence, Floats, Id, Network, Node, Nodes, Table
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.timeline import drawn_id

@@ -16,7 +16,7 @@ from bayesgui.inference import Engine
 from bayesgui.inference.decisions.outcomes import Indices, outcomes_of
 from bayesgui.inference.decisions.plain_diagram import plain_diagram
 from bayesgui.inference.decisions.strategy import Strategy
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.model import Evidence, Id
 from bayesgui.model.utility_words import total_unit, worth_name
 from bayesgui.progress import Progress

@@ -15,7 +15,7 @@ from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs
 from bayesgui.inference.quantities.curve import Curve
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.model import Evidence, Finding, Id
 from bayesgui.model.compile.unrolled import Unrolled
 

@@ -14,7 +14,8 @@ from bayesgui.formulas.tree import Number
 from bayesgui.inference.decisions.order import open_decisions
 from bayesgui.inference.decisions.relevance import utilities_below
 from bayesgui.inference.decisions.strategy import Policy, Strategy
-from bayesgui.inference.quantities.frozen import Estimate, bearing_on
+from bayesgui.inference.quantities.extrapolation import Estimate
+from bayesgui.inference.quantities.frozen import bearing_on
 from bayesgui.inference.quantities.methods import Hybrid
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Finding, FindingKind, Floats, Formula, Id, Node, Nodes, Quantity

@@ -22,7 +22,8 @@ from bayesgui.inference.decisions.solver import Solver
 from bayesgui.inference.decisions.strategy import Cuts, Strategy
 from bayesgui.inference.decisions.tails import check_tails, without_far_tails
 from bayesgui.inference.decisions.thresholds import on_intervals, thresholds
-from bayesgui.inference.quantities.frozen import CELLS, Estimate, Freezer, Frozen, bearing_on
+from bayesgui.inference.quantities.extrapolation import Estimate
+from bayesgui.inference.quantities.frozen import CELLS, Freezer, Frozen, bearing_on
 from bayesgui.inference.quantities.solution import Impossible, OutOfReach
 from bayesgui.inference.quantities.undefined import Undefined
 from bayesgui.inference.variables import Variables

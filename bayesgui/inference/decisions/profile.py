@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesgui.inference.decisions.merging import ROUNDING
 from bayesgui.inference.quantities.curve import Curve
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.model import Floats
 from bayesgui.wording import figure
 

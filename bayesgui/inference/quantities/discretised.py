@@ -1,4 +1,7 @@
-"""A network with quantities as a plain one, on grids that stay put, for the analyses that need tables."""
+"""A network with quantities as a plain one, on grids that stay put, for the analyses that need tables.
+
+These grids suit several sets of findings at once. Those of `frozen` fit just one, and are more precise.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -18,7 +21,6 @@ from bayesgui.inference.quantities.tables import StepTable
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Finding, FindingKind, Floats, Id, Node, Nodes, Table
 from bayesgui.model.evidence import intervened
-from bayesgui.model.node import new_id
 from bayesgui.model.numeric import Spans
 from bayesgui.model.ranges import Range
 from bayesgui.progress import Progress
@@ -188,10 +190,7 @@ def _merged(grids: list[Floats], values: Floats, cells: int) -> Floats:
 def _as_nodes(
     nodes: Nodes, program: Program, grids: dict[int, Grid], tables: dict[int, Floats]
 ) -> Discretised:
-    ids = {variable: new_id() for variable in range(len(program.families))}
-    ids |= {variable: key for variable, key in enumerate(nodes) if not nodes[key].is_quantity}
-    ids |= {variable: key for key, variable in program.variables_of.items()}
-    intervals = {key: ids[variable] for variable, key in enumerate(nodes) if nodes[key].is_quantity}
+    ids, intervals = program.node_ids(nodes)
     plain: dict[Id, Node] = {}
     for key, node in nodes.items():
         if node.is_quantity:
@@ -200,8 +199,7 @@ def _as_nodes(
             parents = tuple(intervals.get(parent, parent) for parent in node.parents)
             plain[key] = replace(node, parents=parents, definition=node.table)
     owners = {hidden: key for key, hidden in intervals.items()}
-    by_node = {key: of_atoms(np.array([value])) for key, value in program.known.items()}
-    by_node |= {key: grids[variable] for key, variable in program.variables_of.items()}
+    by_node = program.grids_by_node(grids)
     for key, grid in by_node.items():
         states, spans = _cells(grid)
         plain[key] = replace(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,31 @@ _MOST_IN_RARE_TAIL = 0.5
 # Two solutions may agree by chance, so the error is never put below this share of the last step.
 _LEAST_SHARE_OF_STEP = 0.2
 _BODY = np.array([0.05, 0.16, 0.5, 0.84, 0.95])
+
+
+class Estimate(NamedTuple):
+    """A number, and about how far it may be off."""
+
+    value: float
+    error: float
+
+    @classmethod
+    def between(cls, fine: float, coarse: float) -> "Estimate":
+        """Extrapolate. Halving the cells quarters the error, so a third of the gap is still to come."""
+        step = (fine - coarse) / 3
+        return cls(fine + step, abs(step))
+
+    def rounded(self) -> float:
+        """Return the value without the digits that its error leaves open."""
+        value, error = self
+        if not error > 1e-13 * abs(value):
+            return value
+        if abs(value) <= error:
+            return 0.0
+        places = -math.ceil(math.log10(error))
+        if 10.0**-places > 0.002 * abs(value):
+            places += 1
+        return round(value, places)
 
 
 def extrapolated(nodes: Nodes, rounds: Rounds, fine: Round, coarse: Round) -> Solution:

@@ -4,12 +4,10 @@ The second has every other edge of the first, so a question that is put to both 
 `discretised` serves where the findings have to vary, and is less precise.
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from bayesgui.formulas.evaluation import evaluate
 from bayesgui.formulas.tree import Expression, Input, is_random
 from bayesgui.inference.quantities.compiler import compiled
 from bayesgui.inference.quantities.extrapolation import extrapolated
-from bayesgui.inference.quantities.grid import Grid, of_atoms
+from bayesgui.inference.quantities.grid import Grid
 from bayesgui.inference.quantities.program import Program, Step
 from bayesgui.inference.quantities.rounds import Round, Rounds
 from bayesgui.inference.quantities.solution import Impossible, OutOfReach, Solution
@@ -36,31 +34,6 @@ _PATIENT = 1.0
 # Smaller entries count as 0. Their products would underflow, and force the contraction into logarithms.
 _NEGLIGIBLE = 1e-70
 _RARE = 2e-3
-
-
-class Estimate(NamedTuple):
-    """A number, and about how far it may be off."""
-
-    value: float
-    error: float
-
-    @classmethod
-    def between(cls, fine: float, coarse: float) -> "Estimate":
-        """Extrapolate. Halving the cells quarters the error, so a third of the gap is still to come."""
-        step = (fine - coarse) / 3
-        return cls(fine + step, abs(step))
-
-    def rounded(self) -> float:
-        """Return the value without the digits that its error leaves open."""
-        value, error = self
-        if not error > 1e-13 * abs(value):
-            return value
-        if abs(value) <= error:
-            return 0.0
-        places = -math.ceil(math.log10(error))
-        if 10.0**-places > 0.002 * abs(value):
-            places += 1
-        return round(value, places)
 
 
 @dataclass(frozen=True)
@@ -212,16 +185,12 @@ class _Builder:
         self._program = program
         self._grids = grids
         self._evidence = {key: finding for key, finding in evidence.items() if not nodes[key].is_quantity}
-        self._ids = {variable: new_id() for variable in range(len(program.families))}
-        self._ids |= {variable: key for variable, key in enumerate(nodes) if not nodes[key].is_quantity}
-        self._ids |= {variable: key for key, variable in reversed(list(program.variables_of.items()))}
-        self._intervals = {key: self._ids[v] for v, key in enumerate(nodes) if nodes[key].is_quantity}
+        self._ids, self._intervals = program.node_ids(nodes)
         self._plain: dict[Id, Node] = {}
 
     def frozen(self) -> Frozen:
         program = self._program
-        grids = {key: of_atoms(np.array([value])) for key, value in program.known.items()}
-        grids |= {key: self._grids[variable] for key, variable in program.variables_of.items()}
+        grids = program.grids_by_node(self._grids)
         for key, node in self._nodes.items():
             if node.is_quantity:
                 self._add_quantity(node, len(grids[key]))

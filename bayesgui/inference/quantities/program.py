@@ -8,11 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from bayesgui.formulas.bands import Bands
 from bayesgui.formulas.tree import Expression
 from bayesgui.inference.contraction.factors import Factor
+from bayesgui.inference.quantities.grid import Grid, of_atoms
 from bayesgui.inference.triangulation import Scope
-from bayesgui.model import Id
+from bayesgui.model import Id, Nodes
+from bayesgui.model.node import new_id
 from bayesgui.model.numeric import Span
 
 
@@ -80,3 +84,19 @@ class Program:
             found |= new
             waiting += new
         return found
+
+    def node_ids(self, nodes: Nodes) -> tuple[dict[int, Id], dict[Id, Id]]:
+        """Return an id for each variable as a plain node, and the id of each quantity's own intervals.
+
+        Every node keeps its id, and the other variables get new ones.
+        """
+        ids = {variable: new_id() for variable in range(len(self.families))}
+        ids |= {variable: key for variable, key in enumerate(nodes) if not nodes[key].is_quantity}
+        # Where quantities share a variable, it takes the id of the first.
+        ids |= {variable: key for key, variable in reversed(list(self.variables_of.items()))}
+        return ids, {key: ids[variable] for variable, key in enumerate(nodes) if nodes[key].is_quantity}
+
+    def grids_by_node(self, grids: Mapping[int, Grid]) -> dict[Id, Grid]:
+        """Return each quantity's grid, given each variable's. That of a known one has just its value."""
+        known = {key: of_atoms(np.array([value])) for key, value in self.known.items()}
+        return known | {key: grids[variable] for key, variable in self.variables_of.items()}

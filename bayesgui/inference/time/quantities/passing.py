@@ -10,7 +10,7 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.decisions.strategy import Strategy
-from bayesgui.inference.quantities.frozen import Estimate
+from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.inference.quantities.solution import Impossible
 from bayesgui.inference.time.quantities.answer import StepAnswer
 from bayesgui.inference.time.quantities.deciding import MOST_SITUATIONS, FirstDecisions, following

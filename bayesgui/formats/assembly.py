@@ -194,10 +194,7 @@ class Assembly:
         A row with NaN or -1 in it becomes a placeholder. For a utility, only NaN does.
         """
         shape = self.room_for(sketch)
-        if numbers.size != math.prod(shape):
-            raise BayesError(
-                f"“{sketch.name}” needs {math.prod(shape):,} numbers here, not {numbers.size:,}."
-            )
+        sketch.check_count(numbers.size, math.prod(shape))
         values = ordered(numbers, shape, order).copy()
         if sketch.kind is Kind.UTILITY:
             sketch.table = Utility(np.nan_to_num(values), np.isnan(values[..., 0]))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.formats.carrying.digests import name_as_read
+from bayesgui.formats.carrying.digests import states_as_read
 from bayesgui.formats.carrying.spots import centres_in_file
 from bayesgui.formats.features import HOLDS, SELDOM_KEPT, Feature
 from bayesgui.formats.identifiers import identifiers
@@ -28,7 +28,7 @@ from bayesgui.model import (
     NoisyMax,
     Utility,
 )
-from bayesgui.model.carried import Owner, Piece, StateOf
+from bayesgui.model.carried import Owner, Piece
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes, fully_placed
 from bayesgui.model.evidence import is_observed
@@ -199,7 +199,7 @@ class Export:
 
     def states_as_read(self, node: Node) -> list[str]:
         """Return the names that a node's present states were read with. A new state has its own."""
-        return [name_as_read(self.network, StateOf(drawn_id(node.id), state)) for state in node.states]
+        return states_as_read(self.network, node)
 
     @cached_property
     def centres_in_file(self) -> dict[Id, Point]:

@@ -5,7 +5,6 @@ from itertools import chain
 
 import numpy as np
 
-from bayesgui.errors import BayesError
 from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.file_numbers import Order, ordered, point, reals, sums_to_one
 from bayesgui.formats.sketch import Sketch
@@ -33,8 +32,7 @@ def apply_properties(sketch: Sketch, properties: dict[str, str], into: Assembly)
 
 def counted_reals(words: list[str], count: int, sketch: Sketch) -> list[float]:
     """Parse numbers for a node's table. Raise BayesError unless there are exactly `count`."""
-    if len(words) != count:
-        raise BayesError(f"“{sketch.name}” needs {count:,} numbers here, not {len(words):,}.")
+    sketch.check_count(len(words), count)
     return list(reals(words))
 
 

@@ -15,8 +15,7 @@ from bayesgui.graph.geometry import Point, Size
 from bayesgui.graph.spread import spread
 from bayesgui.model import Id, Network
 from bayesgui.model.edits.appearance import place
-from bayesgui.model.edits.arrangement import arranged_positions, box_sizes
-from bayesgui.model.groups import GROUP_CARD
+from bayesgui.model.edits.arrangement import arranged_positions, sizes_with_groups_closed
 
 NOTES_LEFT = -360.0
 _COLUMN_GAP = 24.0
@@ -44,7 +43,7 @@ def placed(network: Network, centres: Mapping[Id, Point], remarks: Remarks) -> N
     """
     if network.groups and not centres:
         return place(network, arranged_positions(network))
-    sizes = box_sizes(network) | dict.fromkeys(network.groups, GROUP_CARD)
+    sizes = sizes_with_groups_closed(network)
     members = levels(network)
     positions: dict[Id, Point] = {}
     waiting: list[Id | None] = [None]

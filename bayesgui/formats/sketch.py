@@ -85,6 +85,11 @@ class Sketch:
                 del self.later[start]
             before = stage
 
+    def check_count(self, count: int, needed: int) -> None:
+        """Raise BayesError unless the file gives as many numbers as are needed."""
+        if count != needed:
+            raise BayesError(f"“{self.name}” needs {needed:,} numbers here, not {count:,}.")
+
     def index(self, state: str) -> int:
         """Return the position of a state. Raise BayesError if there is no such state."""
         if state not in self.states:

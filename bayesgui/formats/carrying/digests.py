@@ -35,7 +35,9 @@ def _digest(network: Network, owner: Owner, aspects: Sequence[Aspect], mentions:
     values = [_value(network, owner, aspect) for aspect in aspects if aspect is not Aspect.MENTIONED_STATES]
     for name in mentions:
         node = network.nodes_as_read.get(name)
-        values.append(node and (_states(network, node) if Aspect.MENTIONED_STATES in aspects else name))
+        values.append(
+            node and (states_as_read(network, node) if Aspect.MENTIONED_STATES in aspects else name)
+        )
     return hashlib.blake2b(repr(values).encode(), digest_size=6).hexdigest()
 
 
@@ -94,7 +96,8 @@ def _value(network: Network, owner: Owner, aspect: Aspect) -> object:
     return None
 
 
-def _states(network: Network, node: Node) -> list[str]:
+def states_as_read(network: Network, node: Node) -> list[str]:
+    """Return the names that a node's present states were read with. A new state has its own."""
     return [name_as_read(network, StateOf(drawn_id(node.id), state)) for state in node.states]
 
 
@@ -114,13 +117,15 @@ def _for_family(network: Network, node: Node, value_of: Callable[[Node], object]
 
 def _family(network: Network, node: Node) -> object:
     parents = [name_as_read(network, drawn_id(key)) for key in node.all_parents]
-    return parents, _for_family(network, node, lambda member: _states(network, member))
+    return parents, _for_family(network, node, lambda member: states_as_read(network, member))
 
 
 def _members(network: Network, node: Node) -> object:
     parents = (network.nodes[drawn_id(key)] for key in node.all_parents)
-    states = sorted((name_as_read(network, each.id), sorted(_states(network, each))) for each in parents)
-    return states, sorted(_states(network, node)), len(node.later)
+    states = sorted(
+        (name_as_read(network, each.id), sorted(states_as_read(network, each))) for each in parents
+    )
+    return states, sorted(states_as_read(network, node)), len(node.later)
 
 
 def _definition(network: Network, node: Node) -> object:
@@ -161,7 +166,7 @@ def _findings(network: Network, evidence: Evidence) -> object:
     findings = []
     for key, finding in evidence.items():
         node = network.nodes[drawn_id(key)]
-        weights = sorted(zip(_states(network, node), map(float, finding.weights), strict=False))
+        weights = sorted(zip(states_as_read(network, node), map(float, finding.weights), strict=False))
         value = None if finding.value is None else float(finding.value)
         what = finding.kind.value, weights, value, str(finding.between)
         findings.append(repr((name_as_read(network, node.id), step_of(key), what)))
@@ -178,7 +183,7 @@ _OF_NODES: dict[Aspect, Callable[[Network, Node], object]] = {
     Aspect.NOTES: lambda network, node: node.notes,
     Aspect.COLOUR: lambda network, node: network.look(node.id).colour,
     Aspect.KIND: lambda network, node: (node.kind.value, node.definition.name),
-    Aspect.STATES: _states,
+    Aspect.STATES: states_as_read,
     Aspect.STATE_NAMES: lambda network, node: node.states,
     Aspect.SPANS: lambda network, node: _spans(node),
     Aspect.FAMILY: _family,
@@ -191,7 +196,7 @@ _OF_NODES: dict[Aspect, Callable[[Network, Node], object]] = {
     Aspect.BOUNDS: lambda network, node: _bounds(node),
     Aspect.ROLE: lambda network, node: node.diagnosis_role.value,
     Aspect.DIAGNOSIS: lambda network, node: (
-        sorted(_states(network, node)[state] for state in node.faulty),
+        sorted(states_as_read(network, node)[state] for state in node.faulty),
         None if node.cost is None else float(node.cost),
     ),
     Aspect.TIMING: lambda network, node: node.timing.value,

@@ -10,9 +10,8 @@ from bayesgui.graph.geometry import Point, Size
 from bayesgui.model import Floats, Id, Network
 from bayesgui.model.carried import Spot
 from bayesgui.model.edits.appearance import position_of
-from bayesgui.model.edits.arrangement import box_sizes
+from bayesgui.model.edits.arrangement import sizes_with_groups_closed
 from bayesgui.model.edits.grouping import set_closed
-from bayesgui.model.groups import GROUP_CARD
 
 # This is a file's scale against ours, where its drawing is too small to tell.
 _USUAL_SCALE = 0.6
@@ -26,7 +25,7 @@ def centres_in_file(network: Network) -> dict[Id, Point]:
     if not any(carried.spot for carried in network.carried.values()):
         return {}
     network = set_closed(network, network.groups, True)
-    sizes = box_sizes(network) | dict.fromkeys(network.groups, GROUP_CARD)
+    sizes = sizes_with_groups_closed(network)
     centres: dict[Id, Point] = {}
     for level, members in levels(network).items():
         if spots := _spots_on(network, level, members):

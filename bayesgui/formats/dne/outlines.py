@@ -43,7 +43,7 @@ def text_of(part: Part) -> str:
     """Return the text that would fill a part's slot."""
     if isinstance(part, Block):
         return part.source[len(part.lead) :]
-    return part.words if part.words.endswith(";") else f"{part.words};"
+    return part.closed
 
 
 def parsed(text: str) -> Part:
@@ -116,19 +116,7 @@ def _on_own_line(text: str, indent: str) -> str:
 
 
 def joined(texts: Iterable[str]) -> str:
-    """Join the texts, with a line end wherever one would otherwise run into the comment before it."""
-    pieces: list[str] = []
-    for text in filter(None, texts):
-        if pieces and text[0] != "\n" and _ends_in_comment(pieces[-1]):
-            pieces.append("\n")
-        pieces.append(text)
-    return "".join(pieces)
-
-
-def _ends_in_comment(text: str) -> bool:
-    if "//" not in text.rpartition("\n")[2]:
-        return False
-    return not blocks.without_comments(f"{text};", blocks.SLASH_COMMENTS).endswith(";")
+    return blocks.joined(texts, blocks.SLASH_COMMENTS)
 
 
 def has_comment(text: str) -> bool:

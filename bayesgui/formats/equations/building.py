@@ -38,6 +38,10 @@ def call(function: str, *arguments: Syntax) -> Syntax:
     return Syntax("applied", function, arguments)
 
 
+def mean_as_sum(*terms: Syntax) -> Syntax:
+    return call("/", call("+", *terms), number(len(terms)))
+
+
 def number_in(syntax: Syntax) -> float | None:
     """Return the number that this is, with its sign, or None if it is anything else."""
     if syntax.kind == "number":

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from bayesgui.formats.assembly import Assembly
 from bayesgui.formats.net import axes, pieces, row_comments, syntax
-from bayesgui.formats.net.forms import BLANK, NAMED, SHORT, UNLABELLED, Form, closed
+from bayesgui.formats.net.forms import BLANK, NAMED, SHORT, UNLABELLED, Form
 from bayesgui.formats.net.names import Names
 from bayesgui.formats.net.potentials import Reading
 from bayesgui.formats.net.references import reference, with_references
@@ -34,7 +34,7 @@ class Carrier:
             if part is header:
                 rank = place
             elif isinstance(part, Statement) and header is not root:
-                into.carry(None, f"{pieces.OUTER} {place}", part.lead + closed(part.words) + part.trail)
+                into.carry(None, f"{pieces.OUTER} {place}", part.lead + part.closed + part.trail)
             elif isinstance(part, Block) and _is_unread(part, header, used):
                 into.carry(None, f"{pieces.OUTER} {place}", part.source)
         if header is root:

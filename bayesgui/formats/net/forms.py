@@ -83,7 +83,7 @@ class Form:
                 texts.append(self._changed(part, None if part.name in seen else self._values.get(part.name)))
                 seen.add(part.name)
             else:
-                texts.append(part.lead + closed(part.words) + part.trail)
+                texts.append(part.lead + part.closed + part.trail)
         texts.append(self._opening(header))
         texts.reverse()
         for name, value in self._values.items():
@@ -115,11 +115,6 @@ class Form:
         leads = [part.lead for part in self.block.parts if isinstance(part, Statement)]
         last = leads[-1] if leads else self.block.lead.rpartition("\n")[2] + "    "
         return "\n" + last.rpartition("\n")[2]
-
-
-def closed(words: str) -> str:
-    """Return a statement's words with the ; that the last one in a block may lack."""
-    return words if words.endswith(";") else f"{words};"
 
 
 def _with_comments_of(words: str, lead: str) -> str:

@@ -1,6 +1,6 @@
 """Hugin's expressions, and what their functions are in ours."""
 
-from bayesgui.formats.equations.building import call, is_call, number
+from bayesgui.formats.equations.building import call, is_call, mean_as_sum, number
 from bayesgui.formats.equations.dialect import Dialect, Functions, Untranslatable
 from bayesgui.formats.equations.reading import holds_draw
 from bayesgui.formats.equations.tables import worked_out
@@ -49,10 +49,6 @@ def _choose(index: Syntax, *options: Syntax) -> Syntax:
     return result
 
 
-def _mean(*terms: Syntax) -> Syntax:
-    return call("/", call("+", *terms), number(len(terms)))
-
-
 def _write_truncated(draw: Syntax, least: Syntax, most: Syntax) -> Syntax:
     if is_call(draw, "truncate", "Distribution", *COUNTS):
         raise Untranslatable("Hugin cannot truncate this distribution.")
@@ -85,7 +81,7 @@ HUGIN = Dialect(
         **_COMMON,
         "ln": "log",
         "choose": _choose,
-        "mean": _mean,
+        "mean": mean_as_sum,
         "clip(x, least, most)": "min(max(x, least), most)",
         "sign(x)": "if(x > 0, 1, if(x < 0, -1, 0))",
         "round(x)": "floor(x + 0.5)",

@@ -154,10 +154,4 @@ def comments_in(text: str) -> list[str]:
 
 
 def joined(texts: Iterable[str]) -> str:
-    """Return the texts one after another, with a line end wherever a comment would swallow the next."""
-    kept = [""]
-    for text in filter(None, texts):
-        if text[0] != "\n" and "%" in kept[-1] and comments_in(kept[-1].rpartition("\n")[2]):
-            kept.append("\n")
-        kept.append(text)
-    return "".join(kept)
+    return blocks.joined(texts, blocks.PERCENT_COMMENTS)

@@ -117,10 +117,7 @@ class Potentials:
         sketch = self._sketch
         parents = self.parents_in(potential)
         shape = [len(member.states) for member in (*parents, sketch)]
-        if numbers.size != math.prod(shape):
-            raise BayesError(
-                f"“{sketch.name}” needs {math.prod(shape):,} numbers here, not {numbers.size:,}."
-            )
+        sketch.check_count(numbers.size, math.prod(shape))
         axes = [sketch.parents.index(parent) for parent in parents]
         values = ordered(numbers, shape, Order.FIRST_PARENT_FASTEST).transpose(*np.argsort(axes), len(axes))
         absent = [axis for axis in range(len(sketch.parents)) if axis not in axes]

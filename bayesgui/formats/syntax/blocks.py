@@ -4,6 +4,7 @@ A block also keeps its source, cut into `parts` in the file's order, so that a w
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bayesgui.formats import disk
@@ -43,6 +44,11 @@ class Statement:
     @property
     def source(self) -> str:
         return self.lead + self.words + self.trail
+
+    @property
+    def closed(self) -> str:
+        """Its words, with the ; that the last statement in a block may lack."""
+        return self.words if self.words.endswith(";") else f"{self.words};"
 
 
 @dataclass
@@ -171,6 +177,23 @@ def without_comments(source: str, comments: re.Pattern[str]) -> str:
         for text in pieces[1::2]
     ]
     return "".join(pieces)
+
+
+def joined(texts: Iterable[str], comments: re.Pattern[str]) -> str:
+    """Join the texts, with a line end wherever one would otherwise run into the comment before it."""
+    pieces: list[str] = []
+    for text in filter(None, texts):
+        if pieces and text[0] != "\n" and _ends_in_comment(pieces[-1], comments):
+            pieces.append("\n")
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _ends_in_comment(text: str, comments: re.Pattern[str]) -> bool:
+    last_line = text.rpartition("\n")[2]
+    if "%" not in last_line and "//" not in last_line:
+        return False
+    return not without_comments(f"{text};", comments).endswith(";")
 
 
 def _with_trail(source: str, text: str, end: int) -> int:

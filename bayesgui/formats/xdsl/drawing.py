@@ -18,9 +18,8 @@ from bayesgui.graph.geometry import Point, Size
 from bayesgui.model import Id
 from bayesgui.model.carried import StateOf
 from bayesgui.model.edits.appearance import position_of
-from bayesgui.model.edits.arrangement import box_sizes
+from bayesgui.model.edits.arrangement import sizes_with_groups_closed
 from bayesgui.model.edits.grouping import set_closed
-from bayesgui.model.groups import GROUP_CARD
 from bayesgui.model.timeline import drawn_id
 
 _NODE = (90, 44)
@@ -46,7 +45,7 @@ class _DrawingWriter:
         self._temporal_types = temporal_types
         self._network = network
         self._members = levels(network)
-        self._sizes = box_sizes(network) | dict.fromkeys(network.groups, GROUP_CARD)
+        self._sizes = sizes_with_groups_closed(network)
         self._ranks = {node.id: rank for rank, node in enumerate(export.nodes)}
         self._submodel_ids = self._chosen_submodel_ids()
         self._arc_comments = self._arc_comments_by_level()

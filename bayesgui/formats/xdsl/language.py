@@ -2,7 +2,7 @@
 
 import math
 
-from bayesgui.formats.equations.building import call, is_call, number, number_in
+from bayesgui.formats.equations.building import call, is_call, mean_as_sum, number, number_in
 from bayesgui.formats.equations.dialect import Dialect, Functions, Untranslatable
 from bayesgui.formats.equations.reading import holds_draw
 from bayesgui.formats.equations.tables import worked_out
@@ -109,10 +109,6 @@ def _truncated(draw: Syntax, least: Syntax, most: Syntax) -> Syntax:
     return call("TruncNormal", *draw.arguments, least, most)
 
 
-def _mean(*terms: Syntax) -> Syntax:
-    return call("/", call("+", *terms), number(len(terms)))
-
-
 # Each of these has our name, with a capital, and our arguments.
 _SAME = ["abs", "sign", "sqrt", "exp", "ln", "log10", "log2", "round", "erf", "min", "max", "if", "and", "or"]
 _SAME += ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"]
@@ -153,7 +149,7 @@ _READING: Functions = {
 _WRITING: Functions = {
     **{function: function.capitalize() for function in (*_SAME, *_SAME_DISTRIBUTIONS)},
     "choose": "Choose",
-    "mean": _mean,
+    "mean": mean_as_sum,
     "not(x)": "x == 0",
     "clip(x, least, most)": "Trim(x, least, most)",
     "floor(x)": "Truncate(x) - (x < Truncate(x))",

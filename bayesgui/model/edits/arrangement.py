@@ -43,6 +43,11 @@ def box_sizes(network: Network) -> dict[Id, Size]:
     return card_sizes(network) | {key: note_extent(note) for key, note in network.notes.items()}
 
 
+def sizes_with_groups_closed(network: Network) -> dict[Id, Size]:
+    """Return the size of every node and every note, and of every group as a card."""
+    return box_sizes(network) | dict.fromkeys(network.groups, GROUP_CARD)
+
+
 def arranged_positions(
     network: Network, poll: layout.Poll = None, frame: Size = USUAL_FRAME
 ) -> dict[Id, Point]:

@@ -3,7 +3,7 @@
 A condition is a number too: 1 if it holds, and 0 if not.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 
@@ -67,6 +67,11 @@ Expression = Number | Reference | OwnState | Call | Draw
 
 def call(name: str, *arguments: Expression) -> Call:
     return Call(name, arguments)
+
+
+def sum_of(terms: Sequence[Expression]) -> Expression:
+    """Return the sum of one or more terms."""
+    return call("+", *terms) if len(terms) > 1 else terms[0]
 
 
 def parts(expression: Expression) -> Iterator[Expression]:

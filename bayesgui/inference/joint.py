@@ -14,8 +14,8 @@ from bayesgui.inference.contraction.run import Contraction
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.quantities.frozen import Frozen, twins_about
 from bayesgui.inference.triangulation import Scope
-from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Network
-from bayesgui.model.evidence import kind_when_seen, known_states
+from bayesgui.model import Evidence, Floats, Id, Kind, Network
+from bayesgui.model.evidence import as_if_seen, known_states
 from bayesgui.progress import Progress
 from bayesgui.wording import large_number
 
@@ -127,11 +127,7 @@ def _most_probable_on_grids(
         states, _ = most_probable(Engine(Network(fine.nodes)), fine.evidence, keys, progress)
     except TooLarge:
         states, _ = most_probable(Engine(Network(coarse.nodes)), coarse.evidence, keys, progress)
-    supposed = {
-        key: Finding.of_state(engine.nodes[key], state, kind_when_seen(evidence, key))
-        for key, state in states.items()
-        if key not in known
-    }
+    supposed = as_if_seen(engine.nodes, evidence, states)
     log_joint = engine.infer({**evidence, **supposed}, progress).log_evidence
     # Observing a state drops the weight that a partial finding on its node gave it.
     log_weights = sum(

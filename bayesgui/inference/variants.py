@@ -68,13 +68,13 @@ class Variants:
         varied = {stage for stage, _ in variants}
         for turn, stretch in enumerate(self._stretches):
             pieces = [Piece((_VARIANT, *stretch.incoming), (message, None))]
-            for stage, table, index, scope, weights in stretch.factors:
+            for stage, table, at_known, scope, weights in stretch.factors:
                 if stage is None or stage not in varied:
-                    pieces.append(Piece(scope, (table[(*index, ...)], weights)))
+                    pieces.append(Piece(scope, (table[(*at_known, ...)], weights)))
                     continue
                 if stage not in stacks:
                     stacks[stage] = np.array([new if key == stage else table for key, new in variants])
-                pieces.append(Piece((_VARIANT, *scope), (stacks[stage][(slice(None), *index)], weights)))
+                pieces.append(Piece((_VARIANT, *scope), (stacks[stage][(slice(None), *at_known)], weights)))
             sizes = [len(variants), *stretch.sizes]
             kept = (_VARIANT, *stretch.outgoing)
             totals = summed(pieces, sizes, kept, part_of(progress, turn, len(self._stretches)))

@@ -21,6 +21,7 @@ from bayesgui.formulas.tree import (
     is_random,
     renumbered,
     rewritten,
+    sum_of,
 )
 from bayesgui.model.definitions.base import Kind
 from bayesgui.model.definitions.formula import Formula
@@ -72,7 +73,7 @@ def as_sum(weights: Sequence[float]) -> Expression:
     for axis, weight in enumerate(weights):
         term = Input(axis) if abs(weight) == 1 else call("*", Number(abs(weight)), Input(axis))
         terms.append(call("-", term) if weight < 0 else term)
-    return call("+", *terms) if len(terms) > 1 else terms[0]
+    return sum_of(terms)
 
 
 def _own_formula(node: Node) -> Expression:

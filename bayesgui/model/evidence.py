@@ -252,6 +252,16 @@ def kind_when_seen(evidence: Evidence, key: Id) -> FindingKind:
     return FindingKind.OBSERVED
 
 
+def as_if_seen(nodes: Mapping[Id, Node], evidence: Evidence, states: Mapping[Id, int]) -> Evidence:
+    """Return the findings that learning these states would add. A state that is known already adds none."""
+    known = known_states(evidence)
+    return {
+        key: Finding.of_state(nodes[key], state, kind_when_seen(evidence, key))
+        for key, state in states.items()
+        if key not in known
+    }
+
+
 def after_cuts(dag: Dag, evidence: Evidence) -> Dag:
     """Return the graph without the arcs into the nodes that have an intervention."""
     return dag.without({(parent, key) for key in intervened(evidence) for parent in dag.parents.get(key, ())})

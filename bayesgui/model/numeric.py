@@ -112,6 +112,11 @@ def shared_edges(spans: Spans) -> set[float]:
     return (lows & highs) - {low for low, high in spans if low == high}
 
 
+def has_intervals(spans: Spans) -> bool:
+    """Return True if some state stands for an interval, and not for one number."""
+    return any(low < high for low, high in spans)
+
+
 def has_mean(spans: Spans) -> bool:
     """Return True if the states are numeric and bounded, so that a mean always exists."""
     return bool(spans) and all(abs(edge) < 1e149 for span in spans for edge in span)

@@ -8,8 +8,8 @@ from bayesgui.analysis.questions.on_grids import best_beliefs
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.inference.quantities.wording import is_whole
-from bayesgui.model import Evidence, Finding, Id
-from bayesgui.model.evidence import kind_when_seen, known_states
+from bayesgui.model import Evidence, Id
+from bayesgui.model.evidence import as_if_seen
 
 # The density is measured over windows that each hold this many steps of the chance.
 _STEPS = 400
@@ -26,12 +26,7 @@ def curves_given(
     if not keys:
         return {}
     engine = ask.engine.decided(evidence, ask.progress)
-    known = known_states(evidence)
-    supposed = {
-        key: Finding.of_state(engine.nodes[key], state, kind_when_seen(evidence, key))
-        for key, state in states.items()
-        if key not in known
-    }
+    supposed = as_if_seen(engine.nodes, evidence, states)
     beliefs = best_beliefs(WhatIf(engine, ask.progress), {**evidence, **supposed})
     assert beliefs.hybrid is not None
     return {key: beliefs.hybrid.curves[key] for key in keys}

@@ -12,6 +12,7 @@ from bayesgui.formats.equations.dialect import Untranslatable
 from bayesgui.formats.equations.tables import worked_out
 from bayesgui.formulas.scope import yes_state
 from bayesgui.formulas.syntax import Syntax
+from bayesgui.model.numeric import has_intervals
 
 POINTS_PER_INTERVAL = 16
 # Each count of points comes with another, which shows whether the density is too sharp for so few.
@@ -32,7 +33,7 @@ class Density:
         self._own_name = own_name
         self._spans = self._own.sketch.spans
         self._is_bounded = is_bounded and self._own.is_discrete
-        self._is_continuous = any(low < high for low, high in self._spans)
+        self._is_continuous = has_intervals(self._spans)
         self.is_approximate = False
 
     def draw(self, syntax: Syntax, points: int = POINTS_PER_INTERVAL) -> Syntax:

@@ -30,7 +30,7 @@ from bayesgui.formulas.tree import (
     is_random,
 )
 from bayesgui.model import Id, Kind, Node
-from bayesgui.model.numeric import numbers_of
+from bayesgui.model.numeric import has_intervals, numbers_of
 
 _TRUE_AND_FALSE = (("true", "false"), ("yes", "no"), ("present", "absent"))
 _NO_DENSITY = "Netica allows a distribution only as the whole result, with no plain number beside it."
@@ -51,7 +51,7 @@ class EquationWriter:
         self._source = source
         self._export = export
         self._own = name(export.names[node.id])
-        self._has_intervals = any(low < high for low, high in node.spans)
+        self._has_intervals = has_intervals(node.spans)
         self._mark = mark_for(source)
 
     def written(self) -> Written:

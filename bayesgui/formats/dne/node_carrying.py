@@ -18,6 +18,7 @@ from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax.blocks import Block
 from bayesgui.model import Deterministic, Id, Kind
 from bayesgui.model.carried import Aspect
+from bayesgui.model.numeric import has_intervals
 
 # These fields stay in the outline, and the writer overrules them where an edit calls for it.
 _FORM = {"kind", "discrete", "chance", "measure", "eqndirty", "whenchanged"}
@@ -231,7 +232,7 @@ class NodeCarrier:
 
     def _has_exact_results(self) -> bool:
         """Return True if a function table has numbers, of which the model keeps only the intervals."""
-        is_cut = not self._sketch.is_quantity and any(low < high for low, high in self._sketch.spans)
+        is_cut = not self._sketch.is_quantity and has_intervals(self._sketch.spans)
         return is_cut and any(word[:1] in "+-.0123456789" for word in self._block.items("functable"))
 
     def _is_plain(self, name: str) -> bool:

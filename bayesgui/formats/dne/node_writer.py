@@ -12,6 +12,7 @@ from bayesgui.formats.equations.marks import MARK
 from bayesgui.formats.syntax.blocks import quoted
 from bayesgui.model import FindingKind, Kind, Node, Quantity
 from bayesgui.model.carried import Aspect
+from bayesgui.model.numeric import has_intervals
 from bayesgui.model.problems import is_untouched
 from bayesgui.wording import capitalised
 
@@ -226,8 +227,8 @@ class NodeWriter:
     def _add_form(self) -> None:
         """Add the fields that say what sort of node it is, where the outline's own are no longer true."""
         node, heritage, statements = self._node, self._heritage, self.statements
-        has_intervals = "levels" in statements and any(low < high for low, high in node.spans)
-        is_continuous = has_intervals or node.kind is Kind.UTILITY or self._is_continuous
+        is_in_intervals = "levels" in statements and has_intervals(node.spans)
+        is_continuous = is_in_intervals or node.kind is Kind.UTILITY or self._is_continuous
         is_certain = "functable" in statements or node.kind is not Kind.CHANCE
         form = {
             "kind": self._kind,

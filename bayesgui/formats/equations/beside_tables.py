@@ -19,6 +19,7 @@ from bayesgui.formulas.tree import (
     call,
     is_random,
     parts,
+    sum_of,
 )
 from bayesgui.model import Formula, Id, Node, StateFormula
 from bayesgui.model.definitions.quantity import EVERYTHING
@@ -90,7 +91,7 @@ def with_sum_in_draw(expression: Expression) -> Expression:
     arguments = list(draw.arguments)
     for place in _LOCATIONS[draw.name]:
         terms = steady if arguments[place] == Number(0) else [*steady, arguments[place]]
-        arguments[place] = call("+", *terms) if len(terms) > 1 else terms[0]
+        arguments[place] = sum_of(terms)
     return Draw(draw.name, tuple(arguments))
 
 
@@ -117,5 +118,5 @@ def weights_of_states(expression: Expression, state_count: int) -> list[Expressi
     weights: list[Expression] = []
     for state in range(state_count):
         shares = [weight for weight, option in options if option == OwnState(state)] or [Number(0)]
-        weights.append(call("+", *shares) if len(shares) > 1 else shares[0])
+        weights.append(sum_of(shares))
     return weights

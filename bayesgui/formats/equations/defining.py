@@ -18,7 +18,7 @@ from bayesgui.formulas.tree import Call, Expression, Number, axes_of, renumbered
 from bayesgui.model import Quantity, StateFormula, Table
 from bayesgui.model.definitions.changes import Domain
 from bayesgui.model.definitions.quantity import EVERYTHING
-from bayesgui.model.numeric import Span
+from bayesgui.model.numeric import Span, has_intervals
 from bayesgui.model.tables import rescaled
 
 # Programs try an interval at different points, so a smaller difference in a probability is no disagreement.
@@ -130,8 +130,7 @@ def remark_on_overflow(into: Assembly, sketch: Sketch) -> None:
     if not isinstance(formula, StateFormula) or formula.stored is not None:
         return
     formula = with_constants(formula, sketch.parents)
-    has_intervals = any(low < high for low, high in sketch.spans)
-    if not has_intervals or not formula.has_table or formula.size > _MOST_COMPARED:
+    if not has_intervals(sketch.spans) or not formula.has_table or formula.size > _MOST_COMPARED:
         return
     least = min(low for low, _ in sketch.spans)
     most = max(high for _, high in sketch.spans)

@@ -23,7 +23,7 @@ from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Network, Node, N
 from bayesgui.model.blanks import as_even_root
 from bayesgui.model.definitions.quantity import EVERYTHING
 from bayesgui.model.limits import MAX_QUANTITY_VALUE
-from bayesgui.model.numeric import Spans, bands_of, bounded, mean_and_sd, span_name
+from bayesgui.model.numeric import Spans, bands_of, bounded, has_intervals, mean_and_sd, span_name
 from bayesgui.wording import figure
 
 _FEWEST_INTERVALS = 3
@@ -224,7 +224,7 @@ def _remark_on_nodes(network: Network, converted: Nodes, remarks: Remarks) -> No
         if not isinstance(node.definition, Quantity) or node.definition.constant is not None:
             continue
         remarks.add("Quantities are cut into intervals, and get tables", node.name)
-        is_spread = any(low < high for low, high in converted[key].spans)
+        is_spread = has_intervals(converted[key].spans)
         if is_spread and len(converted[key].states) < 6:
             remarks.add("Large tables leave room for only a few intervals", node.name)
         if node.kept_within != EVERYTHING:

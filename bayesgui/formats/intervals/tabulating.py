@@ -13,7 +13,7 @@ from bayesgui.formulas.tabulation import chances, has_exact_chances, lattice
 from bayesgui.formulas.tree import Draw, Input, InState, OwnState, Reference, is_random, parts
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Floats, Node
-from bayesgui.model.numeric import Span, Spans, bounded
+from bayesgui.model.numeric import Span, Spans, bounded, has_intervals
 
 # A state stands for this many equally likely values.
 _VALUES = 64
@@ -36,7 +36,7 @@ class Parent:
     def __init__(self, old: Node, new: Node, prior: Curve | None) -> None:
         self.size = len(new.states)
         self.values = _values_in(new.spans, prior) if new.spans else np.zeros((self.size, _VALUES))
-        self.is_spread = any(low < high for low, high in new.spans)
+        self.is_spread = has_intervals(new.spans)
         self.ends = (min(new.spans)[0], max(new.spans)[1]) if new.spans else (0.0, 0.0)
         self.old_states = np.arange(self.size)
         if old.is_quantity:

@@ -27,7 +27,7 @@ from bayesgui.formulas.tree import (
     call,
 )
 from bayesgui.model import Kind, Node
-from bayesgui.model.numeric import positions_of
+from bayesgui.model.numeric import has_intervals, positions_of
 
 _LOGIC = ("and", "or", "not")
 _WITHOUT_UPPER_END = ("Normal", "LogNormal", "Gamma", "Exponential", "Weibull", "HalfNormal", "ChiSquared")
@@ -125,7 +125,7 @@ class ExpressionWriter:
         spans = self._parents[parent.axis].spans
         if rises(spans):
             return parent
-        if any(low < high for low, high in spans):
+        if has_intervals(spans):
             raise Untranslatable("Hugin needs the intervals of a formula's parents to rise.")
         return call("choose", Position(parent.axis), *(Number(low) for low, _ in spans))
 

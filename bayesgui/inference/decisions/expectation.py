@@ -9,6 +9,7 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.inference.contraction.factors import factors
 from bayesgui.inference.contraction.pieces import Piece, ancestors, log_table, summed, summed_logarithms
+from bayesgui.inference.decisions.slicing import sliced, under_policies
 from bayesgui.inference.decisions.strategy import Policies, Policy
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Floats, Id, Nodes
@@ -163,12 +164,7 @@ class Expectations:
 
     def _probability_pieces(self, wanted: list[int], policies: Policies) -> list[Piece]:
         """Return the tables and policies that bear on the wanted variables and on the findings."""
-        numbers = self._variables.numbers
-        families = list(self._variables.families)
-        choices = {}
-        for key, policy in policies.items():
-            families[numbers[key]] = tuple(numbers[member] for member in (*policy.given, key))
-            choices[numbers[key]] = policy.choices
+        families, choices = under_policies(self._variables, policies)
         needed = ancestors(families, [*wanted, *self._findings])
         pieces = []
         for variable, factor in factors(self._variables, needed, self._findings, self._sliced).items():
@@ -180,8 +176,8 @@ class Expectations:
 
     def _piece(self, scope: tuple[int, ...], values: Floats) -> Piece:
         """Return a table as a piece, with its known variables sliced away."""
-        index = tuple([self._sliced.get(v, slice(None)) for v in scope])
-        return Piece(tuple([v for v in scope if v not in self._sliced]), (values[(*index, ...)], None))
+        scope, values = sliced(scope, values, self._sliced)
+        return Piece(scope, (values, None))
 
 
 def _in_logarithms(piece: Piece) -> Piece:

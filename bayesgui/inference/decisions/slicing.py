@@ -1,10 +1,12 @@
-"""Tables without the variables whose states are known."""
+"""A diagram's tables as they are contracted: with policies for its decisions, and without known variables."""
 
 from collections.abc import Mapping
 
+from bayesgui.inference.decisions.following import Followed
+from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.inference.triangulation import Scope
 from bayesgui.inference.variables import Variables
-from bayesgui.model import Evidence, Floats
+from bayesgui.model import Evidence, Floats, Id
 from bayesgui.model.evidence import known_states
 
 
@@ -18,3 +20,14 @@ def sliced(scope: Scope, table: Floats, known: Mapping[int, int]) -> tuple[Scope
     """Return a scope and its table without the known variables."""
     index = [known.get(variable, slice(None)) for variable in scope]
     return tuple(variable for variable in scope if variable not in known), table[(*index, ...)]
+
+
+def under_policies(
+    variables: Variables, policies: Mapping[Id, Policy] | Mapping[Id, Followed]
+) -> tuple[list[Scope], dict[int, Floats]]:
+    """Return the families in which each decision has the parents of its policy, and the policies' tables."""
+    numbers = variables.numbers
+    families = list(variables.families)
+    for key, policy in policies.items():
+        families[numbers[key]] = tuple(numbers[member] for member in (*policy.given, key))
+    return families, {numbers[key]: policy.choices for key, policy in policies.items()}

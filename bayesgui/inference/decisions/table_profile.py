@@ -18,7 +18,7 @@ from bayesgui.inference.decisions.running_total import (
     of_logarithms,
     of_utilities,
 )
-from bayesgui.inference.decisions.slicing import known_variables, sliced
+from bayesgui.inference.decisions.slicing import known_variables, sliced, under_policies
 from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.inference.triangulation import Scope
 from bayesgui.inference.variables import Variables
@@ -66,13 +66,8 @@ def _probability_pieces(
     known: Mapping[int, int],
 ) -> list[Piece]:
     """Return the tables and policies that bear on the wanted variables and on the findings."""
-    numbers = variables.numbers
     findings = variables.numbered(evidence)
-    families = list(variables.families)
-    choices = {}
-    for key, policy in policies.items():
-        families[numbers[key]] = tuple(numbers[member] for member in (*policy.given, key))
-        choices[numbers[key]] = policy.choices
+    families, choices = under_policies(variables, policies)
     pieces = []
     needed = ancestors(families, [*wanted, *findings])
     for variable, (table, weights) in factors(variables, needed, findings, {}).items():

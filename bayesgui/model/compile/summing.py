@@ -1,11 +1,10 @@
 """The flat form of a node whose formula has totals: each is written out as a sum over the steps."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from bayesgui.formulas.totals import totals_in, with_totals_replaced
-from bayesgui.formulas.tree import Call, Expression, Number, axes_of, call, renumbered
+from bayesgui.formulas.tree import Call, Expression, Number, axes_of, call, renumbered, sum_of
 from bayesgui.model.definitions.formula import Formula
 from bayesgui.model.timeline import Timeline
 
@@ -39,7 +38,7 @@ def written_out(formula: Formula, repeated: frozenset[int], timeline: Timeline) 
             terms.append(renumbered(term, axes))
         if total.name == "discounted" and timeline.discount:
             terms = [call("*", Number(timeline.weight(step)), term) for step, term in enumerate(terms)]
-        return _sum_of(terms)
+        return sum_of(terms)
 
     expressions = [renumbered(expression, last_axes) for expression in formula.expressions]
     return replace(
@@ -49,7 +48,3 @@ def written_out(formula: Formula, repeated: frozenset[int], timeline: Timeline) 
         selectors=tuple(last_axes[axis] for axis in formula.selectors),
         is_written_out=True,
     )
-
-
-def _sum_of(terms: Sequence[Expression]) -> Expression:
-    return Call("+", tuple(terms)) if len(terms) > 1 else terms[0]

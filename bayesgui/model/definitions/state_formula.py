@@ -16,7 +16,7 @@ from bayesgui.formulas.tree import Input, InState, OwnState, Position, Reference
 from bayesgui.model.definitions import changes
 from bayesgui.model.definitions.base import Definition
 from bayesgui.model.definitions.formula import Formula
-from bayesgui.model.numeric import bands_of, bounded, positions_of
+from bayesgui.model.numeric import bands_of, bounded, has_intervals, positions_of
 from bayesgui.model.tables import AnyTable, Table
 
 # A parent's interval is tried at this many points, or at fewer if all the rows would pass the budget.
@@ -96,7 +96,7 @@ class StateFormula(Formula):
 
     @cached_property
     def _spread_axes(self) -> list[int]:
-        return [axis for axis in self._read_axes if any(low < high for low, high in self.domains[axis].spans)]
+        return [axis for axis in self._read_axes if has_intervals(self.domains[axis].spans)]
 
     @cached_property
     def _points(self) -> Floats:

@@ -38,10 +38,7 @@ class Mixture(Curve):
 
     def _scores(self, values: ArrayLike) -> Floats:
         _, means, sds = self._components
-        numbers = np.asarray(values, dtype=float)[..., None]
-        of_spikes = np.where(numbers >= means - ROUNDING * abs(means), np.inf, -np.inf)
-        with np.errstate(all="ignore"):
-            return np.where(sds > 0, (numbers - means) / sds, of_spikes)
+        return normal_scores(np.asarray(values, dtype=float)[..., None], means, sds)
 
     def at_most(self, values: ArrayLike) -> Floats:
         return np.asarray(np.minimum(special().ndtr(self._scores(values)) @ self._components[0], 1))
@@ -79,11 +76,22 @@ class Mixture(Curve):
     @cached_property
     def spikes(self) -> tuple[Floats, Floats]:
         weights, means, sds = self._components
-        values = means[sds == 0]
-        if not len(values):
-            return values, values
-        starts = np.flatnonzero(np.append(True, ~are_equal(values[1:], values[:-1])))
-        return values[starts], np.add.reduceat(weights[sds == 0], starts)
+        return joined_spikes(means[sds == 0], weights[sds == 0])
+
+
+def normal_scores(values: Floats, means: Floats, sds: Floats) -> Floats:
+    """Return how many sds each value lies above its mean. A spike gives infinity, negative only below it."""
+    with np.errstate(all="ignore"):
+        of_spikes = np.where(values >= means - ROUNDING * abs(means), np.inf, -np.inf)
+        return np.where(sds > 0, (values - means) / sds, of_spikes)
+
+
+def joined_spikes(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
+    """Return values that are in order and their chances, with those that differ only by rounding as one."""
+    if not len(values):
+        return values, values
+    starts = np.flatnonzero(np.append(True, ~are_equal(values[1:], values[:-1])))
+    return values[starts], np.add.reduceat(chances, starts)
 
 
 def in_bands(means: Floats, sds: Floats, bands: Bands) -> Floats:

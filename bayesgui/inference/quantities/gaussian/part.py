@@ -28,6 +28,7 @@ from bayesgui.inference.quantities.solution import Impossible
 from bayesgui.inference.triangulation import Scope
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, FindingKind, Floats, Id, Node, Nodes
+from bayesgui.model.numeric import has_intervals
 from bayesgui.model.ranges import Range
 
 
@@ -218,7 +219,7 @@ class LinearPart:
                     selectors.update(self.equations[parent.id].selectors)
             elif variable not in self.pieces:
                 raise NotLinear
-            elif isinstance(part, Input) and any(low < high for low, high in parent.spans):
+            elif isinstance(part, Input) and has_intervals(parent.spans):
                 raise NotLinear  # An interval stands for a uniform draw.
             elif self._known_state(parent) is None:
                 selectors.add(variable)

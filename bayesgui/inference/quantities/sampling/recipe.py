@@ -27,7 +27,7 @@ from bayesgui.inference.quantities.sampling import terms
 from bayesgui.inference.quantities.sampling.terms import Term, called, computed, number
 from bayesgui.inference.variables import Variables
 from bayesgui.model import Evidence, Finding, FindingKind, Floats, Id, Node, Nodes
-from bayesgui.model.numeric import Span, bounded
+from bayesgui.model.numeric import Span, bounded, has_intervals
 from bayesgui.model.ranges import Range
 
 _UNIFORM = Draw("Uniform", ())
@@ -170,8 +170,7 @@ class Recipe:
         if parent.is_quantity:
             return self.values[parent.id]
         # An interval stands for any value in it, evenly.
-        has_intervals = any(low < high for low, high in parent.spans)
-        within = self.new_score() if has_intervals else number(0.0)
+        within = self.new_score() if has_intervals(parent.spans) else number(0.0)
         options = [
             number(low) if low == high else terms.drawn(_UNIFORM, [number(low), number(high)], within)
             for low, high in bounded(parent.spans)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bayesgui.formulas.bands import Bands
-from bayesgui.formulas.functions import ROUNDING, are_equal
+from bayesgui.formulas.functions import ROUNDING
 from bayesgui.formulas.special import special
 from bayesgui.inference.quantities.course import RANGE_SHARES, Course
 from bayesgui.inference.quantities.curve import Curve, Histogram, certain
-from bayesgui.inference.quantities.gaussian.mixture import Mixture
+from bayesgui.inference.quantities.gaussian.mixture import Mixture, joined_spikes, normal_scores
 from bayesgui.model import Floats
 
 NORMAL = -1
@@ -74,11 +74,7 @@ class Blends:
     def tails(self, values: Floats, sign: float) -> Floats:
         """Return each step's chance of at most its value if the sign is 1, and of more if it is -1."""
         numbers = np.broadcast_to(values[:, None], self.means.shape)
-        with np.errstate(all="ignore"):
-            of_spikes = np.where(numbers >= self.means - ROUNDING * abs(self.means), np.inf, -np.inf)
-            chances = special().ndtr(
-                sign * np.where(self.sds > 0, (numbers - self.means) / self.sds, of_spikes)
-            )
+        chances = special().ndtr(sign * normal_scores(numbers, self.means, self.sds))
         for kind, curve in enumerate(self.curves):
             has_it = self.kinds == kind
             if has_it.any():
@@ -205,11 +201,7 @@ def _joined(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
     """Return the possible values in order, with those that differ only by rounding as one."""
     order = np.flatnonzero(chances > 0)
     order = order[np.argsort(values[order])]
-    values = values[order]
-    if not len(values):
-        return values, values
-    starts = np.flatnonzero(np.append(True, ~are_equal(values[1:], values[:-1])))
-    return values[starts], np.add.reduceat(chances[order], starts)
+    return joined_spikes(values[order], chances[order])
 
 
 def of_spikes(values: Floats, chances: Floats, error: float = 0.0) -> Histogram:

@@ -24,8 +24,9 @@ from bayesgui.model import Evidence, Network, Nodes
 from bayesgui.panels.analyse import advice_views
 from bayesgui.panels.analyse.input_picker import InputPicker
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.widgets.basics import Segmented, holding, label, row, show_text
+from bayesgui.widgets.basics import Segmented, holding, label, row
 from bayesgui.widgets.choice import Choice as DropDown
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.option_charts import OptionCurves, OptionMap
 from bayesgui.widgets.tornado import Tornado, TornadoBar
 
@@ -36,7 +37,7 @@ _NOTHING_TO_DECIDE = (
     "This needs a decision and a utility. Add them from the Network menu, or press D and U on the canvas."
 )
 _ABOUT_LIST = (
-    "Click one for its plot. A probability is ranked by its change in points, and any other number by its "
+    "A probability is ranked by its change in points, and any other number by its "
     "change in per cent. Probabilities of 0 or 1 are left out."
 )
 _ABOUT_CHANGES = "Later decisions are made anew at each value."
@@ -146,7 +147,9 @@ class AdviceSection(Question[_Answer]):
             self.sentence.setText(sentences.two_way_sentence(nodes, found))
             advice_views.draw_map(self.map, nodes, found)
             self.map.setAccessibleName(self.sentence.text())
-        show_text(self.note, " ".join(_notes(nodes, answer)))
+        has_list = isinstance(answer.found, Nearest) and answer.found.flips
+        hint = "Click one for its plot." if has_list else ""
+        show_hinted(self.note, Hinted(" ".join(_notes(nodes, answer)), hint))
         return NO_MARKS
 
     def rows(self, network: Network, answer: _Answer) -> Rows:

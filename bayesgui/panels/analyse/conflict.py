@@ -15,9 +15,10 @@ from bayesgui.model import Id, Network
 from bayesgui.model.evidence import intervened
 from bayesgui.model.step_words import findings_listed
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.widgets.basics import label, show_text
+from bayesgui.widgets.basics import label
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import figure, from_logarithm, whole
 
 _RETRACT_COLUMN = 3
@@ -58,7 +59,7 @@ class ConflictSection(Question[Conflict]):
 
     def present(self, network: Network, found: Conflict) -> Marks:
         self.sentence.setText(f"{_describe_measure(found.measure)} {_describe_worst(network, found)}".strip())
-        show_text(self._about_series, _describe_omissions(found))
+        show_hinted(self._about_series, _describe_omissions(found))
         worst = set(found.worst)
         self._about_values.setVisible(any(fit.curves for fit in found.fits.values()))
         self.view.fill(
@@ -113,17 +114,19 @@ def _probability_cell(probability: float) -> Cell:
     return Cell(Chance(probability).as_share(), probability, tip=figure(probability))
 
 
-def _describe_omissions(found: Conflict) -> str:
+def _describe_omissions(found: Conflict) -> Hinted:
     """Say which findings of a long series are not in the table."""
     count = len(found.fits)
     if found.unweighed:
-        return (
+        return Hinted(
             f"Weighing all {whole(count + found.unweighed)} findings would take too long. These are the "
             f"{whole(count)} nearest to the step in view, each weighed against all the others."
         )
     if count > _MOST_LISTED:
-        return f"These are the {whole(_MOST_LISTED)} of {whole(count)} that fit least. The CSV file has all."
-    return ""
+        return Hinted(
+            f"These are the {whole(_MOST_LISTED)} of {whole(count)} that fit least.", "The CSV file has all."
+        )
+    return Hinted()
 
 
 def _describe_measure(measure: float) -> str:

@@ -18,6 +18,7 @@ from bayesgui.panels.analyse.value_entry import ValueEntry
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import label, show_text, styled
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.lists import ListEntry
 from bayesgui.widgets.ranking import Ranked, RankedList
 from bayesgui.wording import amount, figure, margin_in_words, percentages
@@ -105,7 +106,7 @@ class NextChecksSection(Question[list[RankedCheck]]):
         best_value = max((check.value for check in telling), default=0.0)
         has_costs = any(node.cost for node in self.document.network.nodes.values())
         self.list.set_entries(self._entry(network.nodes, check, best_value, has_costs) for check in telling)
-        self.sentence.setText(_advice(network, self.document.in_view.step, has_telling=bool(telling)))
+        show_hinted(self.sentence, _advice(network, self.document.in_view.step, has_telling=bool(telling)))
         return NO_MARKS
 
     def rows(self, network: Network, checks: list[RankedCheck]) -> Rows:
@@ -145,17 +146,17 @@ def _remark_on_sampling(beliefs: Beliefs, faults: list[RankedFault]) -> str:
     return f"These are approximate, to {margin_in_words(widest)}, so close ones may be in the wrong order."
 
 
-def _advice(network: Network, step: int, has_telling: bool) -> str:
+def _advice(network: Network, step: int, has_telling: bool) -> Hinted:
     """Return the sentence above the checks, which says what to do, or why there is nothing to do."""
     if remark := remark_on_decisions(network.nodes, network.evidence):
-        return remark
+        return Hinted(remark)
     when = at_step_in_words(network.nodes, step)
     if has_telling:
-        return f"The best{when} is first. Click a result to enter it."
+        return Hinted(f"The best{when} is first.", "Click a result to enter it.")
     checks = only_at(network.nodes, network.nodes.checks, step)
     if all(key in network.evidence and network.evidence[key].state is not None for key in checks):
-        return f"Every check{when} has been made."
-    return f"No check that is left{when} would tell anything about the faults."
+        return Hinted(f"Every check{when} has been made.")
+    return Hinted(f"No check that is left{when} would tell anything about the faults.")
 
 
 def _cost_text(cost: float) -> str:

@@ -21,6 +21,7 @@ from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import amount, exact
 
 _MOST_TAGGED = 3
@@ -72,8 +73,8 @@ class InformationSection(Question[Information]):
         self.sentence.setText(answer.sentence)
         show_text(self.caveat, " ".join(answer.caveats))
         unit = total_unit(nodes) or "the units of the utilities"
-        about_costs = f"Each is valued by itself. Click a cost to type it, in {unit}."
-        show_text(self._note, about_costs if observations else "")
+        about_costs = Hinted("Each is valued by itself.", f"Click a cost to type it, in {unit}.")
+        show_hinted(self._note, about_costs if observations else Hinted())
         paying = [observation for observation in observations if observation.net > 0]
         best_net = paying[0].net if paying else 0.0
         self.view.fill(

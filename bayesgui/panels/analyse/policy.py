@@ -24,6 +24,7 @@ from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import amounts, listed, whole
 
 _MOST_ROWS = 2000
@@ -83,7 +84,7 @@ class PolicySection(Question[_PolicyAnswer]):
         policy = answer.policy
         given = [nodes[key] for key in policy.given] if policy else []
         policy_rows = list(islice(situations(nodes, policy), _MOST_ROWS)) if policy else []
-        self.sentence.setText(_summary(network, answer))
+        show_hinted(self.sentence, _summary(network, answer))
         caveats = [LOCALLY_BEST] if answer.strategy.locally_best else []
         if answer.strategy.is_rough:
             caveats.append(answer.strategy.error_in_words(nodes))
@@ -137,22 +138,22 @@ class SelectedPolicySection(PolicySection):
         return self.document.node is not None and self.document.node.kind is Kind.DECISION
 
 
-def _summary(network: Network, answer: _PolicyAnswer) -> str:
+def _summary(network: Network, answer: _PolicyAnswer) -> Hinted:
     """Say what to choose, or what was chosen, and what the expected utility then is."""
     nodes = network.nodes
     decision = nodes[answer.decision]
     utility = worth_text(nodes, answer.strategy.expected_utility)
     if answer.policy is None:
         choice = network.evidence[decision.id].describe(decision)
-        return (
-            f"You chose {choice}, and the {worth_name(nodes)} is {utility}. "
-            "Click that option on the canvas to reopen it."
+        return Hinted(
+            f"You chose {choice}, and the {worth_name(nodes)} is {utility}.",
+            "Click that option on the canvas to reopen it.",
         )
     how = "by the best strategy found" if answer.strategy.locally_best else "as well as it can be"
     if nodes.limited_memory and len(nodes.decisions) > 1:
         how += " under limited memory"
     advice = _advice(nodes, decision, answer.policy)
-    return f"{advice} With every decision made {how}, the {worth_name(nodes)} is {utility}."
+    return Hinted(f"{advice} With every decision made {how}, the {worth_name(nodes)} is {utility}.")
 
 
 def _advice(nodes: Nodes, decision: Node, policy: Policy) -> str:

@@ -33,6 +33,7 @@ from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import STRETCH, Segmented, column, holding, label, link, row, show_text
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.tornado import Tornado, TornadoBar
 from bayesgui.wording import share
 
@@ -177,7 +178,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
         if self.opened:
             entry = found.entries.find(self.opened)
             explanation = entry_sentence(network.nodes, target, entry)
-            note = "Edit or slide the cell below, and the dot follows."
+            note = Hinted(hint="Edit or slide the cell below, and the dot follows.")
         elif self.mode.index == _WHAT_MOVES_IT:
             swings = found.swings(self._spread, MOST_BARS)
             bars = [
@@ -185,14 +186,16 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             ]
             explanation = swings_sentence(network.nodes, swings, self._spread)
             drivers = found.drivers
-            note = "The rest of an entry's row keeps its proportions. Click a bar to open its cell."
+            note = Hinted(
+                "The rest of an entry's row keeps its proportions.", "Click a bar to open its cell."
+            )
             if not any(isinstance(swing, Swing) for swing in swings):
-                note = "Click a bar to go to its constant."
+                note = Hinted(hint="Click a bar to go to its constant.")
         else:
             bars, explanation = change_bars(network.nodes, target, self.wanted.text(), self._change_entry)
-            note = "Click a change to make it. Undo takes it back."
+            note = Hinted(hint="Click a change to make it. Undo takes it back.")
         if self._has_time:
-            note = f"An entry changes in all the steps that share it. {note}"
+            note = Hinted(f"An entry changes in all the steps that share it. {note.text}".rstrip(), note.hint)
         self._show_drivers(network.nodes, drivers)
         if drivers:
             self.sentence.setText(f"{target.opening()} {_ABOUT_DRIVERS}")
@@ -202,7 +205,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             self.sentence.setText(f"{self.sentence.text()} {held}")
         show_text(self._after_drivers, explanation if drivers else "")
         self.chart.set_bars(0.0, bars)
-        show_text(self._note, note if bars or self.opened else "")
+        show_hinted(self._note, note if bars or self.opened else Hinted())
         self._show_curve(target, entry)
         return Marks(network.nodes, tags={found.node: ("target", "accent")})
 
@@ -213,7 +216,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             self.plot.hide()
         self.sentence.setText(utility_sentence(nodes, found))
         self.chart.set_bars(0.0, utility_bars(nodes, found, self._visit_number))
-        show_text(self._note, utility_note(nodes, found))
+        show_hinted(self._note, utility_note(nodes, found))
         return NO_MARKS
 
     def _visit_number(self, number: Input) -> None:

@@ -14,6 +14,7 @@ from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, hinted_label
 from bayesgui.wording import figure, localised
 
 Strengths = dict[Arc, Strength]  # The strongest arc comes first.
@@ -28,16 +29,17 @@ class StrengthSection(Question[Strengths]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.view = ResultView("Arcs", most_rows=12)
-        note = (
+        note = Hinted(
             "The shift is the most that a parent can move one of its child's probabilities, with the "
-            "child's other parents as they are now believed. On the canvas it is the arc's width."
+            "child's other parents as they are now believed.",
+            "On the canvas it is the arc's width.",
         )
         about_quantities = (
             "In a formula, a quantity goes over the middle 90% of its prior, and a constant over its "
             "slider's range. A quantity's probabilities are those of being above any one value."
         )
         self._about_quantities = label(about_quantities, "muted")
-        self.add_results(self.view, label(note, "muted"), self._about_quantities)
+        self.add_results(self.view, hinted_label(note), self._about_quantities)
         self.view.chosen.connect(self._clicked)
 
     def pose(self) -> Posed[Strengths]:

@@ -11,6 +11,7 @@ from bayesgui.model.utility_words import with_total_unit, worth_name, worth_text
 from bayesgui.panels.analyse.prepared import MOST_BARS
 from bayesgui.panels.analyse.target_tornado import swing_in_words
 from bayesgui.panels.question import Rows
+from bayesgui.widgets.hints import Hinted
 from bayesgui.widgets.tornado import TornadoBar
 from bayesgui.wording import amounts
 
@@ -31,17 +32,17 @@ def utility_sentence(nodes: Nodes, found: UtilitySwings) -> str:
     return " ".join(sentences)
 
 
-def utility_note(nodes: Nodes, found: UtilitySwings) -> str:
+def utility_note(nodes: Nodes, found: UtilitySwings) -> Hinted:
     """Say how the bars were made, or nothing if there are none."""
     if not found.swings:
-        return ""
+        return Hinted()
     note = (
         f"A probability goes {swing_in_words(found.spread)}. The rest of its row keeps its proportions. "
         f"Any other number goes up and down by {found.spread:.0%} of itself, or over its slider's range."
     )
     if drawn_of(nodes).has_time:
         note += " An entry changes in all the steps that share it."
-    return f"{note} Click a bar to go to its number."
+    return Hinted(note, "Click a bar to go to its number.")
 
 
 def utility_bars(nodes: Nodes, found: UtilitySwings, visit: Callable[[Input], None]) -> list[TornadoBar]:

@@ -21,6 +21,7 @@ from bayesgui.widgets.basics import column, holding, label, show_text
 from bayesgui.widgets.captioned_grid import CaptionedGrid
 from bayesgui.widgets.formulas import formula_label, fraction, probability, symbol
 from bayesgui.widgets.grid_model import Cell, StaticGrid
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import figure, localised, whole
 
@@ -80,7 +81,7 @@ class BayesRuleSection(Section):
         self.picker.setVisible(question is not None)
         self._results.setVisible(update is not None)
         if question is None:
-            self.context.setText(self._why_no_question())
+            show_hinted(self.context, self._why_no_question())
         elif update is None:
             self.context.setText(str(self._update.error or self.document.answer.error or ""))
         else:
@@ -98,17 +99,15 @@ class BayesRuleSection(Section):
         work = partial(_compute_update, answer, network.evidence, question) if engine else None
         self._update.ask(subject, (answer, engine), work)
 
-    def _why_no_question(self) -> str:
+    def _why_no_question(self) -> Hinted:
         if self.document.view_state.hidden:
-            return guessing.reason_to_wait(self.document)
-        network = self.document.flattened
-        text = "Bayes’ rule needs exact beliefs, and two nodes that can be observed."
-        if network.nodes.quantities and self.document.answer.exact:
-            text = (
-                "This page weighs a finding for a hypothesis that has states, and a quantity has none. "
-                "The Explain tab says how a finding moves a curve."
+            return Hinted(guessing.reason_to_wait(self.document))
+        if self.document.flattened.nodes.quantities and self.document.answer.exact:
+            return Hinted(
+                "This page weighs a finding for a hypothesis that has states, and a quantity has none.",
+                "The Explain tab says how a finding moves a curve.",
             )
-        return text
+        return Hinted("Bayes’ rule needs exact beliefs, and two nodes that can be observed.")
 
     def _show_update(self, question: BayesQuestion, update: Update) -> None:
         network = self.document.flattened

@@ -22,6 +22,7 @@ from bayesgui.widgets.cards import TextCards
 from bayesgui.widgets.choice import Choice
 from bayesgui.widgets.grid import ResultView
 from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import figure
 
 
@@ -144,7 +145,7 @@ class DoingSection(Section):
             self._awaits_scroll = False
             self.scroll_wanted.emit(self.title)
         self.picker.setVisible(self._subject is not None)
-        show_text(self._message, message)
+        show_hinted(self._message, Hinted(hint=message) if self._subject is None else Hinted(message))
         is_shown = comparison is not None and not message
         self._results.setVisible(is_shown)
         self._show_switch(comparison if is_shown else None)

@@ -9,8 +9,9 @@ from bayesgui.model.compile.excerpt import Excerpt, is_long
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.timeline import drawn_id, step_of
 from bayesgui.panels.explain.network_section import NetworkSection
-from bayesgui.widgets.basics import label, show_text
+from bayesgui.widgets.basics import label
 from bayesgui.widgets.formulas import formula_label, probability, symbol
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import large_number, whole
 
@@ -46,15 +47,15 @@ class FactorisationSection(NetworkSection):
         in_time = [key for key, node in self.document.network.nodes.items() if node.is_in_time]
         shown = _places_to_show(order, selected or self.document.in_view.copies(in_time))
         self.formula.setText(_formula(nodes, order, shown, selected))
-        note = ""
+        note = Hinted()
         if isinstance(nodes, Excerpt):
-            note = "These are the factors around the step in view."
+            note = Hinted("These are the factors around the step in view.")
         elif len(shown) < len(order):
-            note = (
-                f"Factors {whole(shown.start + 1)} to {whole(shown.stop)} of {whole(len(order))}. "
-                "Select a node to see its own."
+            note = Hinted(
+                f"Factors {whole(shown.start + 1)} to {whole(shown.stop)} of {whole(len(order))}.",
+                "Select a node to see its own.",
             )
-        show_text(self._limit_note, note)
+        show_hinted(self._limit_note, note)
         self.count.setVisible(not nodes.is_graph)
         self._show_parameter_counts(nodes, order)
 

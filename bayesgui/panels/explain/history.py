@@ -12,6 +12,7 @@ from bayesgui.model import Arc
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import column, label, show_text
 from bayesgui.widgets.cards import CardText, TextCards
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.probability_axis import ProbabilityAxis, axis_for
 from bayesgui.widgets.value_axis import ValueAxis, axis_between
 from bayesgui.wording import counted
@@ -182,5 +183,5 @@ class LinksSection(Section):
             arcs = [(link.cause.node, link.effect), (link.rival.node, link.effect)]
             cards.append((CardText(f"{pair}: {link.relation.label}", link.text), arcs))
         self.cards.fill(cards)
-        remark = "Not every linked pair is shown. Select a cause to see its own links."
-        show_text(self._remark, "" if links.complete else remark)
+        remark = Hinted("Not every linked pair is shown.", "Select a cause to see its own links.")
+        show_hinted(self._remark, Hinted() if links.complete else remark)

@@ -17,6 +17,7 @@ from bayesgui.model.step_words import copies_listed
 from bayesgui.panels.explain.network_section import NetworkSection
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import label
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.lists import LinkList, ListEntry
 
 _MOST_INDEPENDENCES = 100
@@ -52,22 +53,18 @@ class IndependencesSection(NetworkSection):
     def refresh(self) -> None:
         independences = self._independences.value or []
         self.list.set_entries(map(self._entry, independences))
-        remark = ""
-        if independences:
-            remark = (
-                "⊥ means “is independent of”. All the others follow from these. Click one to see its paths."
-            )
-            if self.document.network.nodes.has_time:
-                remark = (
-                    "⊥ means “is independent of”. These are for the step in view. Click one to highlight it."
-                )
-            if len(independences) == _MOST_INDEPENDENCES:
-                remark += f" The first {_MOST_INDEPENDENCES} are shown."
-        elif self.document.network.nodes.has_time:
-            remark = "None at this step." if self._independences.fresh else ""
-        elif self._independences.fresh:
-            remark = "None: every node is linked to every other."
-        self._remark.setText(remark)
+        show_hinted(self._remark, self._about(len(independences)))
+
+    def _about(self, count: int) -> Hinted:
+        """Say how to read a list of so many independences, or why it is empty."""
+        has_time = self.document.network.nodes.has_time
+        if not count:
+            why = "None at this step." if has_time else "None: every node is linked to every other."
+            return Hinted(why if self._independences.fresh else "")
+        scope = "These are for the step in view." if has_time else "All the others follow from these."
+        limit = f" The first {_MOST_INDEPENDENCES} are shown." if count == _MOST_INDEPENDENCES else ""
+        hint = "Click one to highlight it." if has_time else "Click one to see its paths."
+        return Hinted(f"⊥ means “is independent of”. {scope}{limit}", hint)
 
     def _entry(self, independence: Independence) -> ListEntry:
         nodes = self.document.flattened.nodes

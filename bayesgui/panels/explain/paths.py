@@ -16,6 +16,7 @@ from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, column, holding, label, row, show_text
 from bayesgui.widgets.cards import TextCards
 from bayesgui.widgets.choice import Choice
+from bayesgui.widgets.hints import Hinted, hinted_label
 from bayesgui.widgets.lists import LinkList, ListEntry
 from bayesgui.wording import listed
 
@@ -37,7 +38,7 @@ class PathsSection(Section):
         super().__init__(document)
         self.first = LinkList("First set", most_rows=4)
         self.second = LinkList("Second set", most_rows=4)
-        hint = label("Click a node to move it to the other set.", "muted")
+        hint = hinted_label(Hinted(hint="Click a node to move it to the other set."))
         self._sets = holding(column(hint, row(_with_heading(self.first), _with_heading(self.second))))
         self.offset = Choice[int]("Step of the second set")
         self._offset_name = label(kind="muted")

@@ -12,6 +12,7 @@ from bayesgui.model.timeline import drawn_id
 from bayesgui.panels.explain.route_cards import RouteCards
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import below, column, label, link, literal, row, show_text, transient_menu
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.names import fitted
 from bayesgui.wording import capitalised
 
@@ -94,25 +95,25 @@ class WhySection(Section):
             state = f"{state[: _LONGEST_STATE - 1]}…"
         show_text(self.name, node.label)
         self.following.setText(literal(f"following: {state} ▾"))
-        show_text(self._choice, self._why_this_node(node.id))
+        show_hinted(self._choice, self._why_this_node(node.id))
         show_text(self.headline, step.headline_below_name())
         show_text(self.reason, explanation.reason)
 
-    def _why_this_node(self, key: Id) -> str:
+    def _why_this_node(self, key: Id) -> Hinted:
         """Return why this flat node is the one explained, or nothing if it was selected or watched."""
         document = self.document
         selected = document.selected_copy
         if key == document.analyses.stand_in or (selected is not None and selected.id == key):
-            return ""
+            return Hinted()
         which = "the node that moved most"
         if document.network.nodes.has_time:
             in_view = document.network.nodes.timeline.step_in_words(document.in_view.step)
             if not document.in_view.shows(key):
-                return f"Nothing moved at {in_view}, so here is a node that did."
+                return Hinted(f"Nothing moved at {in_view}, so here is a node that did.")
             which = f"the node that moved most at {in_view}"
         if selected is None:
-            return f"{capitalised(which)}. You can select another."
-        return f"{document.names.of(selected)} is known, so here is {which}."
+            return Hinted(f"{capitalised(which)}.", "You can select another.")
+        return Hinted(f"{document.names.of(selected)} is known, so here is {which}.")
 
     def _offer_states(self) -> None:
         explanation = self._explanation

@@ -22,6 +22,7 @@ from bayesgui.panels.explain.repeats import Repeats
 from bayesgui.panels.handover.tables import table_of
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import Segmented
+from bayesgui.widgets.hints import without_hint
 from bayesgui.widgets.picture import png, rendered, svg_of
 
 Item = QWidget | QLayout
@@ -34,12 +35,6 @@ _TONES: dict[str, Tone] = {
     "warning": "warning",
     "refusal": "warning",
 }
-# A sentence about the window would be untrue on paper. No name is likely to begin like these.
-_ABOUT_WINDOW = (
-    "Click (?:a|an|one|that)|Select (?:a|another|or watch a)|Point at a|Edit or slide|Undo takes"
-    "|You can select|The CSV file|The Explain tab|On the canvas"
-)
-_INSTRUCTION = re.compile(rf"(?:^|(?<=[.:] ))(?:{_ABOUT_WINDOW}) (?:[^.]|\.(?=\S))*\.(?: |$)")
 _FOLDED = re.compile(r"Show (\S+ more .*)")
 _LARGEST_DRAWING = 80_000  # bytes
 _PIXELS_PER_INDENT = 14
@@ -126,17 +121,14 @@ def _value_of(part: Item) -> str | None:
 
 
 def _read_label(label: QLabel) -> Iterator[Block]:
-    text = label.text()
+    text = without_hint(label)
     kind = label.property("kind")
     if label.textFormat() == Qt.TextFormat.RichText:
         yield Typeset(re.sub(r'</?a\b[^<>]*>| bgcolor="#\w+"', "", text))
     elif kind == "heading":
         yield Heading(text.capitalize(), 4)
-    else:
-        if kind == "muted":
-            text = _INSTRUCTION.sub("", text).strip()
-        if text:
-            yield Paragraph(text, _TONES.get(kind, ""), label.contentsMargins().left() // _PIXELS_PER_INDENT)
+    elif text:
+        yield Paragraph(text, _TONES.get(kind, ""), label.contentsMargins().left() // _PIXELS_PER_INDENT)
 
 
 def _chart(widget: QWidget) -> Figure:

@@ -16,6 +16,7 @@ from bayesgui.panels.over_time.base import LINE_HEIGHT, StepsWidget
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets import steps_plot
 from bayesgui.widgets.basics import label, show_text
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import from_logarithm, listed, share
 
 _STRIP_HEIGHT = 18
@@ -134,7 +135,7 @@ class LikeliestHistorySection(Question[History]):
         if once:
             lines.append(f"Not at every step: {listed(once, 12)}.")
         show_text(self.words, "\n".join(lines))
-        self._note.setText(_notes(nodes, len(in_time)))
+        show_hinted(self._note, _notes(nodes, len(in_time)))
         return NO_MARKS
 
     def rows(self, network: Network, history: History) -> Rows:
@@ -159,12 +160,13 @@ def _drawn(flattened: Network) -> Nodes:
     return flattened.nodes.drawn
 
 
-def _notes(nodes: Nodes, strip_count: int) -> str:
+def _notes(nodes: Nodes, strip_count: int) -> Hinted:
     notes = ["A state here may not be the likeliest at its own step, since the steps must fit together."]
     if nodes.quantities:
         notes.append("Quantities are summed out. The plot over time shows their courses.")
     if nodes.decisions:
         notes.append("Open decisions follow their best policy.")
-    if strip_count > _MOST_STRIPS:
-        notes.append(f"{_MOST_STRIPS} of {strip_count} nodes are shown. Select another to see it.")
-    return " ".join(notes)
+    if strip_count <= _MOST_STRIPS:
+        return Hinted(" ".join(notes))
+    notes.append(f"{_MOST_STRIPS} of {strip_count} nodes are shown.")
+    return Hinted(" ".join(notes), "Select another to see it.")

@@ -14,7 +14,8 @@ from bayesgui.model.finding_steps import first_forecast, steps_by_node, steps_wi
 from bayesgui.panels.over_time.chart import Chart
 from bayesgui.panels.over_time.series import Series, usual_node
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.widgets.basics import STRETCH, Segmented, label, link, row, show_text
+from bayesgui.widgets.basics import STRETCH, Segmented, label, link, row
+from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import margin_in_words
 
 _AS_KNOWN, _HINDSIGHT = range(2)
@@ -96,8 +97,8 @@ class OverTimeSection(Question[_Courses]):
         for place, chart in enumerate(self.charts):
             chart.setVisible(place < len(series))
         self.sentence.setText(_about_knowledge(courses))
-        show_text(self._accuracy, _about_accuracy(courses.beliefs, series))
-        show_text(self._note, self._about_charts(series, len(chosen)))
+        show_hinted(self._accuracy, _about_accuracy(courses.beliefs, series))
+        show_hinted(self._note, self._about_charts(series, len(chosen)))
         self._style.setVisible(any(one.has_states and not one.states for one in series))
         self._history.setVisible(len(courses.nodes.quantities) < len(courses.nodes.chances))
         return NO_MARKS
@@ -145,20 +146,22 @@ class OverTimeSection(Question[_Courses]):
             )
         return series
 
-    def _about_charts(self, series: list[Series], chosen_count: int) -> str:
+    def _about_charts(self, series: list[Series], chosen_count: int) -> Hinted:
         notes = []
+        hints = []
         selected = self.document.node
         if selected is not None and not selected.is_in_time:
             notes.append(f"{selected.label} is {selected.timing.label.lower()}, so it has no plot.")
         if chosen_count > len(series):
-            notes.append(f"These are the first {len(series)} of {chosen_count} nodes. The CSV file has all.")
+            notes.append(f"These are the first {len(series)} of {chosen_count} nodes.")
+            hints.append("The CSV file has all.")
         if series[0].steps > self.width():
             notes.append("Neighbouring steps are averaged to fit. The figures are each step's own.")
         if series[0].any_found:
             notes.append("Dots mark findings, and pale ones those on other nodes.")
         if not self.document.selection.nodes and not self.document.network.watched:
-            notes.append("Select or watch a node to plot it.")
-        return " ".join(notes)
+            hints.append("Select or watch a node to plot it.")
+        return Hinted(" ".join(notes), " ".join(hints))
 
     def _toggle_style(self) -> None:
         self._as_lines = not self._as_lines
@@ -182,10 +185,12 @@ def _about_knowledge(courses: _Courses) -> str:
     return text
 
 
-def _about_accuracy(beliefs: Beliefs, series: list[Series]) -> str:
+def _about_accuracy(beliefs: Beliefs, series: list[Series]) -> Hinted:
     notes = []
+    hint = ""
     if beliefs.error and any(one.has_states for one in series):
         notes.append(f"The probabilities are approximate, to {margin_in_words(beliefs.error)}.")
     if any(one.node.is_quantity and beliefs.curves_over_steps(one.node.id).is_rough for one in series):
-        notes.append("At some steps the curves are rough. Point at a step to see how far it may be off.")
-    return " ".join(notes)
+        notes.append("At some steps the curves are rough.")
+        hint = "Point at a step to see how far it may be off."
+    return Hinted(" ".join(notes), hint)

@@ -16,7 +16,7 @@ from bayesgui.model.compile.excerpt import is_long
 # Files give 1/3 to seven or eight digits, so a change by a smaller share of a belief is only rounding.
 _ROUNDING = 1e-7
 # An error is an estimate and no bound, so a change must be this many times the two answers' errors.
-_SAFETY = 1.5
+SAFETY = 1.5
 # An estimate can be small by luck. No answer that has one is trusted to less than this share of its scale.
 _LEAST_ERROR = 1e-3
 # With the same mean and spread, a curve has changed its shape if some chance has changed by this much.
@@ -109,7 +109,7 @@ def curve_noise(before: Curve, after: Curve) -> float:
     noise = _ROUNDING * max(before.spread, after.spread) + 1e-12 * max(map(abs, centres(before, after)))
     for curve in (before, after):
         if curve.error:
-            noise += max(_SAFETY * curve.error, _LEAST_ERROR * curve.spread)
+            noise += max(SAFETY * curve.error, _LEAST_ERROR * curve.spread)
     return noise
 
 
@@ -173,7 +173,7 @@ class Movement:
         if error <= rounding:
             return rounding
         belief = self.after.of(key)[state]
-        return max(_SAFETY * error, _LEAST_ERROR * float(min(belief, 1 - belief)))
+        return max(SAFETY * error, _LEAST_ERROR * float(min(belief, 1 - belief)))
 
     def has_exact_states(self, key: Id) -> bool:
         """Return whether both beliefs in a node's states are right but for rounding."""

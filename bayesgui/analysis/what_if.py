@@ -12,9 +12,9 @@ from bayesgui.model.compile.excerpt import around
 from bayesgui.model.names import Names
 from bayesgui.progress import Progress
 
-# An answer with quantities is refined until its error is this small, or for this many rounds.
-_FINE_ENOUGH = 0.015
-_MOST_ROUNDS = 4
+# An approximate answer is refined until its error is this small, or for this many rounds.
+FINE_ENOUGH = 0.015
+MOST_ROUNDS = 4
 _MANY_FINDINGS = 500
 
 
@@ -83,7 +83,7 @@ class WhatIf:
         if key not in self._cache:
             self._cache[key] = self.engine.infer(evidence, self.progress)
         beliefs = self._cache[key]
-        while beliefs.hybrid and beliefs.is_worth_refining(_FINE_ENOUGH, _MOST_ROUNDS):
+        while beliefs.hybrid and beliefs.is_worth_refining(FINE_ENOUGH, MOST_ROUNDS):
             assert beliefs.approximation is not None
             self._cache[key] = beliefs = beliefs.approximation.refine(self.progress)
         if beliefs.is_precise or (beliefs.hybrid and self._accepts_rough):

@@ -1,4 +1,4 @@
-"""Beliefs from evidence. `Engine` picks among three methods; docs/architecture.md says when."""
+"""Beliefs from evidence. `Engine` picks the method; docs/architecture.md says when."""
 
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import ImpossibleEvidence

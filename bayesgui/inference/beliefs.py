@@ -128,6 +128,13 @@ class Beliefs(Mapping[str, dict[str, float]]):
             return self.approximation.has_better
         return self.error > fine_enough and self.approximation.rounds < most_rounds
 
+    def refined(self, fine_enough: float, most_rounds: int, progress: Progress) -> "Beliefs":
+        """Return the beliefs after as many rounds of refining as they are worth."""
+        beliefs = self
+        while beliefs.approximation and beliefs.is_worth_refining(fine_enough, most_rounds):
+            beliefs = beliefs.approximation.refine(progress)
+        return beliefs
+
     @property
     def error(self) -> float:
         """The widest margin of any state; 0 when exact."""

@@ -109,9 +109,7 @@ class Engine:
 
     def settled(self, evidence: Evidence) -> Beliefs:
         """Return exact beliefs, or else sampled ones that are refined for as long as a script would wait."""
-        beliefs = self.infer(evidence)
-        while beliefs.approximation and beliefs.is_worth_refining(_SCRIPT_ERROR, _SCRIPT_ROUNDS):
-            beliefs = beliefs.approximation.refine(unwatched)
+        beliefs = self.infer(evidence).refined(_SCRIPT_ERROR, _SCRIPT_ROUNDS, unwatched)
         if beliefs.locally_best:
             warnings.warn(LOCALLY_BEST, stacklevel=3)
         return beliefs

@@ -1,4 +1,4 @@
-"""Routes among quantities, measured on frozen grids. The hidden steps of a formula lie within one hop."""
+"""Routes among quantities, measured on discretised nodes. A formula's hidden steps lie within one hop."""
 
 import math
 from collections.abc import Iterable

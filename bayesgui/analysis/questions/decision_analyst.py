@@ -38,8 +38,7 @@ class DecisionAnalyst(Asker):
         """
         nodes = self._nodes
         strategy = self._engine.strategy(self._evidence(evidence, do))
-        if not nodes.utilities:
-            raise BayesError("The network has no utility node, so there is nothing to decide by.")
+        self._check_has_utilities()
         options = {
             nodes[key].name: self._named_options(key, utilities)
             for key, utilities in strategy.options.items()
@@ -163,10 +162,13 @@ class DecisionAnalyst(Asker):
         """Return the best options over a grid of two inputs."""
         return self._advice(evidence, do).map(first, second, decision, situation)
 
-    def _open_decision(self, name: str | None, findings: Evidence) -> Id:
-        """Return the named decision, or else the first that is open. Raises BayesError unless it is open."""
+    def _check_has_utilities(self) -> None:
         if not self._nodes.utilities:
             raise BayesError("The network has no utility node, so there is nothing to decide by.")
+
+    def _open_decision(self, name: str | None, findings: Evidence) -> Id:
+        """Return the named decision, or else the first that is open. Raises BayesError unless it is open."""
+        self._check_has_utilities()
         pending = open_decisions(self._nodes, findings)
         if name is None and not pending:
             raise BayesError("No decision is open.")

@@ -12,7 +12,7 @@ from bayesgui.inference.decisions.order import acting_dag, open_decisions
 from bayesgui.inference.decisions.solver import Solver
 from bayesgui.inference.decisions.strategy import TOLERANCE
 from bayesgui.inference.quantities.extrapolation import Estimate
-from bayesgui.inference.quantities.solution import Impossible, OutOfReach
+from bayesgui.inference.quantities.solution import BeyondIntervals, Impossible
 from bayesgui.inference.time.quantities.deciding import FirstDecisions
 from bayesgui.inference.time.quantities.passing import most_unrolled_steps
 from bayesgui.inference.time.quantities.rules import Unsuited
@@ -167,7 +167,7 @@ def _values_on_grids(
     try:
         diagram = HybridDiagram(engine.nodes, evidence, progress, keys)
     except Impossible:
-        raise OutOfReach("This question needs intervals, and those cannot hold these findings.") from None
+        raise BeyondIntervals from None
     diagram.pin_thresholds([(key, decision) for key in keys if engine.nodes[key].is_quantity])
     by_grids = []
     for turn, frozen in enumerate(diagram.twins()):

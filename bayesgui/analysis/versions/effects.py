@@ -9,6 +9,7 @@ from bayesgui.analysis.versions.differences import Differences
 from bayesgui.analysis.versions.findings import their_finding
 from bayesgui.analysis.versions.outputs import Counterpart, Output, outputs_of, total_utility
 from bayesgui.analysis.versions.pairing import Pairing
+from bayesgui.analysis.what_if import FINE_ENOUGH, MOST_ROUNDS
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
 from bayesgui.model import Evidence, Finding, Id, Kind, Network, Watch
@@ -20,9 +21,6 @@ from bayesgui.wording import listed
 
 # With nothing watched, this many nodes are listed.
 MOST_LISTED = 5
-# An approximate answer is refined until its error is this small, or for this many rounds.
-_FINE_ENOUGH = 0.015
-_MOST_ROUNDS = 4
 
 Answering = Callable[[Evidence, Progress], Beliefs]
 
@@ -95,10 +93,7 @@ def headline(differences: Differences, effects: Effects | None) -> str:
 
 def settled(engine: Engine, evidence: Evidence, progress: Progress) -> Beliefs:
     """Return the beliefs, refined for a few rounds if they are approximate."""
-    beliefs = engine.infer(evidence, progress)
-    while beliefs.approximation and beliefs.is_worth_refining(_FINE_ENOUGH, _MOST_ROUNDS):
-        beliefs = beliefs.approximation.refine(progress)
-    return beliefs
+    return engine.infer(evidence, progress).refined(FINE_ENOUGH, MOST_ROUNDS, progress)
 
 
 def effects_of(

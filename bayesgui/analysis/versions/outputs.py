@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayesgui.analysis.movement import centres, curve_move, spreads
+from bayesgui.analysis.movement import SAFETY, centres, curve_move, spreads
 from bayesgui.inference import Beliefs
 from bayesgui.inference.quantities import wording
 from bayesgui.inference.quantities.curve import Curve
@@ -16,8 +16,6 @@ from bayesgui.wording import amount, percent, percentages, signed_points
 
 # Tables that were rounded to single precision move an answer by less than this share of it.
 _ROUNDING = 1e-5
-# An error is an estimate and no bound, so a difference must be this many times the two answers' errors.
-_SAFETY = 1.5
 
 
 class Output(NamedTuple):
@@ -110,7 +108,7 @@ def _with_amount_gap(output: Output, yours: Beliefs, theirs: Beliefs) -> Output:
     scale = max(abs(output.yours), abs(output.theirs))
     errors = sum(each.strategy.error for each in (yours, theirs) if each.strategy)
     gap = output.theirs - output.yours
-    if abs(gap) <= _ROUNDING * scale + _SAFETY * errors + 1e-12:
+    if abs(gap) <= _ROUNDING * scale + SAFETY * errors + 1e-12:
         return output
     return output._replace(gap=gap, gap_text=output.signed(gap), size=min(abs(gap) / scale, 1.0))
 
@@ -148,7 +146,7 @@ def _with_chance_gap(output: Output, error: float) -> Output:
     # Next to 1 it is the chance of the other states that counts.
     scale = min(max(output.yours, output.theirs), 1 - min(output.yours, output.theirs))
     least = 1e-15 if output.yours > 0.5 else 0.0
-    if abs(gap) <= _ROUNDING * scale + _SAFETY * error + least:
+    if abs(gap) <= _ROUNDING * scale + SAFETY * error + least:
         return output
     return output._replace(gap=gap, gap_text=output.signed(gap), size=abs(gap))
 

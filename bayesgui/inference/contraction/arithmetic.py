@@ -62,6 +62,8 @@ PLAIN = Arithmetic(
     matmul=np.matmul,
     guard=partial(np.errstate, under="raise", over="raise", divide="ignore"),
 )
+# Plain floats without that trap are for callers that check their results themselves.
+UNGUARDED = replace(PLAIN, guard=partial(np.errstate, all="ignore"))
 # Logarithms are slower, and right for any number of findings.
 LOGARITHMIC = Arithmetic(
     encode=np.log,

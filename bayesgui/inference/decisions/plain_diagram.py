@@ -12,7 +12,7 @@ from bayesgui.inference.decisions.expectation import Expectations
 from bayesgui.inference.decisions.hybrid import HybridDiagram
 from bayesgui.inference.decisions.strategy import Cuts, Policies, Strategy
 from bayesgui.inference.engine import Engine
-from bayesgui.inference.quantities.solution import Impossible, OutOfReach
+from bayesgui.inference.quantities.solution import BeyondIntervals, Impossible
 from bayesgui.inference.time.quantities.deciding import FirstDecisions
 from bayesgui.inference.time.quantities.passing import most_unrolled_steps
 from bayesgui.inference.time.quantities.rules import Unsuited
@@ -68,7 +68,7 @@ def _on_grids(nodes: Nodes, evidence: Evidence, policies: Policies, progress: Pr
     try:
         diagram = HybridDiagram(nodes, evidence, progress)
     except Impossible:
-        raise OutOfReach("This question needs intervals, and those cannot hold these findings.") from None
+        raise BeyondIntervals from None
     diagram.pin_thresholds()
     frozen, _ = diagram.twins()
     hidden = []

@@ -18,7 +18,7 @@ from bayesgui.inference.quantities.extrapolation import extrapolated
 from bayesgui.inference.quantities.grid import Grid
 from bayesgui.inference.quantities.program import Program, Step
 from bayesgui.inference.quantities.rounds import Round, Rounds
-from bayesgui.inference.quantities.solution import Impossible, OutOfReach, Solution
+from bayesgui.inference.quantities.solution import BeyondIntervals, Impossible, Solution
 from bayesgui.inference.quantities.tables import StepTable, TooWide
 from bayesgui.inference.quantities.undefined import check_defined
 from bayesgui.inference.variables import Variables
@@ -150,7 +150,7 @@ def twins_about(
         freezer = Freezer(needed, evidence, progress, aim=_aim_at_rarest(nodes, evidence, beliefs))
         return freezer.fine(), freezer.coarse()
     except Impossible:
-        raise OutOfReach("This question needs intervals, and those cannot hold these findings.") from None
+        raise BeyondIntervals from None
 
 
 def _aim_at_rarest(nodes: Nodes, evidence: Evidence, beliefs: Mapping[Id, Floats]) -> Evidence:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from bayesgui.formulas.tree import Number
-from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN
+from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, UNGUARDED
 from bayesgui.inference.contraction.factors import Factor
 from bayesgui.inference.contraction.plan import Plan
 from bayesgui.inference.contraction.run import Contraction
@@ -35,8 +35,6 @@ _COLLAPSED = 1e-7
 # With a junction tree of fewer cells, searching for a better one would take longer than it saves.
 _SMALL_ENOUGH_TREE = 20_000_000
 _MOST_INTERMEDIATE_CELLS = 40_000_000
-# A product that underflows is too small to matter, unless the total is, and that is checked.
-_UNGUARDED = replace(PLAIN, guard=partial(np.errstate, all="ignore"))
 _SMALLEST_TOTAL = math.log(1e-230)
 
 
@@ -177,7 +175,8 @@ class Rounds:
         plan = Plan(self.program.families, sizes, self._order)
         if plan.intermediate_cells > _MOST_INTERMEDIATE_CELLS:
             raise TooWide
-        contraction = Contraction(plan, _UNGUARDED)
+        # A product that underflows is too small to matter, unless the total is, and that is checked.
+        contraction = Contraction(plan, UNGUARDED)
         totals = contraction.forwards(factors, progress)
         if min(totals) < _SMALLEST_TOTAL:
             contraction = Contraction(plan, LOGARITHMIC)

@@ -32,6 +32,13 @@ class OutOfReach(BayesError):
     """A method cannot answer, and the next should be tried."""
 
 
+class BeyondIntervals(OutOfReach):
+    """The findings are possible, but on grids they seem not to be."""
+
+    def __init__(self) -> None:
+        super().__init__("This question needs intervals, and those cannot hold these findings.")
+
+
 @dataclass(frozen=True)
 class Solution:
     """`beliefs` and their `margins` are for each node in order. `curves` has every quantity's.

@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN, TINY, Arithmetic
+from bayesgui.inference.contraction.arithmetic import LOGARITHMIC, PLAIN, TINY, UNGUARDED, Arithmetic
 from bayesgui.inference.contraction.pieces import Piece, plan_for
 from bayesgui.inference.contraction.run import Contraction
 from bayesgui.inference.time.layout import Layout
@@ -20,7 +18,6 @@ from bayesgui.model.evidence import intervened
 from bayesgui.model.timeline import drawn_id, step_of
 from bayesgui.progress import unwatched
 
-_HEEDLESS = replace(PLAIN, guard=partial(np.errstate, all="ignore"))
 # Beside a total above this, the terms that underflow make no difference.
 _LEAST_SAFE_TOTAL = np.log(1e-100)
 
@@ -155,10 +152,10 @@ class Stretch:
         with suppress(FloatingPointError), PLAIN.guard():
             return run(PLAIN, [*tables, *map(np.exp, scaled)])[0]
         # What underflows is nearly always too small to matter. It must only not come out as impossible.
-        with _HEEDLESS.guard():
-            slopes, least = run(_HEEDLESS, [*tables, *map(np.exp, scaled)])
+        with UNGUARDED.guard():
+            slopes, least = run(UNGUARDED, [*tables, *map(np.exp, scaled)])
             if least > _LEAST_SAFE_TOTAL:
                 possible = [table > 0 for table in tables] + [logs > -np.inf for logs in scaled]
-                supports, _ = run(_HEEDLESS, [cells.astype(float) for cells in possible])
+                supports, _ = run(UNGUARDED, [cells.astype(float) for cells in possible])
                 return {key: np.maximum(slopes[key], TINY * (supports[key] != 0)) for key in slopes}
             return run(LOGARITHMIC, [*map(np.log, tables), *scaled])[0]

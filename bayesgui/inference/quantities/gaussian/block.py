@@ -26,11 +26,11 @@ _MOST_HELD = 40_000_000
 _ROWS_AT_ONCE = 64
 _FLOATS_AT_ONCE = 2_000_000
 # A smaller share of a row's size is rounding.
-_ROUNDING = 1e-13
+ROUNDING = 1e-13
 # An observation without noise of its own is redundant if less than this share of its row is new,
-_REDUNDANT = 1e-11
+REDUNDANT = 1e-11
 # and it then has to agree with the others to within this share of the numbers involved.
-_AGREEMENT = 1e-9
+AGREEMENT = 1e-9
 
 
 class BeyondAlgebra(OutOfReach):
@@ -92,9 +92,9 @@ class Block:
             moves = (loadings @ self._shift[:, :, None])[:, :, 0].T
             sds = np.linalg.norm(_across(loadings, self._directions), axis=2).T
             priors = np.array([row.mean for row in rows])
-            is_settled = sds <= _ROUNDING * np.array([row.size for row in rows])
+            is_settled = sds <= ROUNDING * np.array([row.size for row in rows])
             means = priors + moves
-            means[is_settled & (abs(means) <= _ROUNDING * abs(moves))] = 0
+            means[is_settled & (abs(means) <= ROUNDING * abs(moves))] = 0
             yield from zip([row.key for row in rows], means, np.where(is_settled, 0.0, sds), strict=True)
 
     def drawn(self, states: States, scores: Floats) -> dict[Id, Floats]:
@@ -173,10 +173,10 @@ class Block:
         """Enter an observation, and return its direction, which is 0 where it is redundant."""
         value = self._observed[row.key]
         sd = np.sqrt(np.vecdot(remainder, remainder))
-        is_new = np.logical_or(row.has_noise, sd > _REDUNDANT * row.size)
+        is_new = np.logical_or(row.has_noise, sd > REDUNDANT * row.size)
         surprise = value - row.mean - np.vecdot(row.loadings, self._shift)
         magnitude = abs(value) + row.magnitude + np.vecdot(abs(row.loadings), abs(self._shift))
-        if_redundant = np.where(abs(surprise) <= _AGREEMENT * magnitude, 0.0, -np.inf)
+        if_redundant = np.where(abs(surprise) <= AGREEMENT * magnitude, 0.0, -np.inf)
         sd = np.where(is_new, sd, 1.0)
         score = surprise / sd
         log_density = -(score**2) / 2 - np.log(sd * math.sqrt(2 * math.pi))

@@ -26,7 +26,7 @@ from bayesgui.progress import Progress
 _FEW_COMBINATIONS = 2_000
 _MOST_THRESHOLD_CELLS = 2_000_000
 # Each density counts for so little, in logarithms, that any chance of the very value outweighs it.
-_DENSITY_PENALTY = 2_000.0
+DENSITY_PENALTY = 2_000.0
 
 
 class Posterior:
@@ -155,7 +155,7 @@ class Posterior:
         penalties = [
             (
                 block.selectors,
-                np.where(block.log_likelihoods > -np.inf, -_DENSITY_PENALTY * block.ranks, -np.inf),
+                np.where(block.log_likelihoods > -np.inf, -DENSITY_PENALTY * block.ranks, -np.inf),
             )
             for block in self.blocks
         ]

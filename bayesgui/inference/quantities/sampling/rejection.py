@@ -11,7 +11,7 @@ from bayesgui.inference.quantities.gaussian.block import BeyondAlgebra
 from bayesgui.inference.quantities.gaussian.part import LinearPart
 from bayesgui.inference.quantities.gaussian.posterior import Posterior
 from bayesgui.inference.quantities.sampling.proposal import TooFewCases, effective_size
-from bayesgui.inference.quantities.sampling.sampler import Batch, Sampler
+from bayesgui.inference.quantities.sampling.sampler import FEWEST_EFFECTIVE, Batch, Sampler
 from bayesgui.inference.quantities.solution import OutOfReach
 from bayesgui.inference.quantities.undefined import check_defined
 from bayesgui.inference.variables import Variables
@@ -21,7 +21,6 @@ from bayesgui.progress import Progress
 # A trial goes on until its cases are worth this many of equal weight, or for this many batches.
 _TRIAL_SIZE = 5_000
 _MOST_TRIAL_BATCHES = 40
-_FEWEST_EFFECTIVE = 300
 # Weights above the ceiling count as the ceiling. It is set so that this takes off only this share of them.
 _LOST = 5e-4
 _MOST_SECONDS = 600
@@ -75,7 +74,7 @@ def _ceiling(sampler: Sampler, progress: Progress) -> tuple[float, float]:
         progress(0.0)
         logs = np.append(logs, _batch(sampler, rng).logs)
         tried += sampler.batch_size
-    if effective_size(logs) < _FEWEST_EFFECTIVE:
+    if effective_size(logs) < FEWEST_EFFECTIVE:
         raise TooFewCases
     weights = np.sort(np.exp(logs - logs.max()))[::-1]
     lost = weights.cumsum() - weights * np.arange(1, len(weights) + 1)

@@ -25,7 +25,7 @@ _FLOATS_AT_ONCE = 3_000_000
 _MOST_AT_ONCE = 16_384
 _SECONDS_PER_DRAW = 7e-8
 # An answer needs cases that are worth at least this many of equal weight.
-_FEWEST_EFFECTIVE = 300
+FEWEST_EFFECTIVE = 300
 # A score s is drawn as s + this × s⁵, which takes a few cases far into each tail at little cost.
 _STRETCH = 0.0025
 _FAR_SCORE = 5.2
@@ -157,7 +157,7 @@ class _Totals:
         total = self._weights.sum()
         if self._undefined > _MOST_UNDEFINED * total:
             raise OutOfReach("Given these findings, a formula has no value in too many cases.")
-        if total**2 <= _FEWEST_EFFECTIVE * self._squares:
+        if total**2 <= FEWEST_EFFECTIVE * self._squares:
             raise TooFewCases
         # What none of n cases shows has a chance below 4.6 / n, 99 times in 100.
         unseen = 4.6 * self._squares / total**2

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.formulas.tabulation import chances, has_exact_chances
+from bayesgui.inference.quantities.gaussian.posterior import DENSITY_PENALTY
 from bayesgui.inference.quantities.solution import Impossible
 from bayesgui.inference.time.quantities.known import UNKNOWN, Cases, Known
 from bayesgui.inference.time.quantities.linear import combination_count
@@ -23,8 +24,6 @@ from bayesgui.progress import Progress
 # An array with a number for each step and each combination of some states may have this many cells.
 MOST_CELLS = 20_000_000
 _MOST_COMBINATIONS = 200_000
-# Each density counts for so little, in logarithms, that any chance of the very value outweighs it.
-_DENSITY_PENALTY = 2_000.0
 # A likelihood that is less than this, in logarithms of a share of the greatest, is raised to it.
 _LEAST_LOG = -680.0
 _NEGLIGIBLE = 1e-30
@@ -226,7 +225,7 @@ def table_rows(stage: Node, cases: Cases) -> Floats | None:
 
 def _penalised(probe: Probe) -> Floats:
     assert probe.log_likelihoods is not None and probe.ranks is not None
-    return probe.log_likelihoods - _DENSITY_PENALTY * _excess_ranks(probe)
+    return probe.log_likelihoods - DENSITY_PENALTY * _excess_ranks(probe)
 
 
 def _excess_ranks(probe: Probe) -> Floats:
@@ -239,4 +238,4 @@ def _excess_ranks(probe: Probe) -> Floats:
 
 def _scale(probe: Probe, tops: Floats, posteriors: Floats) -> float:
     """Return what was taken out of a probe's likelihoods, in logarithms."""
-    return float(tops.sum() + _DENSITY_PENALTY * np.round((_excess_ranks(probe) * posteriors).sum()))
+    return float(tops.sum() + DENSITY_PENALTY * np.round((_excess_ranks(probe) * posteriors).sum()))

@@ -11,15 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesgui.inference.quantities.gaussian.block import AGREEMENT, REDUNDANT, ROUNDING
 from bayesgui.model import Floats
 from bayesgui.progress import Progress
 
-# A smaller share of a row's size is rounding.
-_ROUNDING = 1e-13
-# An observation without noise of its own is redundant if less than this share of its row is new,
-_REDUNDANT = 1e-11
-# and it then has to agree with the others to within this share of the numbers involved.
-_AGREEMENT = 1e-9
 _STEPS_BETWEEN_REPORTS = 200
 
 
@@ -158,7 +153,7 @@ class Kalman:
         innovations = (whitening @ self._surprises[..., None])[..., 0]
         terms = system.sizes[system.kinds, ..., : len(system.carried)] @ abs(arriving)[..., None]
         magnitudes = abs(whitening) @ ((abs(system.readings) + abs(system.constants))[..., None] + terms)
-        if_redundant = np.where(abs(innovations) <= _AGREEMENT * magnitudes[..., 0], 0.0, -np.inf)
+        if_redundant = np.where(abs(innovations) <= AGREEMENT * magnitudes[..., 0], 0.0, -np.inf)
         log_densities = -((innovations / spreads) ** 2) / 2 - np.log(spreads * math.sqrt(2 * math.pi))
         logs = np.where(spreads > 0, log_densities, if_redundant)
         is_observed = system.is_observed[system.kinds, None]
@@ -181,7 +176,7 @@ def _updated(system: System, kind: int, carried: Floats) -> _Update:
     free, innovations, spreads, shifts = _conditioned(system, kind, before[:, :outputs], carried)
     after = before @ free
     if system.is_observed[kind].any():
-        after[_lengths(after) <= _ROUNDING * _lengths(before)] = 0
+        after[_lengths(after) <= ROUNDING * _lengths(before)] = 0
         after[:, :outputs][:, system.is_observed[kind]] = 0
     rotation, triangle = np.linalg.qr(after[:, system.carried].mT, mode="complete")
     return _Update(
@@ -217,7 +212,7 @@ def _conditioned(
         if not is_new.all():
             sizes = system.sizes[kind, :, output]
             size = np.vecdot(sizes[:, :count], _lengths(carried)) + sizes[:, count:].sum(axis=1)
-            is_new = is_new | (spread > _REDUNDANT * size)
+            is_new = is_new | (spread > REDUNDANT * size)
         spreads[:, output] = np.where(is_new, spread, 0.0)
         scale = np.where(is_new, 1 / spread, 0.0)[:, None, None]
         direction = remainder * scale

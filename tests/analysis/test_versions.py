@@ -7,6 +7,7 @@ import pytest
 
 from bayesgui import as_graph, formats
 from bayesgui.analysis.versions.differences import differences_between
+from bayesgui.formats.export import SIGNED
 from bayesgui.model import Finding, Kind, Network, Node, Nodes, NoisyMax, Note, Ranked, Table
 from bayesgui.model.edits import diagnosis, formulas, kinds, numbers, scenarios, states, structure, time
 from bayesgui.model.timeline import at_step
@@ -277,3 +278,27 @@ def test_a_summary_names_just_what_differs_and_leaves_long_names_to_the_details(
     summaries = [each.summary for each in differences_between(yours, theirs).found]
     assert summaries == ["1 state renamed", "Its cost as a check differs"]
     assert "never smoked at all" in details(yours, theirs)[0]
+
+
+def lone_nodes(yours, theirs):
+    return {subject for subject, aspect, _ in found(yours, theirs) if aspect == "node"}
+
+
+def test_a_renamed_node_is_known_after_it_gains_a_state_and_a_child():
+    theirs = with_table(Network(), "A", "xy", [0.3, 0.7])
+    theirs = with_table(theirs, "B", "xy", [0.81, 0.19, 0.33, 0.67], ["A"])
+    key = ids(theirs, "B")
+    yours = states.add_state(structure.describe(theirs, key, name="Better"), key, "z")
+    yours = with_table(yours, "New", "xy", [0.5] * 6, ["Better"])
+    assert lone_nodes(yours, theirs) == lone_nodes(theirs, yours) == {"New"}
+
+
+def test_a_node_from_their_file_is_known_however_much_it_has_changed(tmp_path):
+    path = tmp_path / "theirs.xdsl"
+    path.write_text(
+        formats.written(with_table(Network(), "A", "xy", [0.3, 0.7]), ".xdsl")[0].replace(SIGNED, "")
+    )
+    opened, theirs = (formats.read(path).network for _ in range(2))
+    key = ids(opened, "A")
+    yours = numbers.set_rows(structure.describe(opened, key, name="Age"), key, [0], [[0.6, 0.4]])
+    assert lone_nodes(yours, theirs) == set()

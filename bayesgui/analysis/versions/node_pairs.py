@@ -1,7 +1,8 @@
 """Which of their nodes each of yours is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from bayesgui.analysis.versions.fingerprints import Fingerprint, fingerprint, numbers_of, share_in_common
 from bayesgui.analysis.versions.spelling import NODE_PREFIX, folded, respelled
 from bayesgui.formats.identifiers import identifier
-from bayesgui.model import Id, Kind, Node, Nodes
+from bayesgui.model import Id, Kind, Network, Node, Nodes
 from bayesgui.model.timeline import drawn_id
 from bayesgui.progress import Progress
 
@@ -29,16 +30,20 @@ def unique_pairs(yours: Mapping[Key, Hashable], theirs: Mapping[Key, Hashable]) 
     return {left[0]: right[0] for left, right in holders.values() if len(left) == len(right) == 1}
 
 
-def paired_nodes(yours: Nodes, theirs: Nodes, progress: Progress) -> dict[Id, Id]:
-    """Return their node for each of yours that has one: by name, by title, or else by arcs and numbers."""
+def paired_nodes(your_network: Network, their_network: Network, progress: Progress) -> dict[Id, Id]:
+    """Return their node for each of yours that has one.
+
+    That goes by name, by title, by the name in the file that it came from, or else by arcs and numbers.
+    """
+    yours, theirs = your_network.nodes, their_network.nodes
     your_keys, their_keys = list(yours), list(theirs)
     by_name = respelled(_names(yours), _names(theirs), NODE_PREFIX)
     pairs = {your_keys[left]: their_keys[right] for left, right in by_name.items()}
-    for mark in _MARKS_OF_NAMES:
+    for your_marks, their_marks in zip(_name_marks(your_network), _name_marks(their_network), strict=True):
         taken = set(pairs.values())
         pairs |= unique_pairs(
-            {key: mark(yours[key]) for key in yours if key not in pairs},
-            {key: mark(theirs[key]) for key in theirs if key not in taken},
+            {key: mark for key, mark in your_marks.items() if key not in pairs},
+            {key: mark for key, mark in their_marks.items() if key not in taken},
         )
     if len(pairs) < min(len(yours), len(theirs)):
         _add_renamed(_Version(yours), _Version(theirs), pairs, progress)
@@ -47,6 +52,13 @@ def paired_nodes(yours: Nodes, theirs: Nodes, progress: Progress) -> dict[Id, Id
 
 def _names(nodes: Nodes) -> list[str]:
     return [node.name for node in nodes.values()]
+
+
+def _name_marks(network: Network) -> Iterator[dict[Id, str]]:
+    """Yield what the nodes are called in each sense, the surest first."""
+    for mark in _MARKS_OF_NAMES:
+        yield {key: mark(node) for key, node in network.nodes.items()}
+    yield {node.id: name for name, node in network.nodes_as_read.items()}
 
 
 _MARKS_OF_NAMES: tuple[Callable[[Node], str], ...] = (
@@ -96,7 +108,16 @@ class _Version:
             (place, frozenset(states), numbers) if place.is_anchored or (is_alone and numbers) else None,
             (place.kind, place.parents, numbers) if place.parents and is_telling else None,
             (place.kind, len(states), frozenset(children)) if has_telling_child else None,
-            (place, frozenset(states)) if place.is_anchored else None,
+        ]
+
+    def hints(self, key: Id, known: Mapping[Id, Id]) -> list[Hashable]:
+        """Return the marks that say only where a node is, which outlast a new state or a new arc."""
+        place = self._place(key, known)
+        _, is_telling = self._numbers(key)
+        return [
+            (place, frozenset(self.nodes[key].states)) if place.is_anchored else None,
+            (place.kind, place.parents) if place.parents and is_telling else None,
+            (place.kind, place.children) if place.children and is_telling else None,
         ]
 
     def _place(self, key: Id, known: Mapping[Id, Id]) -> _Place:
@@ -115,6 +136,9 @@ class _Version:
         return self._prints[key]
 
 
+_Marks = Callable[[_Version, Id, Mapping[Id, Id]], list[Hashable]]
+
+
 def _add_renamed(yours: _Version, theirs: _Version, pairs: dict[Id, Id], progress: Progress) -> None:
     """Add the pairs that arcs and numbers leave no doubt about. Each may give its neighbours away."""
     while found := _surest_pairs(yours, theirs, pairs):
@@ -125,21 +149,24 @@ def _add_renamed(yours: _Version, theirs: _Version, pairs: dict[Id, Id], progres
 def _surest_pairs(yours: _Version, theirs: _Version, pairs: Mapping[Id, Id]) -> dict[Id, Id]:
     own_ids = {key: key for key in pairs}
     your_ids = {their_key: key for key, their_key in pairs.items()}
-    left = {key: yours.marks(key, own_ids) for key in yours.nodes if key not in pairs}
-    right = {key: theirs.marks(key, your_ids) for key in theirs.nodes if key not in your_ids}
-    if not left or not right:
-        return {}
-    *sure, doubtful = (
-        unique_pairs(
-            {key: marks[rank] for key, marks in left.items()},
-            {key: marks[rank] for key, marks in right.items()},
-        )
-        for rank in range(len(next(iter(left.values()))))
-    )
-    # A place alone could as well have gone to a new node, so half of the numbers must have stayed.
-    likely = {
-        key: their_key
-        for key, their_key in doubtful.items()
-        if share_in_common(numbers_of(yours.nodes[key]), numbers_of(theirs.nodes[their_key])) >= 0.5
-    }
-    return next((found for found in sure if found), likely)
+
+    def pairings(marks_of: _Marks) -> Iterator[dict[Id, Id]]:
+        """Yield the pairs that each sort of mark gives, in turn."""
+        left = {key: marks_of(yours, key, own_ids) for key in yours.nodes if key not in pairs}
+        right = {key: marks_of(theirs, key, your_ids) for key in theirs.nodes if key not in your_ids}
+        for rank in range(len(next(iter(left.values()), []))):
+            yield unique_pairs(
+                {key: marks[rank] for key, marks in left.items()},
+                {key: marks[rank] for key, marks in right.items()},
+            )
+
+    def with_like_numbers(doubtful: dict[Id, Id]) -> dict[Id, Id]:
+        # A place alone could as well have gone to a new node, so half of the numbers must have stayed.
+        return {
+            key: their_key
+            for key, their_key in doubtful.items()
+            if share_in_common(numbers_of(yours.nodes[key]), numbers_of(theirs.nodes[their_key])) >= 0.5
+        }
+
+    candidates = chain(pairings(_Version.marks), map(with_like_numbers, pairings(_Version.hints)))
+    return next(filter(None, candidates), {})

@@ -18,7 +18,7 @@ class Pairing:
     def __init__(self, yours: Network, theirs: Network, progress: Progress = unwatched) -> None:
         self.yours = Names(yours).nodes
         self.theirs = Names(theirs).nodes
-        pairs = paired_nodes(yours.nodes, theirs.nodes, progress)
+        pairs = paired_nodes(yours, theirs, progress)
         self.nodes = {key: pairs[key] for key in yours.nodes if key in pairs}
         self._back = {their_key: key for key, their_key in pairs.items()}
         self._states = {

@@ -68,7 +68,7 @@ VIEWS = {
     "beliefs": View("Beliefs as CSV", " beliefs.csv", lambda document: _beliefs_csv(_posteriors(document))),
 }
 # Whoever types one of these in Save wants that kind of file, and not one of ours.
-OTHER_EXTENSIONS = {
+_OTHER_EXTENSIONS = {
     *(extension for file_format in formats.FORMATS for extension in file_format.extensions),
     *(".neta", ".hkb", ".png", ".svg", ".pdf", ".csv", ".html"),
 }
@@ -99,8 +99,27 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
     _convert(parent, document, file_format, extension, save)
 
 
+def path_to_save(parent: QWidget, document: Document) -> Path | None:
+    """Ask where to save, and offer the format that the network came in too. Return None on Cancel."""
+    ending = document.source.suffix.lower() if document.source else ""
+    own_format = {
+        f"{each.name} networks": ending
+        for each in formats.FORMATS
+        if each.write and ending in each.extensions
+    }
+    suggestion = document.suggested_path(formats.EXTENSION)
+    return dialogs.file_to_save(parent, suggestion, "bayesgui networks", _OTHER_EXTENSIONS, own_format)
+
+
+def original_left_alone(document: Document) -> str:
+    """Return what to add when an imported network is first saved, lest the user send back the old file."""
+    if document.source is None or document.path is not None:
+        return ""
+    return f"{document.source.name} is unchanged: File → Export writes a file for another program."
+
+
 def export_in_place_of_saving(parent: QWidget, document: Document, path: Path) -> None:
-    """Export to a name with one of the OTHER_EXTENSIONS, which was typed in Save. That saves no changes."""
+    """Export to a name with another extension than ours, which was given in Save. That saves no changes."""
     try:
         file_format = formats.writer_for(path.suffix)
     except BayesError as error:
@@ -145,7 +164,7 @@ def _convert(
 
     document.jobs.submit(
         "export",
-        lambda _: formats.written(network, extension),
+        lambda _: formats.written(network, extension, by_title=True),
         offer_to_save,
         lambda error: dialogs.complain(parent, error),
         "Exporting",

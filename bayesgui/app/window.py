@@ -275,8 +275,7 @@ class Window(QMainWindow):
         document = self.document
         path = document.path
         if choose or path is None:
-            suggestion = document.suggested_path(formats.EXTENSION)
-            path = dialogs.file_to_save(self, suggestion, "bayesgui networks", exports.OTHER_EXTENSIONS)
+            path = exports.path_to_save(self, document)
             if path is None:
                 return
             if not path.name.lower().endswith(formats.EXTENSION):
@@ -296,9 +295,10 @@ class Window(QMainWindow):
             self.settings.thumbnails.keep(path, network)
 
         def done(_: None) -> None:
+            original = exports.original_left_alone(document)
             document.mark_saved(path, network)
             self.settings.add_recent_file(path)
-            document.tell(f"Saved {path.name}.")
+            document.tell(f"Saved {path.name}. {original}".strip())
 
         def failed(error: BayesError) -> None:
             dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try “Save as”."))

@@ -167,7 +167,7 @@ def read_text(text: str, folder: Path | None = None, by_title: bool = False, dat
         into.carry(None, ENCODING, encoding)
     network = _read_foreign(text, file_format, into) if file_format else native.read(text, folder)
     shown = with_distinct_names(network) if by_title else network
-    titles = {node.name: node.label for node in shown.nodes.values()} if by_title else {}
+    titles = _titles(shown) if by_title else {}
     _remark_on_problems(shown, is_native, into.remarks)
     remarks = into.remarks.sentences(titles) + into.losses.sentences(titles)
     if network.carried:
@@ -251,11 +251,25 @@ def writer_for(extension: str) -> Format | None:
     raise BayesError(f"A network's name must end in {', '.join(endings[:-1])} or {endings[-1]}.")
 
 
-def written(network: Network, extension: str, folder: Path | None = None) -> tuple[str, list[str]]:
-    """Return the text of a file with this extension, and remarks on all that it converts or leaves out."""
+def written(
+    network: Network, extension: str, folder: Path | None = None, by_title: bool = False
+) -> tuple[str, list[str]]:
+    """Return the text of a file with this extension, and remarks on all that it converts or leaves out.
+
+    With `by_title`, the remarks call nodes what their cards do.
+    """
     file_format = writer_for(extension)
     if file_format is None:
         return native.write(network, folder), []
+    text, remarks = _written_foreign(network, file_format, extension)
+    return text, remarks.sentences(_titles(with_distinct_names(network)) if by_title else {})
+
+
+def _titles(network: Network) -> dict[str, str]:
+    return {node.name: node.label for node in network.nodes.values()}
+
+
+def _written_foreign(network: Network, file_format: Format, extension: str) -> tuple[str, Remarks]:
     if not network.nodes.has_time:
         return _exported(network, file_format, extension, Remarks())
     reason = "This format has no time."
@@ -277,9 +291,7 @@ def encoded(text: str, network: Network, extension: str) -> bytes:
     return encoded_as_read(text, network, file_format.name if file_format else "")
 
 
-def _exported(
-    network: Network, file_format: Format, extension: str, remarks: Remarks
-) -> tuple[str, list[str]]:
+def _exported(network: Network, file_format: Format, extension: str, remarks: Remarks) -> tuple[str, Remarks]:
     if any(reading.has_answers for reading in network.provenance.columns.values()):
         remarks.add("Your answers about how to read the cases are left out")
     if network.provenance.search:
@@ -294,7 +306,7 @@ def _exported(
     assert file_format.write
     text = file_format.write(export)
     remark_on_encoding(text, network, file_format.name, remarks)
-    return text, remarks.sentences()
+    return text, remarks
 
 
 def load(path: str | os.PathLike[str]) -> Network:

@@ -62,17 +62,25 @@ def _patterns(extensions: Iterable[str]) -> str:
     return " ".join(f"*{extension}" for extension in extensions)
 
 
-def file_to_save(parent: QWidget, suggestion: Path, kind: str, others: Collection[str] = ()) -> Path | None:
+def file_to_save(
+    parent: QWidget,
+    suggestion: Path,
+    kind: str,
+    others: Collection[str] = (),
+    more_kinds: Mapping[str, str] | None = None,
+) -> Path | None:
     """Ask where to save a file. Return None if the user cancels.
 
     The path has the suggestion's extension, so that a file of another kind cannot be overwritten, unless
-    the user has typed one of the `others`.
+    the user has typed one of the `others`, or chosen one of the `more_kinds`, which have their extensions.
     """
-    extension = suggestion.suffix
-    name, _ = QFileDialog.getSaveFileName(parent, "Save", str(suggestion), f"{kind} (*{extension})")
+    kinds = {kind: suggestion.suffix, **(more_kinds or {})}
+    filters = {f"{each} (*{extension})": extension for each, extension in kinds.items()}
+    name, chosen = QFileDialog.getSaveFileName(parent, "Save", str(suggestion), ";;".join(filters))
     if not name:
         return None
-    if name.lower().endswith((extension, *others)):
+    extension = filters.get(chosen, suggestion.suffix)
+    if name.lower().endswith((*kinds.values(), *others)):
         return Path(name)
     # The dialog has asked only about replacing the name as it was typed.
     path = Path(name + extension)

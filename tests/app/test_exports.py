@@ -79,7 +79,7 @@ def test_an_export_repeats_what_the_import_lost_and_offers_a_new_name(user, tmp_
         said = user.will_answer(QMessageBox.Ok)
         user.turn_to(user.window)
         user.command("export hugin")
-        assert "given twice, the first is left out: A." in said[0]
+        assert "given twice, the first is left out: b." in said[0]
         assert offered[-1].name == "pump (2).oobn"
         source.unlink(missing_ok=True)  # Nor is its name offered where there is no such file.
 

@@ -87,3 +87,24 @@ def test_a_file_goes_back_with_the_edits_and_nothing_lost(
     assert sorted(node.label for node in again.nodes.values()) == ["Shower", copy, "Wet"]
     assert again.states("Shower") == ["light", "none", "heavy"]
     assert rows(again, "Wet") == [[0.6, 0.4], [0.1, 0.9], [0.95, 0.05]]
+
+
+def test_save_offers_the_colleagues_format_and_names_nodes_as_their_cards_do(user, tmp_path, monkeypatch):
+    theirs = tmp_path / "lawn.xdsl"
+    theirs.write_text(GENIE.replace("<name>Wet</name>", "<name>Wet grass</name>"))
+    choices = iter([1, 0])
+
+    def choose(_parent, _title, _suggestion, filters):
+        return str(tmp_path / "mine"), filters.split(";;")[next(choices)]
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(theirs)], ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    user.push("Open a file…")
+    user.observe("Wet", "yes")
+    said = user.will_answer(QMessageBox.Ok)
+    user.press("Ctrl+S")
+    assert "Findings are left out: Wet grass." in said[0]
+    assert formats.read(tmp_path / "mine.xdsl").network.names == ["Rain", "Wet"]
+    user.turn_to(user.window)
+    user.press("Ctrl+S")
+    assert user.notice.startswith("Saved mine.bayesgui. lawn.xdsl is unchanged")

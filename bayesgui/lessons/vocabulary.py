@@ -70,6 +70,7 @@ SECTIONS = {
     "Probability of a case": "case",
     "Implied independences": "independences",
     "Are they independent?": "paths",
+    "For and against": "grounds",
     "Why it changed": "why",
     "Seeing versus doing": "doing",
     "Finding by finding": "steps",

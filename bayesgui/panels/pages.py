@@ -35,6 +35,7 @@ from bayesgui.panels.explain.equivalence import EquivalenceSection
 from bayesgui.panels.explain.estimate import EstimateSection
 from bayesgui.panels.explain.factorisation import FactorisationSection
 from bayesgui.panels.explain.further import FurtherSection
+from bayesgui.panels.explain.grounds import GroundsSection
 from bayesgui.panels.explain.history import HistorySection, LinksSection
 from bayesgui.panels.explain.independences import IndependencesSection
 from bayesgui.panels.explain.paths import PathsSection
@@ -98,6 +99,7 @@ SELECTION = (
     DetailsSection,
 )
 WHY = (
+    GroundsSection,
     WhySection,
     PathsSection,
     SelectedPolicySection,

@@ -148,11 +148,11 @@ def _about_a_utility(cause: str, node: Node, before: Beliefs, after: Beliefs) ->
 
 
 def state_to_follow(node: Node, before: Beliefs, after: Beliefs) -> Statement:
-    """Return the state that moved most. Two states move alike, so of those it is the one that affirms."""
+    """Return the state that moved most. Two states move alike, so it is the faulty or the affirming one."""
     if node.is_quantity:
         return Statement(node.id, 0)
     if len(node.states) == 2:
-        return Statement(node.id, affirming_state(node.states))
+        return Statement(node.id, min(node.faulty, default=affirming_state(node.states)))
     return Statement(node.id, most_moved_state(before.of(node.id), after.of(node.id)))
 
 

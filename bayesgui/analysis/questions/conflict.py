@@ -95,7 +95,7 @@ def conflict(ask: WhatIf, evidence: Evidence, step: int | None = None) -> Confli
     """
     nodes = ask.nodes
     observed = observed_nodes(nodes, evidence)
-    weighed = _affordable(nodes, observed, step)
+    weighed = affordable(nodes, observed, step)
     if nodes.is_hybrid:
         return _with_quantities(ask, evidence, weighed, len(observed) - len(weighed))
     measure = conflict_measure(ask, evidence)
@@ -104,7 +104,7 @@ def conflict(ask: WhatIf, evidence: Evidence, step: int | None = None) -> Confli
     if ask.engine.stepper and not nodes.decisions:
         beliefs = chances_given_others(ask, evidence, observed)
     if beliefs is None:
-        beliefs = {key: ask(_without(evidence, key)).of(key) for key in weighed}
+        beliefs = {key: ask(without(evidence, key)).of(key) for key in weighed}
     fits = {}
     for key, given_others in beliefs.items():
         alone, together = (_probability(belief, evidence[key]) for belief in (priors.of(key), given_others))
@@ -112,7 +112,7 @@ def conflict(ask: WhatIf, evidence: Evidence, step: int | None = None) -> Confli
     return _worst_first(measure, fits, len(observed) - len(fits))
 
 
-def _affordable(nodes: Nodes, observed: list[Id], step: int | None) -> list[Id]:
+def affordable(nodes: Nodes, observed: list[Id], step: int | None) -> list[Id]:
     """Return the findings that can each be given a query of their own, in their order of arrival."""
     if not isinstance(nodes, Unrolled):
         return observed
@@ -122,7 +122,7 @@ def _affordable(nodes: Nodes, observed: list[Id], step: int | None) -> list[Id]:
     return [key for key in observed if key in nearest]
 
 
-def _without(evidence: Evidence, key: Id) -> Evidence:
+def without(evidence: Evidence, key: Id) -> Evidence:
     return {other: finding for other, finding in evidence.items() if other != key}
 
 
@@ -135,7 +135,7 @@ def _worst_first(measure: float, fits: dict[Id, FindingFit], unweighed: int) -> 
 def misfit(ask: WhatIf, evidence: Evidence) -> list[Id]:
     """Return the findings that fit least, if the conflict is large enough to deserve a notice."""
     observed = observed_nodes(ask.nodes, evidence)
-    if ask.nodes.is_hybrid and _affordable(ask.nodes, observed, None) != observed:
+    if ask.nodes.is_hybrid and affordable(ask.nodes, observed, None) != observed:
         return []
     if len(observed) > 1:
         with suppress(NotComparable):
@@ -150,7 +150,7 @@ def _with_quantities(ask: WhatIf, evidence: Evidence, weighed: list[Id], unweigh
     priors = best_beliefs(ask, _interventions(ask.nodes, evidence))
     fits = {}
     for key in weighed:
-        others = _without(evidence, key)
+        others = without(evidence, key)
         log_alone = _log_alone(ask, evidence, key)
         log_given = _log_added(ask, others, evidence)
         # A likelihood is scaled to a greatest weight of 1.

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bayesgui.analysis.movement import Statement
 from bayesgui.analysis.questions.at_step import at_step_in_words, only_at
 from bayesgui.analysis.questions.diagnosis import (
     RankedCheck,
@@ -12,8 +13,10 @@ from bayesgui.analysis.questions.diagnosis import (
 )
 from bayesgui.document import Document, diagnosis_commands, guessing
 from bayesgui.document.marks import NO_MARKS, Marks
+from bayesgui.document.view_state import Page
 from bayesgui.inference import Beliefs
 from bayesgui.model import Id, Network, Nodes
+from bayesgui.model.timeline import drawn_id
 from bayesgui.panels.analyse.value_entry import ValueEntry
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.panels.section import Section
@@ -36,6 +39,8 @@ class FaultsSection(Section):
         super().__init__(document)
         self.remark = label(kind="muted")
         self.list = RankedList("Likeliest faults", most_rows=5)
+        self._faults: list[RankedFault] = []
+        self._why = self.add_link("Why?", self._explain, "Explain the selected fault, or else the likeliest")
         self.add(self.list, self.remark)
 
     def applies(self) -> bool:
@@ -50,6 +55,7 @@ class FaultsSection(Section):
     def refresh(self) -> None:
         answer = self.document.answer
         beliefs = answer.posteriors
+        self._faults = []
         if self.document.view_state.hidden:
             self._explain_absence(guessing.reason_to_wait(self.document))
         elif beliefs is None:
@@ -58,6 +64,16 @@ class FaultsSection(Section):
             faults = rank_faults(beliefs, self.document.in_view.step)
             self.list.set_entries(self._entry(fault, beliefs) for fault in faults[:_MOST_LISTED])
             show_text(self.remark, _remark_on_sampling(beliefs, faults))
+            evidence = answer.network.flattened.evidence
+            self._faults = [fault for fault in faults if evidence and fault.node not in evidence]
+        self._why.setVisible(bool(self._faults))
+
+    def _explain(self) -> None:
+        selected = (fault for fault in self._faults if fault.node in self.document.selected_copies)
+        fault = next(selected, self._faults[0])
+        self.document.view_state.set_followed(Statement(drawn_id(fault.node), fault.state))
+        self.page_wanted.emit(Page.WHY)
+        self.visit(fault.node)
 
     def _explain_absence(self, reason: str) -> None:
         self.list.set_entries([])

@@ -55,12 +55,13 @@ def main(pages: list[str]) -> None:
     QLocale.setDefault(QLocale("en_GB"))
     prepare(QApplication([]))
     gc.disable()  # Workers must not collect Qt objects.
-    for example in (*worked_examples.PAGES, worked_examples.at_work):
+    for example in (*worked_examples.PAGES, *worked_examples.PICTURES):
         if pages and example.__name__ not in pages:
             continue
         with tempfile.TemporaryDirectory() as scratch:
             user = User(QtBot(None), Path(scratch))
             user.window.resize(1280, 800)
+            user.settle()
             for picture in filter(None, example(user)):
                 shoot(user, picture)
             user.leave()

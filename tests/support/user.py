@@ -229,6 +229,8 @@ class User:
         (action,) = (each for each in bar.actions() if each.text().replace("&", "") == title)
         QTest.mouseClick(bar, LEFT, NONE, bar.actionGeometry(action).center())
         self.choose(*path)
+        self.window.activateWindow()  # With no window manager, the keyboard does not come back by itself.
+        self.settle()
 
     def choose(self, *path):
         """Click through the menu that is open."""

@@ -11,7 +11,8 @@ from bayesgui.formulas.tree import Expression
 from bayesgui.inference.quantities.grid import Grid
 from bayesgui.inference.quantities.program import Step
 from bayesgui.inference.quantities.solution import OutOfReach
-from bayesgui.inference.quantities.spreads import Spread, spread_of
+from bayesgui.inference.quantities.spreads import spread_of
+from bayesgui.inference.quantities.spreads.base import Spread
 from bayesgui.model import Floats
 from bayesgui.model.numeric import Span
 

@@ -14,10 +14,10 @@ from bayesgui.model import Arc, FindingKind, Id, Kind, Look, Network
 from bayesgui.model.edits import (
     appearance,
     findings,
-    formulas,
     graphs,
     grouping,
     kinds,
+    quantities,
     reversal,
     scenarios,
     structure,
@@ -90,7 +90,7 @@ def add_node(
     stem = "Node" if kind is Kind.CHANCE else kind.value.title()
     node = kinds.blank_node(unused_name(stem, nodes.by_name), kind)
     if is_quantity:
-        node = formulas.blank_quantity(unused_name("Quantity", nodes.by_name))
+        node = quantities.blank_quantity(unused_name("Quantity", nodes.by_name))
 
     def edit(network: Network) -> Network:
         network = structure.add_node(network, node, Look(position))

@@ -13,7 +13,7 @@ from bayesgui.formulas.tree import Call, Input, Number, parts
 from bayesgui.model import Id, Kind, Network, Node, Nodes, Table, Timing, Utility
 from bayesgui.model.criteria import criteria_of
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import formulas, quantities
 from bayesgui.model.edits.following import following
 from bayesgui.model.limits import check_table_shape
 from bayesgui.model.rough_draws import round_cuts
@@ -45,17 +45,17 @@ def with_needed_cuts(network: Network) -> Network:
     if network.is_graph:
         return network
     for key in network.nodes.quantities:
-        if len(network.nodes[key].states) == 1 and formulas.readers_of_intervals(network.nodes, key):
+        if len(network.nodes[key].states) == 1 and quantities.readers_of_intervals(network.nodes, key):
             network = _cut_keeping_rows(network, key)
     return network
 
 
 def _cut_keeping_rows(network: Network, key: Id) -> Network:
     """Cut a quantity for the first time. Each of its intervals gets the rows that its one state had."""
-    cut = formulas.set_cuts(network, key, automatic_cuts(network.nodes, key))
+    cut = quantities.set_cuts(network, key, automatic_cuts(network.nodes, key))
     domain = cut.nodes[key].domain
     readers = []
-    for reader in formulas.readers_of_intervals(network.nodes, key):
+    for reader in quantities.readers_of_intervals(network.nodes, key):
         same_rows = dict.fromkeys(range(domain.size), 0)
         for axis, parent in enumerate(reader.parents):
             if drawn_id(parent) == key:
@@ -71,11 +71,11 @@ def without_idle_cuts(network: Network, keys: Iterable[Id]) -> Network:
         if (
             not nodes[key].is_quantity
             or len(nodes[key].states) == 1
-            or formulas.readers_of_intervals(nodes, key)
+            or quantities.readers_of_intervals(nodes, key)
         ):
             continue
-        if formulas.cuts_of(nodes[key]) == automatic_cuts(nodes, key):
-            network = formulas.set_cuts(network, key, [])
+        if quantities.cuts_of(nodes[key]) == automatic_cuts(nodes, key):
+            network = quantities.set_cuts(network, key, [])
     return network
 
 
@@ -88,7 +88,7 @@ def has_typed_rows(node: Node) -> bool:
     """Return True if a node has numbers, other than placeholders, for the states of its parents."""
     if node.kind is Kind.DECISION:
         return False
-    return formulas.has_stored_table(node) or not node.definition.is_untouched
+    return node.definition.has_stored_table or not node.definition.is_untouched
 
 
 def with_fresh_cuts(before: Network, after: Network, key: Id) -> Network:
@@ -99,13 +99,13 @@ def with_fresh_cuts(before: Network, after: Network, key: Id) -> Network:
     key = drawn_id(key)
     old = before.nodes[key]
     for stage in before.nodes.stages(key):
-        if not stage.definition.is_computed or formulas.has_stored_table(stage):
+        if not stage.definition.is_computed or stage.definition.has_stored_table:
             after = without_idle_cuts(after, [parent for parent in stage.parents if parent in after.nodes])
     if old.is_quantity and after.nodes[key].is_quantity and len(old.states) > 1:
-        readers = formulas.readers_of_intervals(after.nodes, key)
+        readers = quantities.readers_of_intervals(after.nodes, key)
         are_blank = not any(map(has_typed_rows, readers))
-        if readers and are_blank and formulas.cuts_of(old) == automatic_cuts(before.nodes, key):
-            after = formulas.set_cuts(after, key, automatic_cuts(after.nodes, key))
+        if readers and are_blank and quantities.cuts_of(old) == automatic_cuts(before.nodes, key):
+            after = quantities.set_cuts(after, key, automatic_cuts(after.nodes, key))
     return with_needed_cuts(after)
 
 
@@ -129,10 +129,10 @@ def as_table(network: Network, key: Id, progress: Progress) -> Network:
         for member in (stage.id, *stage.parents):
             if network.nodes[member].is_quantity and len(network.nodes[member].states) == 1:
                 cuts = {*automatic_cuts(network.nodes, member), *_thresholds(stage, member)}
-                network = formulas.set_cuts(network, member, sorted(cuts))
+                network = quantities.set_cuts(network, member, sorted(cuts))
     tables = {stage.id: _counted_table(network.nodes, network.nodes[stage.id], progress) for stage in stages}
     if node.is_quantity:
-        network = formulas.as_intervals(network, key)
+        network = quantities.as_intervals(network, key)
     return network.with_nodes(*(replace(network.nodes[key], definition=tables[key]) for key in tables))
 
 
@@ -155,7 +155,7 @@ def _thresholds(node: Node, parent: Id) -> Iterator[float]:
 def with_placeholder_table(network: Network, key: Id) -> Network:
     """Give a node a table of placeholders in place of its formula. A quantity gets the states yes and no."""
     keys = [stage.id for stage in _changing_together(network.nodes, key)]
-    network = formulas.as_yes_or_no(network, key)
+    network = quantities.as_yes_or_no(network, key)
     stages = [network.nodes[stage] for stage in keys]
     blanks = [replace(stage, definition=_placeholder_table(stage)) for stage in stages]
     return with_needed_cuts(network.with_nodes(*blanks))

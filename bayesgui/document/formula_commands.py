@@ -12,7 +12,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formulas.reading import UnknownName
 from bayesgui.formulas.tree import InState, parts
 from bayesgui.model import Formula, Id, Kind, Network, Node, Timing
-from bayesgui.model.edits import formulas, kinds, typed_formulas
+from bayesgui.model.edits import kinds, quantities, typed_formulas
 from bayesgui.model.edits.typed_formulas import Edit
 from bayesgui.model.node import DEFAULT_STATES
 from bayesgui.model.problems import is_untouched
@@ -112,7 +112,7 @@ def _ask_for_start(document: Document, new: Node) -> None:
 
 
 def _lost_tables(before: Network, old: Node, new: Node) -> Iterator[str]:
-    if formulas.has_stored_table(old):
+    if old.definition.has_stored_table:
         yield "The formula is now used in place of the table."
     elif not isinstance(old.definition, Formula) and not old.definition.is_untouched:
         yield f"The numbers of {new.label} went."
@@ -122,7 +122,7 @@ def _lost_tables(before: Network, old: Node, new: Node) -> Iterator[str]:
 def _lost_rows(before: Network, old: Node, new: Node) -> Iterator[str]:
     readers = [
         reader
-        for reader in formulas.readers_of_intervals(before.nodes, old.id)
+        for reader in quantities.readers_of_intervals(before.nodes, old.id)
         if drawn_id(reader.id) != drawn_id(old.id)
     ]
     typed = list(dict.fromkeys(node.label for node in readers if cutting.has_typed_rows(node)))
@@ -172,7 +172,7 @@ def make_quantity(document: Document) -> None:
     def edit(network: Network) -> Network:
         if node.kind is not Kind.CHANCE:
             network = kinds.set_kind(network, node.id, Kind.CHANCE)
-        return cutting.with_fresh_cuts(before, formulas.as_quantity(network, node.id), node.id)
+        return cutting.with_fresh_cuts(before, quantities.as_quantity(network, node.id), node.id)
 
     if document.apply("Make a quantity", edit):
         lost = list(_lost_rows(before, node, document.network.nodes[node.id]))
@@ -189,13 +189,13 @@ def make_formula(document: Document) -> None:
 
     def edit(network: Network) -> Network:
         if node.is_quantity:
-            return formulas.as_yes_or_no(network, node.id)
+            return quantities.as_yes_or_no(network, node.id)
         return cutting.with_formula_for_table(network, node.id)
 
     if document.apply("Use a formula", edit):
         new = document.network.nodes[node.id]
         lost = list(_lost_rows(before, node, new))
-        if not (_is_blank(node) or formulas.has_stored_table(new) or node.definition.sums_utilities):
+        if not (_is_blank(node) or new.definition.has_stored_table or node.definition.sums_utilities):
             label = node.label if node.is_quantity else stage_label(before.nodes, node.id)
             lost.insert(0, f"The old definition of {label} went.")
         tell_losses(document, lost)

@@ -6,7 +6,7 @@ from bayesgui.document.history import UndoStep
 from bayesgui.formulas.tree import Input, parts
 from bayesgui.formulas.writing import written_variable
 from bayesgui.model import Arc, Floats, Formula, Id, Node, Nodes
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import quantities
 from bayesgui.model.formula_text import parent_variable
 from bayesgui.model.names import Names
 from bayesgui.model.rough_draws import typical_value
@@ -28,8 +28,8 @@ def of_cuts(step: UndoStep) -> Iterator[str]:
     ]
     for key in cut[:_MOST_TOLD]:
         nodes = Names(step.after).nodes
-        readers = listed(dict.fromkeys(node.label for node in formulas.readers_of_intervals(nodes, key)))
-        cuts = nodes[key].with_unit(listed(map(exact, formulas.cuts_of(nodes[key]))))
+        readers = listed(dict.fromkeys(node.label for node in quantities.readers_of_intervals(nodes, key)))
+        cuts = nodes[key].with_unit(listed(map(exact, quantities.cuts_of(nodes[key]))))
         if readers:
             yield f"{nodes[key].label} is cut at {cuts}, to give {readers} intervals to go by."
 

@@ -14,7 +14,7 @@ from bayesgui.document.formula_commands import Fault, enter, fault_in, tell_unfi
 from bayesgui.errors import BayesError
 from bayesgui.formulas.writing import written_name
 from bayesgui.model import Formula, Id, Network, Node
-from bayesgui.model.edits import formulas, states, structure, typed_formulas
+from bayesgui.model.edits import formulas, quantities, states, structure, typed_formulas
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.node import DEFAULT_STATES
 from bayesgui.model.problems import is_untouched
@@ -35,7 +35,7 @@ def line_of(network: Network, node: Node) -> str:
     formula = node.definition
     if not isinstance(formula, Formula) or node.title or not typed_formulas.takes_formula(network, node):
         return node.label
-    if formula.is_placeholder or formula.selectors or formulas.has_stored_table(node):
+    if formula.is_placeholder or formula.selectors or node.definition.has_stored_table:
         return node.label
     text = formula_texts(network.nodes, node)[0]
     line = f"{node.name} = {text}"
@@ -139,7 +139,7 @@ def _keep_unfinished(document: Document, line: Line, fault: Fault) -> None:
         if isinstance(network.nodes[key].definition, Formula):
             return network
         if network.nodes[key].states == DEFAULT_STATES and not network.nodes.readers(drawn_id(key)):
-            return formulas.as_quantity(network, key)
+            return quantities.as_quantity(network, key)
         return formulas.as_formula(network, key)
 
     document.unfinished_formulas[key, 0] = line.formula.strip()

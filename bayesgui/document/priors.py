@@ -8,9 +8,6 @@ from bayesgui.document.history import UndoStep
 from bayesgui.document.stage_draws import first_steps
 from bayesgui.inference.priors import prior_of
 from bayesgui.model import Floats, Formula, Id, Node, Timing
-from bayesgui.model.edits import (
-    formulas,
-)
 from bayesgui.model.rough_draws import rough_draws
 from bayesgui.model.timeline import drawn_id, step_of
 from bayesgui.wording import listed
@@ -87,7 +84,7 @@ class Priors:
         old = self._old_stage(node)
         if old.definition is node.definition:
             return False
-        if isinstance(old.definition, Formula) and not formulas.has_stored_table(old):
+        if isinstance(old.definition, Formula) and not old.definition.has_stored_table:
             return False
         lost = [
             axis

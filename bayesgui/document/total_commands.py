@@ -6,7 +6,7 @@ from bayesgui.document import commands, cutting
 from bayesgui.document.document import Document
 from bayesgui.formulas.tree import Call, Input, InState, call
 from bayesgui.model import Kind, Network
-from bayesgui.model.edits import formulas, typed_formulas
+from bayesgui.model.edits import formulas, quantities, typed_formulas
 from bayesgui.wording import unused_name
 
 _MOST_STATES = 20
@@ -43,7 +43,7 @@ def add_total(document: Document, total: Total) -> None:
     """Add a quantity for a total beside the selected node, and select it."""
     assert document.node
     source = document.node.id
-    node = formulas.blank_quantity(unused_name(total.name, document.network.nodes.by_name))
+    node = quantities.blank_quantity(unused_name(total.name, document.network.nodes.by_name))
 
     def edit(network: Network) -> Network:
         added = typed_formulas.with_node_beside(network, node, source)

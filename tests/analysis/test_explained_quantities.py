@@ -18,7 +18,7 @@ from bayesgui.cli import main
 from bayesgui.inference.named import evidence_from
 from bayesgui.inference.quantities.gaussian.linear import NotLinear
 from bayesgui.model import Finding, FindingKind, Network
-from bayesgui.model.edits import formulas, structure
+from bayesgui.model.edits import quantities, structure
 from bayesgui.progress import unwatched
 from tests.analysis.test_explanation import open_paths_by_hand
 from tests.support.hybrid_diagrams import hiring
@@ -267,8 +267,8 @@ def test_limits_open_a_common_effect():
 
 def test_a_table_below_a_cut_quantity_is_reached():
     network = written("Age = Gamma(9, 5)", "Dose = Normal(Age / 10, 1)")
-    network = formulas.set_cuts(network, network.nodes.named("Age").id, [50])
-    network = formulas.set_cuts(network, network.nodes.named("Dose").id, [5])
+    network = quantities.set_cuts(network, network.nodes.named("Age").id, [50])
+    network = quantities.set_cuts(network, network.nodes.named("Dose").id, [5])
     rows = [[0.1, 0.9], [0.05, 0.95], [0.6, 0.4], [0.4, 0.6]]
     network = with_table(network, "Ill", ["yes", "no"], rows, ["Age", "Dose"])
     (step,) = Analyst(network).explain("Ill", {"Dose": 7}).steps

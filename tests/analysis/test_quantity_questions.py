@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri, xlogy
 
 from bayesgui import Analyst, BayesError, Engine
 from bayesgui.model import Network
-from bayesgui.model.edits import diagnosis, formulas
+from bayesgui.model.edits import diagnosis, quantities
 from bayesgui.model.node import DiagnosisRole
 from tests.support.hybrid_diagrams import TALENT, hiring
 from tests.support.networks import ids
@@ -70,7 +70,7 @@ def test_a_quantity_is_a_fault_only_by_its_intervals():
     wear, gauge = ids(network, "Wear", "Gauge")
     with pytest.raises(BayesError, match="has no faulty state"):
         diagnosis.set_role(network, [wear], DiagnosisRole.FAULT)
-    network = diagnosis.set_faulty(formulas.set_cuts(network, wear, [0]), wear, [1])
+    network = diagnosis.set_faulty(quantities.set_cuts(network, wear, [0]), wear, [1])
     found = Analyst(diagnosis.set_cost(network, [gauge], 0)).diagnose()
     assert found.faults == [("Wear", "0 or more", near(0.5))] and found.checks == [("Gauge", near(1), 0)]
 
@@ -151,7 +151,7 @@ def test_a_joint_table_takes_a_quantity_by_its_intervals():
     network = sensor()
     with pytest.raises(BayesError, match="“Gas” is a quantity, so it has no states to combine"):
         Analyst(network).joint(["Leak", "Gas"])
-    network = formulas.set_cuts(network, ids(network, "Gas"), [4])
+    network = quantities.set_cuts(network, ids(network, "Gas"), [4])
     table = Analyst(network).joint(["Leak", "Gas"])
     assert table["yes", "below 4"] == near(0.2 * ndtr(-1)) and table["no", "4 or more"] == near(
         0.8 * ndtr(-2)

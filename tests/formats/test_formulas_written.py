@@ -6,7 +6,7 @@ import pytest
 
 from bayesgui import Engine, formats
 from bayesgui.model import Finding, Interpolated, Network, Node, Utility
-from bayesgui.model.edits import appearance, formulas
+from bayesgui.model.edits import appearance, formulas, quantities
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.ranges import Range
 from tests.support.files import network_of
@@ -32,7 +32,7 @@ def costs():
     )
     cost = network.nodes.named("Cost")
     network = network.with_nodes(replace(cost, definition=replace(cost.definition, unit="k€")))
-    network = formulas.set_cuts(network, cost.id, [20.5])
+    network = quantities.set_cuts(network, cost.id, [20.5])
     return with_table(network, "Audit", ["passed", "failed"], [[0.9, 0.1], [0.4, 0.6]], ["Cost"])
 
 
@@ -135,7 +135,7 @@ def test_netica_keeps_the_finding_of_a_quantity(found):
 @pytest.mark.parametrize("formula", ["Normal(Limit, 1)", "Gamma(Limit, 1)"])
 def test_what_is_set_on_a_node_is_read_back_or_remarked_on(extension, formula):
     network = written("Limit = 2", f"Load = {formula}", network=causes())
-    network = formulas.set_cuts(network, network.nodes.named("Load").id, [3])
+    network = quantities.set_cuts(network, network.nodes.named("Load").id, [3])
     limit, load, risk = map(network.nodes.named, ("Limit", "Load", "Risk"))
     rule = Interpolated([[0.9, 0.1], [0.2, 0.8]], True, [(0, 1), (0, 1)])
     network = network.with_nodes(

@@ -11,7 +11,7 @@ from scipy import stats
 from bayesgui import BayesError, Engine, formats
 from bayesgui.formulas.evaluation import evaluate
 from bayesgui.model import Network
-from bayesgui.model.edits import formulas, structure
+from bayesgui.model.edits import formulas, quantities, structure
 from bayesgui.model.formula_text import formula_texts
 from tests.support.files import network_of, remarks_of
 from tests.support.quantities import project_risk, with_table, written
@@ -180,7 +180,7 @@ def test_quantities_read_back_with_their_formulas_units_intervals_and_limits():
     network = written(*lines, "Cost = [Unit price] * Packs + ([Market mood] = good)", network=network)
     cost = network.nodes.named("Cost")
     limited = replace(cost.definition, unit="k€", kept_within=(0, math.inf))
-    network = formulas.set_cuts(network.with_nodes(replace(cost, definition=limited)), cost.id, [60])
+    network = quantities.set_cuts(network.with_nodes(replace(cost, definition=limited)), cost.id, [60])
     network = with_table(network, "Buy", ["yes", "no"], [0.9, 0.1, 0.2, 0.8], ["Cost"])
     back, _ = again(network)
     assert texts(back, "Unit_price") == ["Normal(5, Rate)", "Normal(4, 1)"]

@@ -10,7 +10,7 @@ from bayesgui import BayesError, Engine, formats
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formats.simplifying import with_plain_tables
 from bayesgui.model import Decision, Finding, Network, Node, Utility
-from bayesgui.model.edits.formulas import set_cuts
+from bayesgui.model.edits.quantities import set_cuts
 from bayesgui.model.numeric import bounded, mean_and_sd
 from bayesgui.model.ranges import Range
 from tests.support.files import network_of

@@ -15,7 +15,7 @@ from bayesgui.cli import main
 from bayesgui.errors import BayesError
 from bayesgui.formats import disk, native
 from bayesgui.model import Formula, Look
-from bayesgui.model.edits import appearance, formulas, fragments, states, structure
+from bayesgui.model.edits import appearance, fragments, quantities, states, structure
 from tests.support.files import network_of
 from tests.support.networks import CORPUS, needs_corpus
 from tests.support.random_edits import even_priors, randomly_edited
@@ -106,8 +106,8 @@ def test_what_an_edit_makes_false_is_dropped_and_listed():
 
 def test_bounds_never_become_limits_unasked():
     network = network_of(WORKSHOP)
-    network = structure.add_node(network, depth := formulas.blank_quantity("Depth"), Look())
-    network = formulas.with_settings(network, depth.id, kept_within=(0.0, 9.0))
+    network = structure.add_node(network, depth := quantities.blank_quantity("Depth"), Look())
+    network = quantities.with_settings(network, depth.id, kept_within=(0.0, 9.0))
     text, remarks = formats.written(network, ".xdsl")
     assert network_of(text).nodes.named("Flow").kept_within == (-np.inf, np.inf)
     assert "Bounds no longer fit, and are left out: Flow." in remarks

@@ -11,7 +11,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formats import native
 from bayesgui.inference.clash import ImpossibleEvidence
 from bayesgui.model import Kind, Network, Nodes, Timeline, Timing
-from bayesgui.model.edits import formulas, kinds, structure
+from bayesgui.model.edits import formulas, kinds, quantities, structure
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.problems import mixed_units
 from bayesgui.model.utility_words import total_unit
@@ -102,7 +102,7 @@ def test_a_product_of_more_tables_than_fit_in_one_is_exact():
 
 
 def test_a_weight_may_be_a_quantity_and_a_criterion_a_formula_of_one():
-    rate = formulas.blank_quantity("Rate")
+    rate = quantities.blank_quantity("Rate")
     network = formulas.define(therapy().with_nodes(rate), rate.id, "Normal(20000, 1000)")
     network = with_utility(network, "Rate / 100", "Bonus")
     assert worth(with_utility(network, "Rate * QALY - Cost + Bonus")) == pytest.approx(169_200, rel=1e-3)

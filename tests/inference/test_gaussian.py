@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from bayesgui import BayesError, Engine, ImpossibleEvidence, Network
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import quantities
 from tests.support.quantities import kept_within, with_table, written
 
 SCORE = written(
@@ -117,7 +117,7 @@ def test_constants_and_quantities_that_states_settle_are_coefficients():
 
 
 def test_intervals_thresholds_and_the_tables_below_them_are_exact():
-    network = formulas.set_cuts(SCORE, SCORE.nodes.named("Talent").id, [120])
+    network = quantities.set_cuts(SCORE, SCORE.nodes.named("Talent").id, [120])
     network = with_table(network, "Hired", "ny", [[0.9, 0.1], [0.2, 0.8]], ["Talent"])
     beliefs = Engine(written("Genius = Talent > 200", network=network)).posteriors({"Score": 190})
     talent = stats.norm(100 + 40 * 225 / 350, math.sqrt(225 * 125 / 350))

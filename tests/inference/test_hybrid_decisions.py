@@ -12,7 +12,7 @@ from bayesgui.analysis.questions.information import Gains
 from bayesgui.formats import native
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network, Nodes
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import formulas, quantities
 from tests.support.hybrid_diagrams import TALENT, hiring, with_decision, with_utility
 from tests.support.quantities import with_table, written
 
@@ -125,7 +125,7 @@ def test_a_test_that_costs_something_and_then_a_choice(limited_memory):
 
 def test_a_utility_table_sees_a_quantity_by_its_intervals_and_a_formula_of_states_is_a_table():
     network = written("Load = Normal(10, 2)")
-    network = formulas.set_cuts(network, network.nodes.named("Load").id, [12])
+    network = quantities.set_cuts(network, network.nodes.named("Load").id, [12])
     network = with_table(network, "Crack", ["yes", "no"], [[0.1, 0.9], [0.8, 0.2]], ["Load"])
     network = with_utility(with_decision(network, "Fix", ["yes", "no"], ["Load"]), "U", "0")
     key = network.nodes.named("U").id

@@ -20,7 +20,7 @@ from bayesgui.inference.quantities.compiler import compiled
 from bayesgui.inference.quantities.discretised import discretised
 from bayesgui.inference.quantities.extrapolation import extrapolated
 from bayesgui.inference.quantities.rounds import Rounds
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import quantities
 from bayesgui.progress import unwatched
 from tests.support.quantities import project_risk, with_table, written
 
@@ -255,7 +255,7 @@ def test_moments_that_do_not_exist_are_declined(formula, has_mean):
 
 def test_a_table_sees_a_quantity_through_its_intervals():
     network = written("X = Gamma(2, 3)")
-    network = formulas.set_cuts(network, network.nodes.named("X").id, [2, 9])
+    network = quantities.set_cuts(network, network.nodes.named("X").id, [2, 9])
     network = with_table(network, "Y", "ab", [[0.9, 0.1], [0.5, 0.5], [0.2, 0.8]], ["X"])
     joint = np.diff(stats.gamma(2, scale=3).cdf([0, 2, 9, np.inf])) * [0.1, 0.5, 0.8]
     assert list(Engine(network).posteriors({"Y": "b"})["X"].values()) == pytest.approx(

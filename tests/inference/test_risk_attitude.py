@@ -11,7 +11,7 @@ from scipy.stats import norm
 from bayesgui import Engine
 from bayesgui.errors import BayesError
 from bayesgui.model import Decision, Finding, Network, Node, Nodes, Timeline, Timing, Utility
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import formulas, quantities
 from tests.inference.test_limited_memory import Trial, case, diagram
 from tests.support.networks import ids
 
@@ -87,7 +87,7 @@ def test_partners_avoid_a_dreadful_outcome_and_still_tell_the_others_apart():
 
 def venture(gain, payoff="if(Invest = yes, Gain, 5)"):
     utility = Node("Profit", ("utility",), definition=Utility([0]))
-    quantity = formulas.blank_quantity("Gain")
+    quantity = quantities.blank_quantity("Gain")
     network = Network(Nodes([Node("Invest", definition=Decision([2])), quantity, utility]))
     return formulas.define(formulas.define(network, quantity.id, gain), utility.id, payoff)
 

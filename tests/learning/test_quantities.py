@@ -10,7 +10,7 @@ import bayesgui
 from bayesgui import BayesError, Engine, cli
 from bayesgui.learning.quantities.linear import linear_normal
 from bayesgui.model import Network
-from bayesgui.model.edits import formulas, structure
+from bayesgui.model.edits import quantities, structure
 from bayesgui.model.formula_text import formula_texts
 from tests.support.networks import ids
 from tests.support.quantities import with_table, written
@@ -37,13 +37,13 @@ def saved(path, columns, **blanks):
 
 
 def with_alarm(network, rows):
-    network = formulas.set_cuts(network, ids(network, "Y"), [12])
+    network = quantities.set_cuts(network, ids(network, "Y"), [12])
     return with_table(network, "Alarm", ["on", "off"], rows, ["Y"])
 
 
 def placeholders():
     network = with_table(Network(), "Group", "ab", [0.5, 0.5])
-    network = network.with_nodes(*map(formulas.blank_quantity, "XYZ"))
+    network = network.with_nodes(*map(quantities.blank_quantity, "XYZ"))
     for arc in (("X", "Y"), ("Group", "Y"), ("Y", "Z")):
         network = structure.add_arc(network, tuple(ids(network, *arc)))
     return with_alarm(network, [0.5] * 4)
@@ -103,7 +103,7 @@ def test_blanks_that_depend_on_a_child_bias_nothing(tmp_path):
 def test_a_hidden_class_is_found_from_a_quantity_alone(tmp_path):
     rng = np.random.default_rng(0)
     sizes = np.append(rng.normal(1e9 + 10, 1, 700), rng.normal(1e9 + 20, 2, 300))
-    network = with_table(Network(), "Kind", "ab", [0.5, 0.5]).with_nodes(formulas.blank_quantity("Size"))
+    network = with_table(Network(), "Kind", "ab", [0.5, 0.5]).with_nodes(quantities.blank_quantity("Size"))
     network = structure.add_arc(network, tuple(ids(network, "Kind", "Size")))
     network, remarks = learned(saved(tmp_path, {"Size": sizes}), network)
     expected = [[part.mean(), part.std()] for part in np.split(sizes, [700])]

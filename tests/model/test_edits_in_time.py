@@ -18,6 +18,7 @@ from bayesgui.model.edits import (
     grouping,
     kinds,
     numbers,
+    quantities,
     recutting,
     reversal,
     states,
@@ -94,8 +95,8 @@ def random_edits(network, rng):
     if node.kind is not Kind.DECISION:
         edits["formula"] = lambda: typed_formulas.with_any_formula(network, stage.id, text)
     if node.is_quantity:
-        edits["cuts"] = lambda: formulas.set_cuts(network, key, range(lag))
-        edits["unit"] = lambda: formulas.with_settings(network, stage.id, unit="kg")
+        edits["cuts"] = lambda: quantities.set_cuts(network, key, range(lag))
+        edits["unit"] = lambda: quantities.with_settings(network, stage.id, unit="kg")
     if node.kind is Kind.CHANCE and stage.definition.is_computed and not stage.definition.has_table:
         edits["count a table"] = lambda: cutting.as_table(network, stage.id, unwatched)
     if node.kind is Kind.CHANCE and not node.is_quantity:
@@ -111,7 +112,7 @@ def random_edits(network, rng):
             ),
             "spans": lambda: states.set_spans(network, key, spans),
             "recut": lambda: recutting.recut(network, cut, rng.random((len(node.states), 2))),
-            "quantity": lambda: formulas.as_quantity(network, key),
+            "quantity": lambda: quantities.as_quantity(network, key),
             "placeholder": lambda: cutting.with_formula_for_table(network, stage.id),
         }
         if stage.definition.has_table:
@@ -238,7 +239,7 @@ def test_a_test_of_an_interval_outlives_its_node_becoming_a_quantity():
     rain, heavy = ids(network, "Rain", "Heavy")
     network = states.set_spans(network, rain, ((5.0, 20.0), (0.0, 5.0)))
     network = states.rename_state(network, rain, 0, "much")
-    network = formulas.as_quantity(formulas.set_formula(network, heavy, "Rain[t-1] = much"), rain)
+    network = quantities.as_quantity(formulas.set_formula(network, heavy, "Rain[t-1] = much"), rain)
     assert formula_texts(network.nodes, network.nodes.stage_at(heavy, 1)) == [
         "Rain[t-1] >= 5 and Rain[t-1] < 20"
     ]

@@ -7,7 +7,16 @@ import bayesgui
 from bayesgui import BayesError, Engine
 from bayesgui.formats import native
 from bayesgui.model import Finding, Kind, Network, Node, Timing
-from bayesgui.model.edits import findings, formulas, graphs, kinds, numbers, states, structure, time
+from bayesgui.model.edits import (
+    findings,
+    graphs,
+    kinds,
+    numbers,
+    quantities,
+    states,
+    structure,
+    time,
+)
 from bayesgui.model.nodes import Cycle
 from bayesgui.model.timeline import at_step, earlier
 from tests.support.networks import ids
@@ -106,7 +115,7 @@ def test_every_stage_changes_kind_with_its_node():
     assert kinds.set_kind(network, rain, Kind.DECISION).flat.nodes.decisions == list(
         network.flat.copies(rain)
     )
-    quantity = formulas.with_settings(formulas.as_quantity(network, rain), rain, unit="mm")
+    quantity = quantities.with_settings(quantities.as_quantity(network, rain), rain, unit="mm")
     assert quantity.flat.nodes.named("Rain_2").unit == "mm"
     assert graphs.with_numbers(graphs.as_graph(network)).nodes == network.nodes
 

@@ -7,7 +7,7 @@ from bayesgui import BayesError
 from bayesgui.document import cutting
 from bayesgui.formats import native
 from bayesgui.model import Kind, Network
-from bayesgui.model.edits import formulas, fragments, kinds, structure, typed_formulas
+from bayesgui.model.edits import formulas, fragments, kinds, quantities, structure, typed_formulas
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.rough_draws import rough_draws, round_cuts, typical_value
 from bayesgui.progress import unwatched
@@ -82,13 +82,13 @@ def test_rough_draws_follow_tables_and_formulas():
 def test_a_formula_of_a_quantity_becomes_its_exact_table():
     network = written("Load = Normal(100, 15)", "Fails = Load > 131")
     network = cutting.as_table(network, ids(network, "Fails"), unwatched)
-    assert 131 in formulas.cuts_of(network.nodes.named("Load"))
+    assert 131 in quantities.cuts_of(network.nodes.named("Load"))
     assert network.nodes.named("Fails").table.probabilities[:, 0].tolist()[-2:] == [0, 1]
 
 
 def test_an_arc_moves_between_quantities_whatever_their_cuts():
     network = written("Other = 4", network=risk())
-    network = formulas.set_cuts(network, ids(network, "Other"), [1, 2])
+    network = quantities.set_cuts(network, ids(network, "Other"), [1, 2])
     moved = structure.move_arc(network, ids(network, "Impact", "Loss"), ids(network, "Other", "Loss"), None)
     assert texts(moved, "Loss") == ["(Risk = yes) * Other"]
 
@@ -103,7 +103,7 @@ def test_a_copy_hangs_on_quantities_of_the_same_name_or_brings_constants():
     network = risk()
     copied = fragments.extract(network, {ids(network, "Loss")}, lambda _: np.array([0.1, 0.9]))
     copied = fragments.Fragment(native.read(native.write(copied.network)), copied.stand_ins)
-    recut = formulas.set_cuts(network, ids(network, "Impact"), [2, 5])
+    recut = quantities.set_cuts(network, ids(network, "Impact"), [2, 5])
     assert fragments.insert(recut, copied).parents("Loss 2") == ["Risk", "Impact"]
     elsewhere = fragments.insert(Network(), copied)
     assert (texts(elsewhere, "Loss"), texts(elsewhere, "Impact")) == (["1 * Impact"], ["5"])

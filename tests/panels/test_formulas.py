@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from bayesgui.document.view_state import Page
 from bayesgui.model import Kind, Network, Table
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import quantities
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.panels.formula.controls import FormulaControls
 from bayesgui.panels.results.footer import EffectsSection
@@ -172,12 +172,12 @@ def test_an_arc_to_a_table_cuts_the_quantity_and_offers_a_formula(user):
     user.open(written("Load = Normal(100, 15)"))
     add(user, "Alarm\n")
     user.drag(user.handle("Load"), user.title("Alarm"))
-    assert formulas.cuts_of(node(user, "Load")) == [90, 110]
+    assert quantities.cuts_of(node(user, "Load")) == [90, 110]
     assert "cut at 90 and 110" in user.notice
     user.push("Use a formula instead")
     user.type("Load > 100\n")
     assert user.reads("Alarm") == ["50.0%", "50.0%"]
-    assert formulas.cuts_of(node(user, "Load")) == []
+    assert quantities.cuts_of(node(user, "Load")) == []
 
 
 def test_own_cuts_and_the_way_back_to_a_table(user):
@@ -248,7 +248,7 @@ def test_a_table_link_does_nothing_once_the_typed_name_has_made_a_quantity(user)
 
 def test_a_stored_table_and_limits_from_a_file_are_shown_and_can_go(user):
     network = written("Load = Normal(0, 1)", "High = Market = high", network=market())
-    network = formulas.with_settings(network, network.nodes.named("Load").id, kept_within=(0.0, math.inf))
+    network = quantities.with_settings(network, network.nodes.named("Load").id, kept_within=(0.0, math.inf))
     high = network.nodes.named("High")
     stored = replace(high.definition, stored=Table([[0.9, 0.1]] * 3))
     user.open(network.with_nodes(replace(high, definition=stored)))

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayesgui.formats import native
 from bayesgui.model import Kind, Network
-from bayesgui.model.edits.formulas import readers_of_intervals
+from bayesgui.model.edits.quantities import readers_of_intervals
 from tests.support.quantities import with_table, written
 from tests.support.random_user import RandomUser
 

@@ -9,7 +9,7 @@ import numpy as np
 from bayesgui import formats
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network, Ranked, Timing
-from bayesgui.model.edits import diagnosis, formulas, kinds, scenarios, watching
+from bayesgui.model.edits import diagnosis, kinds, quantities, scenarios, watching
 from bayesgui.model.watching import Watch
 from tests.support.groups import grouped
 from tests.support.hybrid_diagrams import hiring, with_decision, with_utility
@@ -30,7 +30,7 @@ FINDINGS = {
 def every_kind(with_decisions, findings="none"):
     network = with_table(Network(), "Storm", ["yes", "no"], [0.2, 0.8])
     network = written("Rate = 2", "Load | Storm = Normal(13, 2) ; Normal(9, 1.5)", network=network)
-    network = formulas.set_cuts(network, ids(network, "Load"), [11])
+    network = quantities.set_cuts(network, ids(network, "Load"), [11])
     network = with_table(network, "Crack", ["yes", "no"], [[0.1, 0.9], [0.7, 0.3]], ["Load"])
     network = written("Reading = Normal(Load, 1)", "Cost = Rate * Load", "Over = Cost > 25", network=network)
     cost = network.nodes.named("Cost")

@@ -15,6 +15,7 @@ from bayesgui.model.edits import (
     grouping,
     kinds,
     numbers,
+    quantities,
     reversal,
     scenarios,
     states,
@@ -85,10 +86,10 @@ def _edits(network, random):
 def _quantity_edits(network, key, word, random):
     return [
         lambda: formulas.define(network, key, f"Normal({random.randrange(9)}, 1)"),
-        lambda: formulas.set_cuts(network, key, sorted(random.sample(range(1, 30), 2))),
-        lambda: formulas.with_settings(network, key, unit=random.choice(["", word])),
-        lambda: formulas.with_settings(network, key, kept_within=(-np.inf, random.choice([1e9, np.inf]))),
-        lambda: formulas.as_yes_or_no(network, key),
+        lambda: quantities.set_cuts(network, key, sorted(random.sample(range(1, 30), 2))),
+        lambda: quantities.with_settings(network, key, unit=random.choice(["", word])),
+        lambda: quantities.with_settings(network, key, kept_within=(-np.inf, random.choice([1e9, np.inf]))),
+        lambda: quantities.as_yes_or_no(network, key),
     ]
 
 

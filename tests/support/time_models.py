@@ -7,7 +7,7 @@ import numpy as np
 from bayesgui.formulas.tree import Draw, Input, Number
 from bayesgui.model import Look, Network, Node, Nodes, Stage, Table, Timeline, Timing, Utility
 from bayesgui.model.definitions.quantity import UNCUT, UNCUT_STATES, Quantity
-from bayesgui.model.edits.formulas import blank_quantity
+from bayesgui.model.edits.quantities import blank_quantity
 from bayesgui.model.node import UTILITY_STATES, new_id
 from bayesgui.model.timeline import drawn_id, earlier, lag_of
 

@@ -21,7 +21,7 @@ from bayesgui.model import (
     UtilityFormula,
 )
 from bayesgui.model.definitions.quantity import UNCUT_STATES
-from bayesgui.model.edits import formulas, structure
+from bayesgui.model.edits import formulas, quantities, structure
 from bayesgui.model.formula_text import variable_of
 from bayesgui.model.node import UTILITY_STATES
 from bayesgui.model.numeric import span_name
@@ -35,7 +35,7 @@ def with_formulas(network, *lines):
     """Add a node for each line such as "Cost = Price * Volume"."""
     for line in lines:
         name, text = formulas.name_and_formula(line)
-        node = formulas.blank_quantity(name)
+        node = quantities.blank_quantity(name)
         place = len(network.nodes)
         network = structure.add_node(network, node, Look((260.0 * (place // 2), 200.0 * (place % 2))))
         network = formulas.define(network, node.id, text)
@@ -64,7 +64,7 @@ class Sketch:
         """Add a quantity, with a formula for each stage."""
         spans = tuple(pairwise([-math.inf, *cuts, math.inf]))
         states = tuple(map(span_name, spans)) if cuts else UNCUT_STATES
-        node = replace(formulas.blank_quantity(name), timing=timing, states=states, spans=spans)
+        node = replace(quantities.blank_quantity(name), timing=timing, states=states, spans=spans)
         return self._with_formulas(node, Quantity, texts)
 
     def condition(self, name, *texts, timing=EACH, states="yes no"):

@@ -94,7 +94,7 @@ def _where_they_matter(
 
     A formula may also carry another program's table, which can differ where the formulas do not.
     """
-    has_stored_table = any(getattr(each.definition, "stored", None) is not None for each in (node, other))
+    has_stored_table = node.definition.has_stored_table or other.definition.has_stored_table
     if not own_terms and not has_stored_table:
         return
     try:

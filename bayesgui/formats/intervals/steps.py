@@ -5,7 +5,8 @@ from dataclasses import replace
 from bayesgui.formats.remarks import Remarks
 from bayesgui.formulas.tree import Call, Draw, Expression, Input, axes_of, branches, renumbered
 from bayesgui.model import Id, Network, Node, Nodes, Quantity
-from bayesgui.model.edits.formulas import blank_quantity, with_expressions
+from bayesgui.model.edits.formulas import with_expressions
+from bayesgui.model.edits.quantities import blank_quantity
 from bayesgui.wording import unused_name
 
 # With more varying quantities than this as its parents, a table leaves each too few intervals.

@@ -92,6 +92,11 @@ class Definition(ABC):
         raise BayesError(f"A node cannot be turned into the kind “{cls.name}”.")
 
     @property
+    def has_stored_table(self) -> bool:
+        """Whether it is a formula with a table beside it, which is used in its place."""
+        return False
+
+    @property
     def has_table(self) -> bool:
         """False for a quantity, and for a formula of one. Asking those for a `table` raises BayesError."""
         return True

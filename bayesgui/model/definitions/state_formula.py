@@ -68,6 +68,10 @@ class StateFormula(Formula):
         table = self.stored.edited(change).table
         return replace(followed, stored=Table(table.probabilities, table.full_review))
 
+    @property
+    def has_stored_table(self) -> bool:
+        return self.stored is not None
+
     def needs_prior(self, axis: int) -> bool:
         return super().needs_prior(axis) or (self.stored is not None and self.stored.needs_prior(axis))
 

@@ -3,23 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import Any
 
 from bayesgui.errors import BayesError
 from bayesgui.formulas.functions import is_condition
 from bayesgui.formulas.reading import about_previous_step, read_formula
-from bayesgui.formulas.scope import yes_state
 from bayesgui.formulas.tree import (
-    Draw,
     Expression,
-    Input,
-    InState,
     Number,
     OwnState,
     axes_of,
     renumbered,
-    rewritten,
 )
 from bayesgui.model import (
     Formula,
@@ -28,22 +21,21 @@ from bayesgui.model import (
     Network,
     Node,
     Nodes,
-    Quantity,
     StateFormula,
     Table,
     UtilityFormula,
 )
 from bayesgui.model.criteria import as_sum, criteria_of
-from bayesgui.model.definitions import changes
-from bayesgui.model.definitions.quantity import EVERYTHING, UNCUT, UNCUT_STATES
-from bayesgui.model.edits import stages, watching
-from bayesgui.model.edits.findings import carried_over, on_remaining_steps
-from bayesgui.model.edits.following import following, with_states_changed
+from bayesgui.model.edits import stages
+from bayesgui.model.edits.findings import on_remaining_steps
+from bayesgui.model.edits.quantities import (
+    as_quantity,
+    as_yes_or_no,
+    check_takes_formula,
+)
 from bayesgui.model.formula_text import scope_for
 from bayesgui.model.limits import MAX_LAG, check_table_shape
-from bayesgui.model.node import DEFAULT_STATES
 from bayesgui.model.nodes import Cycle, check_no_cycle
-from bayesgui.model.numeric import span_name
 from bayesgui.model.staging import at_the_end
 from bayesgui.model.timeline import drawn_id, lag_of, step_of
 
@@ -54,12 +46,6 @@ def name_and_formula(text: str) -> tuple[str, str] | None:
     """Split "Cost = Price * Volume" or "Load ~ Normal(5, 1)" in two. Return None for any other text."""
     match = _NAME_AND_FORMULA.fullmatch(text)
     return (match[1] or match[2], match[3]) if match else None
-
-
-def blank_quantity(name: str) -> Node:
-    """Return a new quantity, whose formula is a placeholder until the user gives one."""
-    definition = Quantity((UNCUT,), (Draw("Normal", (Number(0.0), Number(1.0))),), is_placeholder=True)
-    return Node(name, UNCUT_STATES, definition=definition, spans=UNCUT.spans)
 
 
 def define(network: Network, key: Id, text: str) -> Network:
@@ -77,31 +63,6 @@ def define(network: Network, key: Id, text: str) -> Network:
     return set_formula(as_yes_or_no(network, key), key, text)
 
 
-def as_yes_or_no(network: Network, key: Id) -> Network:
-    """Give a quantity the states yes and no, and a placeholder for a formula. Others stay as they are."""
-    node = network.nodes[drawn_id(key)]
-    if not node.is_quantity:
-        return network
-    return _with_states(network, node, DEFAULT_STATES, changes.Domain(len(DEFAULT_STATES)))
-
-
-def as_intervals(network: Network, key: Id) -> Network:
-    """Make a quantity's intervals its states, with a placeholder for a formula."""
-    node = network.nodes[drawn_id(key)]
-    return _with_states(network, node, node.states, replace(node.domain, is_quantity=False))
-
-
-def as_quantity(network: Network, key: Id) -> Network:
-    """Make a chance node a quantity, with a placeholder for a formula. Its numbers and findings go."""
-    node = network.nodes[drawn_id(key)]
-    if node.is_quantity:
-        return network
-    _check_is_chance(node)
-    if node.spans and readers_of_intervals(network.nodes, key):
-        return _with_states(network, node, node.states, replace(node.domain, is_quantity=True))
-    return _with_states(network, node, UNCUT_STATES, UNCUT)
-
-
 def as_formula(network: Network, key: Id) -> Network:
     """Give a utility, or a node with states, a placeholder for a formula. Typed chances serve meanwhile."""
     node = network.nodes[key]
@@ -117,58 +78,6 @@ def as_formula(network: Network, key: Id) -> Network:
         check_table_shape(node.definition.shape)
         definition = replace(definition, stored=Table(node.table.probabilities, node.table.full_review))
     return network.with_nodes(replace(node, definition=definition))
-
-
-def _with_states(network: Network, old: Node, states: tuple[str, ...], own: changes.Domain) -> Network:
-    """Make a node a quantity, or have it stop being one. Children that can keep their rows do."""
-    nodes = network.nodes
-    blanks = {stage.id: _as_placeholder(nodes, stage, states, own) for stage in nodes.stages(old.id)}
-    node = blanks[old.id]
-    change = changes.SpansSet(own) if node.states == old.states else changes.StatesReplaced(own)
-    network = watching.after_states_changed(network, old, node, change)
-    children: dict[Id, Node] = {}
-    for reader, axis in nodes.readers(old.id):
-        if reader.id not in blanks:
-            children[reader.id] = _following(children.get(reader.id, reader), axis, old, node, change)
-    return carried_over(network.with_nodes(*blanks.values(), *children.values()), [node.id], lambda _: None)
-
-
-def _as_placeholder(nodes: Nodes, stage: Node, states: tuple[str, ...], own: changes.Domain) -> Node:
-    """Return a stage with other states, and a placeholder for a formula."""
-    domains = [own if drawn_id(key) == drawn_id(stage.id) else nodes[key].domain for key in stage.parents]
-    expressions = blank_quantity(stage.name).formula.expressions if own.is_quantity else (OwnState(0),)
-    kind = Quantity if own.is_quantity else StateFormula
-    return replace(
-        stage,
-        states=states,
-        definition=kind((*domains, own), expressions, is_placeholder=True),
-        spans=own.spans,
-        held_below=own.held_below,
-        faulty=frozenset(),
-    )
-
-
-def _following(child: Node, axis: int, old: Node, new: Node, change: changes.StatesChange) -> Node:
-    """Return a child after its parent became a quantity or stopped being one.
-
-    In a formula, the bare name of a yes-or-no node means "is yes". That name goes on meaning the node.
-    """
-    yes = yes_state(old.states if new.is_quantity else new.states)
-    if not isinstance(child.definition, Formula) or yes is None or (old.spans and new.spans):
-        return following(child, changes.ParentChanged(axis, change))
-    if new.is_quantity:
-        child = _with_part_replaced(child, InState(axis, yes), Input(axis))
-        return following(child, changes.ParentChanged(axis, change))
-    child = _with_part_replaced(child, Input(axis), InState(axis, 0))
-    return following(child, changes.ParentReplaced(axis, new.domain, {yes: 0}, []))
-
-
-def _with_part_replaced(node: Node, old: Expression, new: Expression) -> Node:
-    expressions = tuple(
-        rewritten(expression, lambda part: new if part == old else part)
-        for expression in node.formula.expressions
-    )
-    return replace(node, definition=replace(node.formula, expressions=expressions))
 
 
 def set_formula(network: Network, key: Id, text: str, rows: Sequence[int] | None = None) -> Network:
@@ -213,7 +122,7 @@ def set_expressions(
     nodes = network.nodes
     node = nodes[key]
     if node.kind is not Kind.UTILITY:
-        _check_is_chance(node)
+        check_takes_formula(node)
     needed = [*selectors, *(parent for expression in expressions for parent in axes_of(expression))]
     old = node.definition
     once_named = {node.parents[axis] for axis in old.named_axes} if isinstance(old, Formula) else set()
@@ -267,66 +176,3 @@ def with_expressions(
         return replace(node, definition=StateFormula(domains, by_axis, choosing))
     definition = replace(node.formula, domains=domains, expressions=by_axis, selectors=choosing)
     return replace(node, definition=replace(definition, needs_review=False, is_placeholder=False))
-
-
-def set_cuts(network: Network, key: Id, cuts: Sequence[float]) -> Network:
-    """Cut a quantity into intervals at these numbers, for the tables and decisions that depend on it.
-
-    A child's rows stay if there are as many intervals as before. The quantity itself is as precise as ever.
-    """
-    key = drawn_id(key)
-    old = network.nodes[key]
-    if not old.is_quantity:
-        raise BayesError(f"“{old.label}” is not a quantity.")
-    if not all(low < high for low, high in pairwise([EVERYTHING[0], *cuts, EVERYTHING[1]])):
-        raise BayesError("Give the numbers to cut at in rising order, each once.")
-    spans = tuple(pairwise([EVERYTHING[0], *map(float, cuts), EVERYTHING[1]]))
-    states = tuple(map(span_name, spans)) if cuts else UNCUT_STATES
-    node = replace(old, states=states, spans=spans, held_below=frozenset())
-    moved = [state for state, span in enumerate(spans) if span not in old.spans]
-    is_as_many = len(spans) == len(old.spans)
-    change = changes.SpansSet(node.domain, moved) if is_as_many else changes.StatesReplaced(node.domain)
-    network = with_states_changed(network, node, change)
-    return carried_over(network, [key], lambda finding: finding.for_quantity(node))
-
-
-def has_stored_table(node: Node) -> bool:
-    """Return True if the node has a formula, and beside it a table that is used in its place."""
-    return isinstance(node.definition, StateFormula) and node.definition.stored is not None
-
-
-def quantity_of(node: Node) -> Quantity:
-    """Return a quantity's definition. Raise BayesError for any other node."""
-    if not isinstance(node.definition, Quantity):
-        raise BayesError(f"“{node.label}” is not a quantity.")
-    return node.definition
-
-
-def with_settings(network: Network, key: Id, **fields: Any) -> Network:
-    """Set fields of a quantity's definition, such as its `unit` or its `slider`.
-
-    A unit or limits hold at every step, and the other fields just for the stage `key`.
-    """
-    node = network.nodes[key]
-    shared = {name: fields[name] for name in ("unit", "kept_within") if name in fields}
-    every_stage = network.nodes.stages(drawn_id(key))
-    changed = [replace(stage, definition=replace(quantity_of(stage), **shared)) for stage in every_stage]
-    return network.with_nodes(*changed, replace(node, definition=replace(quantity_of(node), **fields)))
-
-
-def cuts_of(node: Node) -> list[float]:
-    """Return the numbers at which a quantity's intervals meet."""
-    return [low for low, _ in sorted(node.spans)[1:]]
-
-
-def readers_of_intervals(nodes: Nodes, key: Id) -> list[Node]:
-    """Return the children that see a quantity only by its intervals: all but those that go by a formula."""
-    children = {reader.id: reader for reader, _ in nodes.readers(drawn_id(key))}.values()
-    return [
-        child for child in children if not isinstance(child.definition, Formula) or has_stored_table(child)
-    ]
-
-
-def _check_is_chance(node: Node) -> None:
-    if node.kind is not Kind.CHANCE:
-        raise BayesError(f"“{node.label}” is a {node.kind.value}, which takes no formula.")

@@ -8,7 +8,7 @@ from bayesgui.formulas.tree import Number
 from bayesgui.model import Definition, Id, Kind, Look, Network, Node, Nodes, Quantity, Table, Timing, Utility
 from bayesgui.model.blanks import with_placeholders, without_placeholders
 from bayesgui.model.definitions import changes
-from bayesgui.model.edits import carrying, formulas
+from bayesgui.model.edits import carrying, quantities
 from bayesgui.model.edits.following import with_states_changed
 from bayesgui.model.edits.grouping import with_owner, with_owners
 from bayesgui.model.edits.states import reorder_states
@@ -83,7 +83,7 @@ def _is_match(fragment: Fragment, stand_in: Node, node: Node | None) -> bool:
     """Compare a stand-in with its namesake. A quantity's intervals count only if a pasted table has them."""
     if node is None or node.is_quantity != stand_in.is_quantity:
         return False
-    if node.is_quantity and not formulas.readers_of_intervals(fragment.network.nodes, stand_in.id):
+    if node.is_quantity and not quantities.readers_of_intervals(fragment.network.nodes, stand_in.id):
         return True
     return set(node.states) == set(stand_in.states)
 
@@ -192,7 +192,7 @@ def _matched(part: Network, key: Id, original: Node) -> Network:
     """Give a stand-in the order of states and the spans of the node that will take its place."""
     states = part.nodes[key].states
     if original.is_quantity and len(states) != len(original.states):
-        part = formulas.set_cuts(part, key, range(1, len(original.states)))
+        part = quantities.set_cuts(part, key, range(1, len(original.states)))
     if original.is_quantity:
         part = part.with_nodes(replace(part.nodes[key], states=original.states))
         states = original.states

@@ -16,7 +16,7 @@ from bayesgui.model import (
     Table,
     Utility,
 )
-from bayesgui.model.edits import formulas, handing, watching
+from bayesgui.model.edits import handing, quantities, watching
 from bayesgui.model.edits.findings import carried_over
 from bayesgui.model.limits import check_table_shape
 from bayesgui.model.node import DEFAULT_STATES, UTILITY_STATES
@@ -36,7 +36,7 @@ def set_kind(network: Network, key: Id, kind: Kind) -> Network:
         raise BayesError(f"Remove the arcs out of “{node.label}” first: a utility causes nothing.")
     if node.is_quantity:
         has_intervals = len(node.states) > 1
-        network = (formulas.as_intervals if has_intervals else formulas.as_yes_or_no)(network, key)
+        network = (quantities.as_intervals if has_intervals else quantities.as_yes_or_no)(network, key)
     stages = [_as_kind(stage, kind, network.is_graph) for stage in network.nodes.stages(key)]
     network = watching.after_kind_changed(network.with_nodes(*stages), key)
     network = handing.after_nodes_changed(network)

@@ -13,7 +13,7 @@ from bayesgui.formulas.syntax import FormulaError, longest_lag_in, parse_syntax
 from bayesgui.formulas.tree import renumbered
 from bayesgui.graph.geometry import Point, Size
 from bayesgui.model import Formula, Id, Kind, Look, Network, Node
-from bayesgui.model.edits import formulas, grouping, structure
+from bayesgui.model.edits import formulas, grouping, quantities, structure
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.formula_text import scope_for
@@ -88,7 +88,7 @@ def _of_its_own_kind(network: Network, node: Node, text: str) -> Network:
     except UnknownName as error:
         if state_named(DEFAULT_STATES, error.name) is None:
             raise
-    return formulas.set_formula(formulas.as_yes_or_no(network, node.id), node.id, text)
+    return formulas.set_formula(quantities.as_yes_or_no(network, node.id), node.id, text)
 
 
 def _keeping_states(network: Network, node: Node, text: str) -> Network:
@@ -195,7 +195,7 @@ def with_missing_nodes(network: Network, key: Id, edit: Edit) -> Network:
         try:
             return edit(network)
         except UnknownName as error:
-            node = formulas.blank_quantity(error.name)
+            node = quantities.blank_quantity(error.name)
         network = with_node_beside(network, node, key)
     raise BayesError(f"The formula names more than {_MOST_NEW_NODES} nodes that do not exist.")
 
@@ -215,7 +215,7 @@ def missing_names(network: Network, edit: Edit) -> list[str]:
             edit(network)
         except UnknownName as error:
             names.append(error.name)
-            network = network.with_nodes(formulas.blank_quantity(error.name))
+            network = network.with_nodes(quantities.blank_quantity(error.name))
         else:
             return names
     raise BayesError(f"The formula names more than {_MOST_NEW_NODES} nodes that do not exist.")

@@ -11,7 +11,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.formulas.tree import Number
 from bayesgui.model import Id, Network, Node, Quantity
-from bayesgui.model.edits.formulas import quantity_of, with_settings
+from bayesgui.model.edits.quantities import quantity_of, with_settings
 from bayesgui.model.numeric import Span
 from bayesgui.widgets.basics import Field, Slider, row
 from bayesgui.wording import exact

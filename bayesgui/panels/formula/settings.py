@@ -10,7 +10,7 @@ from bayesgui.formats.typed import parse_reals
 from bayesgui.inference.quantities.wording import range_in_words
 from bayesgui.model import Id, Network, Node
 from bayesgui.model.definitions.quantity import EVERYTHING
-from bayesgui.model.edits import formulas
+from bayesgui.model.edits import quantities
 from bayesgui.model.edits.typed_formulas import Edit
 from bayesgui.model.ranges import Range
 from bayesgui.widgets.basics import STRETCH, Field, below, column, holding, label, link, row, transient_menu
@@ -50,13 +50,13 @@ class QuantitySettings(QWidget):
             return
         if node.unit != self.unit.text().strip():
             self.unit.setText(node.unit)
-        cuts = formulas.cuts_of(node)
+        cuts = quantities.cuts_of(node)
         if node.id != self._key or not self.cuts.isModified():
             self.cuts.setText(";  ".join(map(exact, cuts)))
             self._cutting.setVisible(bool(cuts))
         self._key = node.id
         self._intervals.setText(f"Intervals: {len(node.states)} ▾" if cuts else "Intervals: automatic ▾")
-        readers = formulas.readers_of_intervals(self._document.named.nodes, node.id)
+        readers = quantities.readers_of_intervals(self._document.named.nodes, node.id)
         seen_by = (
             listed(dict.fromkeys(reader.label for reader in readers))
             or "any table or decision that depends on it"
@@ -68,13 +68,13 @@ class QuantitySettings(QWidget):
             self.limits.setText(f"Only the cases in which it is {kept} count, as if that were a finding.")
 
     def _set_unit(self, text: str) -> None:
-        edit = partial(formulas.with_settings, key=self._key, unit=text.strip())
+        edit = partial(quantities.with_settings, key=self._key, unit=text.strip())
         self._document.apply("Set unit", edit, gesture=("unit", self._key))
         self.unit.setModified(False)  # Nothing is pending, so Undo is the window's.
 
     def _remove_limits(self) -> None:
         self._document.apply(
-            "Remove limits", partial(formulas.with_settings, key=self._key, kept_within=EVERYTHING)
+            "Remove limits", partial(quantities.with_settings, key=self._key, kept_within=EVERYTHING)
         )
 
     def _offer_intervals(self) -> None:
@@ -89,16 +89,16 @@ class QuantitySettings(QWidget):
         self.cuts.selectAll()
 
     def _cut_automatically(self, network: Network) -> Network:
-        is_needed = formulas.readers_of_intervals(network.nodes, self._key)
+        is_needed = quantities.readers_of_intervals(network.nodes, self._key)
         cuts = cutting.automatic_cuts(network.nodes, self._key) if is_needed else []
-        return formulas.set_cuts(network, self._key, cuts)
+        return quantities.set_cuts(network, self._key, cuts)
 
     def _set_typed_cuts(self) -> None:
         text = self.cuts.text()
 
         def edit(network: Network) -> Network:
             cuts = sorted(set(parse_reals(text)))
-            return formulas.set_cuts(network, self._key, cuts) if cuts else self._cut_automatically(network)
+            return quantities.set_cuts(network, self._key, cuts) if cuts else self._cut_automatically(network)
 
         if self.cuts.isModified() and self._key in self._document.network:
             self.cuts.setModified(False)
@@ -115,7 +115,7 @@ class QuantitySettings(QWidget):
         return True
 
     def _about_rows(self, before: Network) -> Iterator[str]:
-        readers = formulas.readers_of_intervals(before.nodes, self._key)
+        readers = quantities.readers_of_intervals(before.nodes, self._key)
         typed = listed(dict.fromkeys(node.label for node in readers if cutting.has_typed_rows(node)))
         if not typed:
             return

@@ -21,7 +21,7 @@ from bayesgui.model import (
     Utility,
     WeightedSum,
 )
-from bayesgui.model.edits import formulas, kinds
+from bayesgui.model.edits import kinds
 from bayesgui.panels.table.controls import Controls
 from bayesgui.panels.table.editors import EDITORS, editor_of
 from bayesgui.widgets.basics import (
@@ -177,7 +177,7 @@ def _can_become(node: Node, kind: type[Definition]) -> bool:
 def _needs_new_table(node: Node) -> bool:
     """Return True if the node is a formula whose table of chances cannot simply be taken over."""
     definition = node.definition
-    if formulas.has_stored_table(node):
+    if node.definition.has_stored_table:
         return False
     if not isinstance(definition, Formula):
         return False

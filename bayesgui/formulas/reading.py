@@ -10,6 +10,7 @@ from bayesgui.formulas.distributions import DISTRIBUTIONS, law_of, parameters_of
 from bayesgui.formulas.evaluation import folded
 from bayesgui.formulas.functions import CONSTANTS, NAMED_FUNCTIONS, OPERATORS, Function, is_condition
 from bayesgui.formulas.scope import Scope, Variable, state_named, yes_state
+from bayesgui.formulas.slips import choice_in_words, thousands_at
 from bayesgui.formulas.syntax import FormulaError, Syntax, applied, parse_syntax
 from bayesgui.formulas.totals import TOTALS, totals_in
 from bayesgui.formulas.tree import (
@@ -74,7 +75,32 @@ def about_previous_step(name: str) -> str:
 
 def read_formula(text: str, scope: Scope) -> Expression:
     """Return the tree of a formula. Raise FormulaError, with the place in the text, if it has a fault."""
-    return resolved(parse_syntax(text), scope)
+    syntax = parse_syntax(text)
+    _check_commas(syntax, text)
+    try:
+        return resolved(syntax, scope)
+    except UnknownName as unknown:
+        # Without brackets, "if A then 1 else 2" parses as one long name.
+        if slip := choice_in_words(unknown.name):
+            raise FormulaError(slip.advice, unknown.start, unknown.end) from None
+        raise
+
+
+def _check_commas(syntax: Syntax, text: str) -> None:
+    """Raise FormulaError where a number such as 15,000 may have been read as two arguments.
+
+    PERT(100,200,300) is three numbers. A comma is in doubt before a leading zero, and where the call could
+    do with one argument fewer.
+    """
+    name = callable_named(syntax.text) if syntax.kind == "applied" else None
+    has_spare = name is not None and len(syntax.arguments) > len(CALLABLE[name].parameters)
+    for argument in syntax.arguments:
+        at = argument.start
+        follows_comma = argument is not syntax.arguments[0] and text[at - 1] == ","
+        if follows_comma and (has_spare or text[at] == "0") and (slip := thousands_at(text, at)):
+            advice = f"{slip.advice} For separate numbers, put a space after the comma."
+            raise FormulaError(advice, slip.start, slip.end)
+        _check_commas(argument, text)
 
 
 def resolved(syntax: Syntax, scope: Scope) -> Expression:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from bayesgui.errors import BayesError
+from bayesgui.formulas.slips import slip_at
 
 if TYPE_CHECKING:
     from lark import Lark, Token
@@ -113,10 +114,13 @@ def parse_syntax(text: str) -> Syntax:
         syntax: Syntax = _parser().parse(text)  # type: ignore[assignment]
     except UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
-        raise FormulaError(_about_character(text[at]), at, at + 1) from None
+        fault = FormulaError(_about_character(text[at]), at, at + 1)
     except UnexpectedToken as error:
-        raise _about_token(text, error.token, error.expected) from None
-    return syntax
+        fault = _about_token(text, error.token, error.expected)
+    else:
+        return syntax
+    slip = slip_at(text, fault.start)
+    raise FormulaError(*slip) if slip else fault
 
 
 def _about_character(character: str) -> str:

@@ -38,3 +38,29 @@ def test_the_parts_agree_with_the_route_when_a_finding_is_taken_back_or_switched
     step = step_between(IS_LATE, ON_TIME)
     assert "kept, Overrun = yes would have fallen by 30.0 points, from 40.0% to 10.0%" in step.reason
     assert "raises it by 15.0 points" in step.reason and step.routes[0].figure == "▼ 30.0 points"
+
+
+def test_the_old_choice_is_held_when_a_third_is_best_without_the_finding():
+    crew = Node("Crew", ("large", "small", "none"), definition=Decision((3,)))
+    chances = [[[0.3, 0.7], [0.5, 0.5], [0.9, 0.1]], [[0.05, 0.95], [0.1, 0.9], [0.15, 0.85]]]
+    overrun = Node("Overrun", ("yes", "no"), (LATE.id, crew.id), Table(chances))
+    worth = Utility([[[-125], [-110], [-100]], [[-25], [-10], [0]]])
+    engine = Engine(
+        Network(Nodes([LATE, crew, overrun, Node("Profit", ("utility",), (overrun.id, crew.id), worth)]))
+    )
+    ask = WhatIf(engine, unwatched)
+    assert ask({})["Crew"]["small"] == 1
+    step = explain_last_change(ask, RouteMeter(engine), IS_LATE, ON_TIME, overrun.id).step
+    assert "kept, Overrun = yes would have fallen by 25.0 points, from 30.0% to 5.0%" in step.reason
+    assert "raises it by 10.0 points" in step.reason
+
+
+def test_the_parts_are_told_when_the_change_is_an_earlier_decision():
+    supplier = Node("Supplier", ("cheap", "sure"), definition=Decision((2,)))
+    overrun = Node("Overrun", ("yes", "no"), (supplier.id, CREW.id), Table(CHANCES))
+    profit = Node("Profit", ("utility",), (overrun.id, CREW.id), PROFIT.definition)
+    engine = Engine(Network(Nodes([supplier, CREW, overrun, profit])))
+    cheap, sure = ({supplier.id: Finding.of_state(supplier, state)} for state in range(2))
+    step = explain_last_change(WhatIf(engine, unwatched), RouteMeter(engine), cheap, sure, overrun.id).step
+    assert "all along, Overrun = yes would have fallen by 65.0 points, from 90.0% to 25.0%" in step.reason
+    assert "raises it by 50.0 points" in step.reason

@@ -37,6 +37,13 @@ class FindingChange:
             return self.new.value is not None and self.new.value == self.old.value
         return self.new.state is not None and self.new.state == self.old.state
 
+    @property
+    def setting_the_policies(self) -> Evidence:
+        """The findings for which policies are best as routes are measured: all but this one, if possible."""
+        if self.node.kind is Kind.DECISION and self.old is not None and self.new is not None:
+            return self.after
+        return self.others
+
     def evidence_with(self, finding: Finding | None) -> Evidence:
         """Return the other findings, and this one on the node."""
         return self.others if finding is None else {**self.others, self.node.id: finding}

@@ -50,15 +50,16 @@ def split_by_choice(ask: WhatIf, change: FindingChange, shift: Shift, steered: l
     """Return a shift's two parts, or None if they cannot be told apart.
 
     The choices are held where the routes are measured: at the best ones without the changed finding.
+    If those are neither the old nor the new ones, the old ones are held.
     """
-    if change.node.kind is Kind.DECISION or shift.node.kind is Kind.UTILITY or isinstance(ask.nodes, Excerpt):
+    if shift.node.kind is Kind.UTILITY or isinstance(ask.nodes, Excerpt):
         return None
     try:
-        without = ask(change.others)
-        holds_old = _choose_alike(without, shift.movement.before, steered)
-        if not holds_old and not _choose_alike(without, shift.movement.after, steered):
-            return None
-        holding = WhatIf(ask.engine.decided(change.others, ask.progress), ask.progress)
+        setting = change.setting_the_policies
+        holds_old = not _choose_alike(ask(setting), shift.movement.after, steered)
+        if holds_old and not _choose_alike(ask(setting), shift.movement.before, steered):
+            setting = change.before
+        holding = WhatIf(ask.engine.decided(setting, ask.progress), ask.progress)
         return Split(shift, holding.shift(change.before, change.after, shift.subject), holds_old)
     except (ImpossibleEvidence, NotExact, OutOfReach, TooLarge):
         return None

@@ -24,7 +24,7 @@ from bayesgui.graph.dag import Dag
 from bayesgui.graph.paths import Gates, Path, open_paths
 from bayesgui.inference import Engine
 from bayesgui.inference.quantities.gaussian.linear import NotLinear
-from bayesgui.model import Evidence, Floats, Id, Kind, Nodes
+from bayesgui.model import Evidence, Floats, Id, Nodes
 from bayesgui.model.compile.excerpt import Excerpt
 from bayesgui.progress import Progress
 
@@ -100,7 +100,7 @@ class RouteMeter:
             engine = self.engine
             gates = change.gates(ask.nodes)
         else:
-            engine = self.engine.decided(_setting_the_policies(change), ask.progress)
+            engine = self.engine.decided(change.setting_the_policies, ask.progress)
             gates = _among(self.engine.nodes, change.gates(engine.nodes))
         if not change.shortest_paths(gates, target):
             return Routes([])
@@ -145,13 +145,6 @@ def _hybrid_carrier(nodes: Nodes, change: FindingChange, movement: Movement, pro
         with suppress(NotLinear):
             return LinearCarrier(change, movement, linear_forms(nodes, change.others, change.node.id))
     return GridCarrier(change, movement, nodes, progress)
-
-
-def _setting_the_policies(change: FindingChange) -> Evidence:
-    """Return the findings for which the policies are best, with the changed one left out if it can be."""
-    if change.node.kind is Kind.DECISION and change.old is not None and change.new is not None:
-        return change.after
-    return change.others
 
 
 def _among(nodes: Nodes, gates: Gates) -> Gates:

@@ -125,26 +125,24 @@ def step_of(ask: WhatIf, meter: RouteMeter, change: FindingChange, subject: Stat
         if steered:
             return replace(step, reason=f"{changed_choice}, and this follows.")
         return replace(step, reason=why_no_route(nodes, change, target))
+    split = split_by_choice(ask, change, shift, steered) if steered else None
+    on_choices = [f"{changed_choice}."] if steered else []
+    if split:
+        on_choices.append(split.in_words())
     try:
         routes = meter.routes(ask, change, target, subject.state)
-    except TooLong:
-        return replace(
-            step, reason="A route is open, but there are too many steps to measure what it carries."
-        )
-    except (TooLarge, OutOfReach):
-        return replace(
-            step, reason="A route is open, but the network is too dense to measure what it carries."
-        )
+    except (TooLong, TooLarge, OutOfReach) as error:
+        obstacle = "there are too many steps" if isinstance(error, TooLong) else "the network is too dense"
+        unmeasured = f"A route is open, but {obstacle} to measure what it carries."
+        return replace(step, reason=" ".join([*on_choices, unmeasured]))
     if is_bounded:
         routes = replace(routes, complete=False)
     routes = _squared_with_the_whole(routes, step, shortest[0], keeps_policies=not steered)
 
     leading = _leading_route(step, routes.found)
-    split = split_by_choice(ask, change, shift, steered) if steered and shift.direction else None
-    on_choices = [f"{changed_choice}.", split.in_words() if split else ""] if steered else []
     if leading:
         reason = Telling(ask, change, gates, subject, leading, keeps_policies=not steered).reason()
-    elif split and split.by_choice * shift.direction > 0:
+    elif split and split.by_choice and split.by_choice * shift.direction >= 0:
         reason, on_choices = Reason(" ".join(on_choices)), []
     else:
         reason = Reason(without_a_leading_route(ask, change, shift, routes, keeps_policies=not steered))

@@ -11,7 +11,7 @@ from bayesgui.canvas import Canvas
 from bayesgui.canvas.camera import Detail
 from bayesgui.document.jobs import Job
 from bayesgui.document.memo import Memo
-from bayesgui.inference.quantities.wording import accuracy_in_words
+from bayesgui.inference.quantities.wording import accuracy_in_a_sentence
 from bayesgui.model import Nodes
 from bayesgui.model.problems import problems
 from bayesgui.widgets.basics import ElidedLabel, holding, label, link, row
@@ -85,6 +85,7 @@ class StatusBar(QStatusBar):
         self.problems.setText(counted(problem_count, "problem"))
         self.problems.setVisible(problem_count > 0)
         self.summary.setText(f"{size} · {self._accuracy_text()}" if nodes else "")
+        self.summary.setToolTip(self._accuracy_tip())
         self._show_hint()
 
     def _accuracy_text(self) -> str:
@@ -99,11 +100,15 @@ class StatusBar(QStatusBar):
             return "exact"
         if beliefs.hybrid is None:
             return f"approximate, within {margin_in_words(beliefs.error)}"
-        accuracy = accuracy_in_words(beliefs.hybrid.least_exact())
         if beliefs.is_precise:
-            return accuracy
-        stage = "refining" if self._document.is_refining else "approximate"
-        return f"{stage}, {accuracy}"
+            return "nearly exact"
+        return "approximate, refining" if self._document.is_refining else "approximate"
+
+    def _accuracy_tip(self) -> str:
+        beliefs = self._document.answer.posteriors
+        if self._document.stale or beliefs is None or beliefs.exact or beliefs.hybrid is None:
+            return ""
+        return accuracy_in_a_sentence(beliefs.hybrid.least_exact())
 
     def _show_hint(self) -> None:
         self.hint.setText(self._hint_text())

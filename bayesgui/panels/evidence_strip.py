@@ -201,7 +201,9 @@ class EvidenceStrip(QFrame):
         if self._document.stale:
             return "…"
         if isinstance(answer.error, TooEarly):
-            return f"Its probability waits for {answer.error.decision[:20]} to be decided"
+            first, *later = answer.error.decisions
+            awaited = f"{1 + len(later)} decisions" if later else f"{first[:20]} to be decided"
+            return f"Its probability waits for {awaited}"
         if isinstance(answer.error, ImpossibleEvidence):
             return "This cannot happen"
         if answer.posteriors is None:

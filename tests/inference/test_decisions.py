@@ -246,3 +246,12 @@ def test_a_policy_too_large_is_refused():
     ]
     with pytest.raises(BayesError, match="would turn on 21 nodes"):
         Engine(Network(Nodes([*causes, act, *worth]))).posteriors()
+
+
+def test_a_finding_that_waits_for_two_decisions_names_both():
+    crew, crane = (Node(name, ("yes", "no"), definition=Decision((2,))) for name in ("Crew", "Crane"))
+    chances = [[[0.1, 0.9], [0.2, 0.8]], [[0.3, 0.7], [0.6, 0.4]]]
+    late = Node("Late", ("yes", "no"), (crew.id, crane.id), Table(chances))
+    profit = Node("Profit", ("utility",), (late.id,), Utility([[-9], [4]]))
+    with pytest.raises(ImpossibleEvidence, match="after the decisions Crew and Crane, so choose those first"):
+        Analyst(Network(Nodes([crew, crane, late, profit]))).decide({"Late": "yes"})

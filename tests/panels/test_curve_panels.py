@@ -31,6 +31,7 @@ from bayesgui.widgets.curve_painting import x_of
 from bayesgui.wording import Notation
 from tests.support.curves import exam, face, findings, on_curve
 from tests.support.networks import ids
+from tests.support.quantities import written
 from tests.support.reports import plain_report
 from tests.support.user import texts
 
@@ -193,3 +194,10 @@ def test_rough_priors_are_refined_and_kept():
     refined = waiting.refined(unwatched)
     assert refined.exact and not refined.worth_refining
     assert answerer.solve(scored(network), refined, unwatched).priors is better
+
+
+def test_the_status_bar_says_plainly_how_exact_the_quantities_are(user):
+    user.open(written("Cost = PERT(1, 2, 6) * Uniform(1, 2)"))
+    summary = user.window.status.summary
+    assert summary.text() == "1 node · no arcs · nearly exact"
+    assert "may be off by up to 1% of that spread" in summary.toolTip()

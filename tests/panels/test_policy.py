@@ -57,7 +57,7 @@ def test_a_node_after_an_open_decision_is_a_target_on_the_pages(user):
     user.open(example("oil-wildcatter"))
     user.select("Result")
     for kind in (ChecksSection, SensitivitySection):
-        assert "while the policy that is best now is kept" in user.text_in(user.section(kind))
+        assert "so these figures assume the choices that are best now" in user.text_in(user.section(kind))
     user.select("Oil")
     section = user.section(BayesRuleSection)
     assert "Result comes after the decision Test" in section.context.text()
@@ -113,3 +113,10 @@ def test_a_cost_is_typed_beside_what_the_node_is_worth(user):
     assert texts(section.view) == [["Oil", "32.5", "40", "−7.5"]]
     user.press("Ctrl+Z")
     assert user.network.nodes.named("Oil").cost == 12
+
+
+def test_a_first_decision_asks_only_for_a_utility(user):
+    user.open(example("sprinkler"))
+    user.press("D")
+    user.type("Piling: short, deep\n")
+    assert "To compare the options, add a utility" in user.text_in(user.window)

@@ -11,7 +11,7 @@ from bayesgui.analysis.questions.on_grids import best_beliefs, beyond_noise, is_
 from bayesgui.analysis.questions.spread import Narrowing, narrowing
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
-from bayesgui.inference.decisions.order import settled_chances, steered
+from bayesgui.inference.decisions.order import comes_after, decisions_before, settled_chances, steered
 from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Nodes
 from bayesgui.model.compile.excerpt import around
 from bayesgui.model.evidence import kind_when_seen, known_states
@@ -94,13 +94,10 @@ def check_unknown(ask: WhatIf, evidence: Evidence, target: Id) -> None:
 
 def about_held_policy(nodes: Nodes, evidence: Evidence, target: Id) -> str:
     """Return a sentence if an open decision affects the target, or else an empty text."""
-    decision = steered(around(nodes, [target]), evidence).get(target) if nodes.decisions else None
-    if decision is None:
+    decisions = decisions_before(around(nodes, [target]), evidence, [target]) if nodes.decisions else []
+    if not decisions:
         return ""
-    return (
-        f"{nodes[target].label} comes after the decision {nodes[decision].label}, so these figures hold "
-        "while the policy that is best now is kept."
-    )
+    return f"{comes_after(nodes, target, decisions)}, so these figures assume the choices that are best now."
 
 
 def _entropy(belief: Floats) -> float:

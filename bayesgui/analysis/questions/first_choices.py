@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
-from bayesgui.inference.decisions.order import acting_dag, early_findings, open_decisions
+from bayesgui.inference.decisions.order import decisions_before, early_findings
 from bayesgui.model import Evidence, Finding, Floats, Id, Nodes
 from bayesgui.progress import Progress, part_of
 from bayesgui.wording import listed
@@ -62,8 +62,7 @@ def first_choices(engine: Engine, evidence: Evidence, progress: Progress) -> Fir
     if engine.is_impossible(evidence, progress):
         raise engine.impossibility(evidence, progress)
     early = early_findings(nodes, evidence)
-    above = acting_dag(nodes, evidence).ancestors(early)
-    decisions = [key for key in open_decisions(nodes, evidence) if key in above]
+    decisions = decisions_before(nodes, evidence, early)
     made: dict[Id, Finding] = {}
     choices = []
     locally_best = False

@@ -1,22 +1,34 @@
 """What the decisions that are still open mean for the rest of a diagram."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Dag
 from bayesgui.inference.clash import ImpossibleEvidence
 from bayesgui.model import Evidence, FindingKind, Id, Kind, Nodes
 from bayesgui.model.evidence import after_cuts
+from bayesgui.wording import listed
+
+_MOST_NAMED = 3
 
 
 class TooEarly(ImpossibleEvidence):
     """A finding on a node that an open decision affects. It has no probability until that is made."""
 
-    def __init__(self, nodes: Nodes, key: Id, decision: Id) -> None:
-        self.decision = nodes[decision].label
-        super().__init__(
-            f"{nodes[key].label} comes after the decision {self.decision}, so choose that first.", [key]
-        )
+    def __init__(self, nodes: Nodes, key: Id, decisions: Sequence[Id]) -> None:
+        self.decisions = [nodes[decision].label for decision in decisions]
+        which = "that" if len(decisions) == 1 else "those"
+        super().__init__(f"{comes_after(nodes, key, decisions)}, so choose {which} first.", [key])
+
+
+def comes_after(nodes: Nodes, key: Id, decisions: Sequence[Id]) -> str:
+    """Write that a node follows these decisions, as in "Oil comes after the decisions Test and Drill"."""
+    noun = "decision" if len(decisions) == 1 else "decisions"
+    return f"{nodes[key].label} comes after the {noun} {decisions_named(nodes, decisions)}"
+
+
+def decisions_named(nodes: Nodes, decisions: Sequence[Id]) -> str:
+    return listed((nodes[key].label for key in decisions), _MOST_NAMED)
 
 
 def open_decisions(nodes: Nodes, evidence: Evidence) -> list[Id]:
@@ -51,6 +63,12 @@ def steered(nodes: Nodes, evidence: Evidence) -> dict[Id, Id]:
     return {key: decision for decision in reversed(pending) for key in dag.below([decision])}
 
 
+def decisions_before(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> list[Id]:
+    """Return the open decisions that lead to any of these nodes, in the order that they are made."""
+    above = acting_dag(nodes, evidence).ancestors(keys)
+    return [key for key in open_decisions(nodes, evidence) if key in above]
+
+
 def settled_chances(nodes: Nodes, evidence: Evidence) -> list[Id]:
     """Return the chance nodes that no open decision affects, which can be observed as things are."""
     waiting = steered(nodes, evidence)
@@ -70,4 +88,4 @@ def check_settled(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> None:
         if node.kind is not Kind.CHANCE:
             raise BayesError(f"“{node.label}” is a {node.kind.value}, and this needs a chance node.")
         if node.id in waiting:
-            raise TooEarly(nodes, node.id, waiting[node.id])
+            raise TooEarly(nodes, node.id, decisions_before(nodes, evidence, [node.id]))

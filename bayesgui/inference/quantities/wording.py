@@ -70,14 +70,8 @@ def error_in_words(curve: Curve, unit: str = "") -> str:
     return f"may be off by {_with_unit(size, unit)}"
 
 
-def accuracy_in_words(curves: Iterable[Curve]) -> str:
-    """Write how exact the least exact of these curves is, as in "quantities within 1% of their spread"."""
-    error = _worst_error(curves)
-    return f"quantities within {error} of their spread" if error else "some quantities may be far off"
-
-
 def accuracy_in_a_sentence(curves: Iterable[Curve]) -> str:
-    """Say the same in full, for a reader who has never seen the program."""
+    """Write how exact the least exact of these curves is, for a reader who has never seen the program."""
     error = _worst_error(curves)
     if not error:
         return "Some quantities may be far off."

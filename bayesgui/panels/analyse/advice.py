@@ -23,6 +23,7 @@ from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.model import Evidence, Network, Nodes
 from bayesgui.panels.analyse import advice_views
 from bayesgui.panels.analyse.input_picker import InputPicker
+from bayesgui.panels.analyse.policy import what_deciding_lacks
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import Segmented, holding, label, row
 from bayesgui.widgets.choice import Choice as DropDown
@@ -33,9 +34,6 @@ from bayesgui.widgets.tornado import Tornado, TornadoBar
 _NEAREST, _ONE_INPUT, _TWO_INPUTS = range(3)
 _MOST_FLIPS = 10
 _MOST_CHOICES = 2000
-_NOTHING_TO_DECIDE = (
-    "This needs a decision and a utility. Add them from the Network menu, or press D and U on the canvas."
-)
 _ABOUT_LIST = (
     "A probability is ranked by its change in points, and any other number by its "
     "change in per cent. Probabilities of 0 or 1 are left out."
@@ -103,7 +101,7 @@ class AdviceSection(Question[_Answer]):
         self.second.setVisible(is_diagram and mode == _TWO_INPUTS)
         self._span_row.setVisible(is_diagram and mode == _ONE_INPUT)
         if not is_diagram:
-            return None, _NOTHING_TO_DECIDE
+            return None, what_deciding_lacks(network.nodes)
         if mode == _NEAREST:
             return self._listed, partial(_answer, network.evidence, partial(_nearest, self._listed))
         first = self.first.pick(network, 0)

@@ -11,7 +11,7 @@ from bayesgui.analysis.questions.on_grids import possible_targets
 from bayesgui.analysis.questions.spread import Narrowing
 from bayesgui.document import Document, commands
 from bayesgui.document.marks import Marks
-from bayesgui.inference.decisions.order import steered
+from bayesgui.inference.decisions.order import decisions_before, decisions_named, steered
 from bayesgui.inference.quantities.wording import error_in_words, rounded_value
 from bayesgui.model import Id, Kind, Network, Node
 from bayesgui.model.evidence import kind_when_seen
@@ -177,8 +177,8 @@ def _advice(network: Network, checks: Checks | Narrowing, best_shares: dict[Id, 
         text += f" {held}"
     if unranked:
         names = listed((nodes[key].label for key in unranked), 3)
-        decision = nodes[decision_before[unranked[0]]]
-        text += f" To rank {names} too, first choose an option of {decision.label}."
+        decisions = decisions_named(nodes, decisions_before(nodes, network.evidence, unranked))
+        text += f" To rank {names} too, first decide {decisions}."
     return text
 
 

@@ -30,9 +30,6 @@ from bayesgui.wording import amounts, listed, whole
 _MOST_ROWS = 2000
 # A policy with no more intervals of one quantity is said in full.
 _MOST_RULES = 3
-_NOTHING_TO_DECIDE = (
-    "This needs a decision and a utility. Add them from the Network menu, or press D and U on the canvas."
-)
 
 
 class _PolicyAnswer(NamedTuple):
@@ -64,7 +61,7 @@ class PolicySection(Question[_PolicyAnswer]):
         posteriors = self.document.answer.posteriors
         self.picker.setVisible(len(nodes.decisions) > 1 and self.on_its_own_page)
         if not (nodes.decisions and nodes.utilities):
-            return None, _NOTHING_TO_DECIDE
+            return None, what_deciding_lacks(nodes)
         decision = self.picker.pick_decision(nodes.decision_order).id
 
         evidence = self.document.flattened.evidence
@@ -220,3 +217,14 @@ def _option_cell(utility: float, text: str, is_best: bool) -> Cell:
     if is_best:
         return Cell(f"★ {text}", bar=1, bold=True, tip=tip)
     return Cell(text, bar=0, tip=tip)
+
+
+def what_deciding_lacks(nodes: Nodes) -> str:
+    """Say what to add to a model that lacks a decision, a utility or both."""
+    if nodes.decisions:
+        return "To compare the options, add a utility: what an outcome is worth. Press U on the canvas."
+    if nodes.utilities:
+        return "This needs a decision. Add one from the Network menu, or press D on the canvas."
+    return (
+        "This needs a decision and a utility. Add them from the Network menu, or press D and U on the canvas."
+    )

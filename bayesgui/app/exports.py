@@ -19,7 +19,7 @@ from bayesgui.inference import Beliefs
 from bayesgui.progress import Progress, unwatched
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.picture import png
-from bayesgui.widgets.saving import WRITING, save_as, write_file
+from bayesgui.widgets.saving import WRITING, save_as, suggested_path, where_to_save, write_file
 
 Contents = Callable[[Progress], bytes]
 Painted = TypeVar("Painted")
@@ -82,7 +82,7 @@ def export_view(parent: QWidget, document: Document, view: View) -> None:
     except BayesError as error:
         complain(error)
         return
-    if path := dialogs.file_to_save(parent, document.suggested_path(view.ending), view.label):
+    if path := where_to_save(parent, document, view.ending, view.label):
         write = partial(write_file, parent, document, path)
         document.jobs.submit_steps(f"{WRITING} {path}", steps, write, complain, f"Painting {path.name}")
 
@@ -94,7 +94,7 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
     extension = ending if ending in file_format.extensions else file_format.extensions[0]
 
     def save(data: Contents) -> None:
-        save_as(parent, document, document.suggested_path(extension), f"{file_format.name} networks", data)
+        save_as(parent, document, extension, f"{file_format.name} networks", data)
 
     _convert(parent, document, file_format, extension, save)
 
@@ -107,7 +107,7 @@ def path_to_save(parent: QWidget, document: Document) -> Path | None:
         for each in formats.FORMATS
         if each.write and ending in each.extensions
     }
-    suggestion = document.suggested_path(formats.EXTENSION)
+    suggestion = suggested_path(document, formats.EXTENSION)
     return dialogs.file_to_save(parent, suggestion, "bayesgui networks", _OTHER_EXTENSIONS, own_format)
 
 

@@ -16,7 +16,7 @@ from bayesgui.model.edits import handing
 from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.widgets import dialogs
-from bayesgui.widgets.saving import WRITING
+from bayesgui.widgets.saving import WRITING, where_to_save
 
 _KINDS = {".html": "Web pages", ".pdf": "PDF files"}
 
@@ -65,7 +65,7 @@ class HandoverFiles(QObject):
 
     def _save(self, extension: str) -> None:
         document = self._document
-        path = dialogs.file_to_save(self._panel, document.suggested_path(extension), _KINDS[extension])
+        path = where_to_save(self._panel, document, extension, _KINDS[extension])
         if path is None:
             return
         self.stop()

@@ -1,30 +1,27 @@
 """An open network, with its file, undo history, selection and beliefs."""
 
-import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bayesgui.analysis.highlights import Highlight, Mode, highlight
-from bayesgui.analysis.questions.first_choices import FirstChoices, first_choices
 from bayesgui.document.answers import Answer, Answerer
 from bayesgui.document.data import OpenCases
 from bayesgui.document.history import History
+from bayesgui.document.impossible_findings import entered_by, refuse_finding
 from bayesgui.document.in_view import InView
 from bayesgui.document.jobs import Jobs
 from bayesgui.document.last_change import LastChange
 from bayesgui.document.live_analyses import LiveAnalyses
 from bayesgui.document.memo import Memo
+from bayesgui.document.origin import UNTITLED, Origin, SavedVersion
 from bayesgui.document.other_version import OtherVersion
 from bayesgui.document.selection import Item, Selection
 from bayesgui.document.view_state import ViewState
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine, ImpossibleEvidence
-from bayesgui.inference.decisions.order import TooEarly
 from bayesgui.model import Id, Network, Node
 from bayesgui.model.edits import room
 from bayesgui.model.names import Names
@@ -39,25 +36,10 @@ _MANY_NODES = 100
 # Cards turn grey once their answer is this late. Sooner, repainting them would only hold the answer up.
 _PATIENCE_MS = 200
 NEEDS_NUMBERS = "This is a graph without numbers: choose Network → Add numbers, or Data → Learn tables."
-_FORBIDDEN_IN_FILE_NAMES = '\\/:*?"<>|'
 
 
 class Reshaping:
     """A gesture for a step that moves so much that the whole network should come into view, also on undo."""
-
-
-class Origin(NamedTuple):
-    """Where a document's network came from."""
-
-    name: str = "Untitled"
-    path: Path | None = None  # Only a native file has one, since Save may overwrite it.
-    remarks: Sequence[str] = ()  # These say what an import changed.
-    saved: bool = True
-    source: Path | None = None  # This is the file that the network was imported from.
-    losses: Sequence[str] = ()  # These say what that file holds and the network does not.
-
-
-UNTITLED = Origin()
 
 
 class Document(QObject):
@@ -91,8 +73,6 @@ class Document(QObject):
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self.marked)
         self._highlight = Memo[Highlight]()
-        self._modified = Memo[bool]()
-        self._anchored = Memo[Network]()
         self.mode = Mode.OFF
         self.folder = Path.home()  # Its files are suggested here until it has a path.
         self.network = Network()
@@ -105,7 +85,7 @@ class Document(QObject):
         self.remarks = origin.remarks
         self.source = origin.source
         self.losses = origin.losses
-        self._stamp = _stamp(self.path) if origin.saved else None
+        self._saved = SavedVersion(network if origin.saved else None, origin.path)
         self.history = History()
         self.other_version.forget()
         self.view_state.follow(Network())  # No guess outlasts its network.
@@ -117,7 +97,6 @@ class Document(QObject):
         self.answer = Answer(Network())
         self.last_change = LastChange()
         self.names = Names(network)
-        self._saved = network if origin.saved else None
         self._answerer = Answerer()
         # This is the last network whose beliefs were asked for.
         self._asked: Network | None = None
@@ -127,53 +106,19 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Whether there are unsaved changes. Findings and opened groups are exploring, and do not count."""
-        if self._saved is None:
-            return True
-        saved = self._saved
-        return self._modified.get((saved, self.network), lambda: self._differs_from(saved))
-
-    def _differs_from(self, saved: Network) -> bool:
-        if self._with_present_findings(saved) == self.network:
-            return False
-        if not saved.groups:
-            return True
-        anchored = self._anchored.get((saved,), lambda: room.anchored(saved))
-        return not room.differ_only_by_opening(
-            self._with_present_findings(anchored), self.network, self.selection.nodes
-        )
-
-    def _with_present_findings(self, saved: Network) -> Network:
-        saved = replace(saved, evidence=self.network.evidence)
-        # In a graph, what is adjusted for is part of the work.
-        if not self.network.is_graph:
-            saved = replace(saved, given=self.network.given)
-        return saved
+        """Whether there are unsaved changes."""
+        return self._saved.differs_from(self.network, self.selection)
 
     @property
     def changed_on_disk(self) -> bool:
         """Whether the file may hold work that this document has not seen."""
-        return _stamp(self.path) not in (None, self._stamp)
-
-    def suggested_path(self, ending: str) -> Path:
-        """Return a path for a save dialog, which is no existing file and lacks the imported file's name."""
-        name = "".join(" " if letter in _FORBIDDEN_IN_FILE_NAMES else letter for letter in self.name + ending)
-        folder = self.path.parent if self.path else self.folder
-        imported_name = self.source.name.casefold() if self.source else None
-        wish = folder / name
-        path = wish
-        number = 1
-        while os.path.lexists(path) or path.name.casefold() == imported_name:
-            number += 1
-            path = wish.with_stem(f"{wish.stem} ({number})")
-        return path
+        return self._saved.is_overwritten_at(self.path)
 
     def mark_saved(self, path: Path, network: Network) -> None:
         """Record that this version of the network, which may no longer be the latest, is in the file."""
         self.name = path.stem
         self.path = path
-        self._saved = network
-        self._stamp = _stamp(path)
+        self._saved = SavedVersion(network, path)
         self.changed.emit()
 
     @property
@@ -394,11 +339,7 @@ class Document(QObject):
         if isinstance(answer.error, ImpossibleEvidence) and self._last_step_entered(answer.error):
             self._after_possible_finding = None
             self._show(self.history.discard_last())
-            # The best options could give a hidden belief away.
-            if isinstance(answer.error, TooEarly) and not self.view_state.hidden:
-                self._offer_first_choices(answer)
-            else:
-                self._refuse_finding(answer.error)
+            refuse_finding(self, answer)
         else:
             earlier = self.answer.network
             self.answer = answer
@@ -411,42 +352,9 @@ class Document(QObject):
                 self.jobs.submit("refine", answer.refined, self._take_answer, lambda _: None, "Refining")
             self.announce()
 
-    def _refuse_finding(self, error: BayesError) -> None:
-        self.refuse(BayesError(f"{error} The finding was not entered."))
-
-    def _offer_first_choices(self, too_early: Answer) -> None:
-        """Offer to make the decisions that a finding waits for, and to enter it, as one undo step."""
-        engine = too_early.engine
-        assert engine is not None
-        network = self.network
-
-        def offer(found: FirstChoices) -> None:
-            if self.network is not network or self.view_state.hidden:
-                return
-            self.tell(f"{too_early.error} {found.in_words(engine.nodes)}")
-            edit = partial(replace, evidence=found.evidence)
-            self.offer(found.invitation, partial(self.apply, "Decide and observe", edit))
-            self.reply_wanted.emit()
-
-        work = partial(first_choices, engine, too_early.network.flattened.evidence)
-        self.jobs.submit("first choices", work, offer, self._refuse_finding, "Finding the best options")
-
     def _last_step_entered(self, impossible: ImpossibleEvidence) -> bool:
         """Return whether a finding that was just entered, and not an edit, made the evidence impossible."""
         if self._after_possible_finding is not self.network or not self.history.done:
             return False
         step = self.history.done[-1]
-        before = step.before.flattened.evidence
-        entered = any(before.get(key) != self.flattened.evidence[key] for key in impossible.clash)
-        return entered and step.after is self.network and step.before.nodes is self.network.nodes
-
-
-def _stamp(path: Path | None) -> tuple[int, int] | None:
-    """Return a file's time of change and its size, or None if there is no such file."""
-    if path is None:
-        return None
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+        return step.after is self.network and entered_by(step, impossible)

@@ -1,5 +1,6 @@
 """Writing what a window shows to a file."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -18,13 +19,33 @@ from bayesgui.widgets.picture import picture_of, png
 
 # The lane of a file that is being exported begins with this.
 WRITING = "write"
+_FORBIDDEN_IN_FILE_NAMES = '\\/:*?"<>|'
+
+
+def where_to_save(parent: QWidget, document: Document, ending: str, kind: str) -> Path | None:
+    """Ask where to save, suggesting the document's name with this ending. Return None if the user cancels."""
+    return dialogs.file_to_save(parent, suggested_path(document, ending), kind)
+
+
+def suggested_path(document: Document, ending: str) -> Path:
+    """Return a path that is no existing file, and lacks the imported file's name."""
+    name = "".join(" " if letter in _FORBIDDEN_IN_FILE_NAMES else letter for letter in document.name + ending)
+    folder = document.path.parent if document.path else document.folder
+    imported_name = document.source.name.casefold() if document.source else None
+    wish = folder / name
+    path = wish
+    number = 1
+    while os.path.lexists(path) or path.name.casefold() == imported_name:
+        number += 1
+        path = wish.with_stem(f"{wish.stem} ({number})")
+    return path
 
 
 def save_as(
-    parent: QWidget, document: Document, suggestion: Path, kind: str, contents: Callable[[Progress], bytes]
+    parent: QWidget, document: Document, ending: str, kind: str, contents: Callable[[Progress], bytes]
 ) -> None:
     """Ask for a file's name, and write the file in the background. `contents` runs on a worker."""
-    if path := dialogs.file_to_save(parent, suggestion, kind):
+    if path := where_to_save(parent, document, ending, kind):
         write_file(parent, document, path, contents)
 
 
@@ -63,12 +84,17 @@ def offer_export(
 
     def save_picture() -> None:
         data = png(image())
-        save_as(sheet, document, document.suggested_path(f" {name}.png"), "PNG pictures", lambda _: data)
+        save_as(sheet, document, f" {name}.png", "PNG pictures", lambda _: data)
 
     def save_numbers() -> None:
         table = list(rows())
-        path = document.suggested_path(f" {name}.csv")
-        save_as(sheet, document, path, "CSV files", lambda _: results.as_csv(table).encode(errors="replace"))
+        save_as(
+            sheet,
+            document,
+            f" {name}.csv",
+            "CSV files",
+            lambda _: results.as_csv(table).encode(errors="replace"),
+        )
 
     menu = transient_menu(sheet.window())
     menu.addAction("Picture…", save_picture)

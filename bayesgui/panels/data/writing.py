@@ -10,8 +10,8 @@ from bayesgui.cases.writing import Rows
 from bayesgui.errors import BayesError
 from bayesgui.panels.section import Section
 from bayesgui.progress import Progress, part_of
-from bayesgui.widgets import dialogs
 from bayesgui.widgets.basics import STRETCH, button, row
+from bayesgui.widgets.saving import where_to_save
 from bayesgui.wording import counted
 
 # A worker runs this, and gets the rows and any sentences to tell the user about them.
@@ -40,7 +40,7 @@ def _write(
     except BayesError as error:
         section.refuse(error)
         return
-    path = dialogs.file_to_save(section, document.suggested_path(f" {name_ending}{extension}"), kind)
+    path = where_to_save(section, document, f" {name_ending}{extension}", kind)
     if path is None:
         return
     if document.data.matching and path.resolve() == document.data.matching.records.path:

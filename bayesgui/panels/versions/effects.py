@@ -162,11 +162,10 @@ class VersionEffectsSection(Section):
             return
         obstacle = self._obstacle or str(version.effects.error or "")
         comparison = Comparison(version.differences.value, version.effects.value, obstacle=obstacle)
-        path = self.document.suggested_path(" compared.csv")
         save_as(
             self,
             self.document,
-            path,
+            " compared.csv",
             "CSV files",
             lambda _: as_csv(comparison.rows()).encode(errors="replace"),
         )

@@ -123,7 +123,7 @@ class StatusBar(QStatusBar):
             key, state = previewed
             statement = self._document.in_view.node(key).statement(state)
             return f"Preview: the outlines show what observing {statement} would do"
-        if self._canvas.naming_new_node:
+        if self._canvas.editor.takes_states:
             return _HINT_NAMING_IN_GRAPH if nodes.is_graph else _HINT_NAMING
         if not nodes:
             return ""

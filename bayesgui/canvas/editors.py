@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -13,6 +13,9 @@ from bayesgui.widgets.basics import PASSING_LOSSES_OF_FOCUS, styled
 from bayesgui.widgets.formula.name_help import NameHelp
 from bayesgui.widgets.lists import ENTER_KEYS
 
+# A field is at least this large in the viewport, however far away the view is.
+_NAME_FIELD = QSize(180, 28)
+NOTE_FIELD = QSize(290, 96)
 _TEXT_MARGIN = 30
 _HELP_WIDTH = 380
 
@@ -30,14 +33,23 @@ class InPlaceEditor(QObject):
         self._canvas = canvas
         self.field: QLineEdit | QPlainTextEdit | None = None
         self.help: NameHelp | None = None
+        self.takes_states = False  # It is open on a node that was just added, so states can be typed too.
         self._keep: Callable[[str], bool] = lambda text: True
 
-    def open(self, box: QRect, text: str, keep: Callable[[str], bool], is_note: bool = False) -> None:
+    def open(
+        self,
+        box: QRect,
+        text: str,
+        keep: Callable[[str], bool],
+        is_note: bool = False,
+        takes_states: bool = False,
+    ) -> None:
         """Show a field in this box. `keep` is given the new text, and returns whether it accepts it."""
         self.finish()
         field = self.field = self._note_field(text) if is_note else self._name_field(text)
         self._keep = keep
-        field.setGeometry(box)
+        self.takes_states = takes_states
+        field.setGeometry(QRect(box.topLeft(), box.size().expandedTo(NOTE_FIELD if is_note else _NAME_FIELD)))
         field.installEventFilter(self)
         field.selectAll()
         field.show()
@@ -87,6 +99,7 @@ class InPlaceEditor(QObject):
         if field is None:
             return
         self.field = None
+        self.takes_states = False
         if field.hasFocus():
             self._canvas.setFocus()
         if self.help is not None:

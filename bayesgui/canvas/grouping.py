@@ -1,10 +1,32 @@
-"""Opening and closing groups so that the view keeps them in sight."""
+"""Making, filling, opening and closing groups, so that the view keeps them in sight."""
 
 from collections.abc import Collection
 
+from bayesgui.canvas.renaming import rename
 from bayesgui.canvas.stage import READABLE_SCALE, Stage
 from bayesgui.document import group_commands
 from bayesgui.model import Id
+
+
+def group(stage: Stage) -> None:
+    """Put the selection in a new group, and ask for its title."""
+    stage.focus.leave()
+    stage.open_way_to(stage.document.selection.boxes)
+    key = group_commands.group(stage.document)
+    if key in stage.document.network:
+        rename(stage, key, gesture=key)
+
+
+def add_to_group(stage: Stage, owner: Id) -> None:
+    stage.focus.leave()
+    group_commands.add_to(stage.document, owner)
+    stage.reveal_selection()
+
+
+def take_out_of_group(stage: Stage) -> None:
+    stage.focus.leave()
+    group_commands.take_out(stage.document)
+    stage.reveal_selection()
 
 
 def open_groups(stage: Stage, keys: Collection[Id]) -> None:

@@ -6,7 +6,8 @@ from PySide6.QtGui import QKeyEvent
 
 from bayesgui.canvas import curves
 from bayesgui.canvas.gestures.bend import nudge_bend
-from bayesgui.canvas.opening import toggle_group
+from bayesgui.canvas.grouping import toggle_group
+from bayesgui.canvas.renaming import rename
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.values import type_value
 from bayesgui.document import Document, commands, guessing
@@ -42,7 +43,7 @@ def handle_key(stage: Stage, event: QKeyEvent) -> bool:
         toggle_group(stage, document.selection.group)
     elif key in ENTER_KEYS and len(boxes) == 1:
         [selected] = boxes
-        stage.rename(selected)
+        rename(stage, selected)
     elif (
         document.node
         and not document.node.is_quantity

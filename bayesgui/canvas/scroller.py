@@ -51,7 +51,7 @@ class Scroller(QAbstractScrollArea):
 
     def fit(self) -> None:
         """Show everything, and keep doing so as the window is resized, until something else moves."""
-        self.look_through(Camera.fitting(self._content, self._frame(), self.largest_fit))
+        self.look_through(Camera.fitting(self._content, self.fitting_area(), self.largest_fit))
         self.is_fitted = True
 
     def zoom(self, factor: float) -> None:
@@ -60,7 +60,7 @@ class Scroller(QAbstractScrollArea):
     def reveal(self, area: QRectF, least_scale: float = 0.0) -> None:
         """Bring an area into view. The zoom changes only if it is below `least_scale`, or too near to fit."""
         visible = self.visible_area()
-        frame = self._frame()
+        frame = self.fitting_area()
         is_too_large = area.width() > visible.width() or area.height() > visible.height()
         if is_too_large or self.camera.scale < least_scale:
             self.look_through(Camera.fitting(area, frame, self.largest_fit))
@@ -119,7 +119,7 @@ class Scroller(QAbstractScrollArea):
         elif left <= shown.left():
             self.look_through(self.camera.panned(QPointF(-left, 0)))
 
-    def _frame(self) -> QRectF:
+    def fitting_area(self) -> QRectF:
         """Return the part of the viewport to fit things into, which leaves room above for tags and links."""
         return QRectF(self.viewport().rect()).adjusted(24, 44, -24, -20)
 

@@ -1,5 +1,6 @@
 """Typing a quantity's finding, or a guess at it, on its card."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +12,7 @@ from bayesgui.errors import BayesError
 from bayesgui.formats.typed_findings import parse_range, typed_finding
 from bayesgui.model import Id
 from bayesgui.model.evidence import kind_when_seen
+from bayesgui.model.looks import CARD_HEADER
 from bayesgui.wording import exact
 
 
@@ -20,15 +22,29 @@ def type_value(stage: Stage, key: Id, first_letter: str = "") -> None:
     if key in document.view_state.hidden:
         guessed = document.view_state.guesses[key].value
         text = "" if guessed is None else exact(guessed)
-        stage.ask_on_card(key, "Your guess", first_letter or text, partial(_keep_guess, document, key))
+        _ask_on_card(stage, key, "Your guess", first_letter or text, partial(_keep_guess, document, key))
     else:
         copy = document.in_view.copy(key)
         text = typed_finding(document.network.evidence.get(copy))
-        stage.ask_on_card(
-            key, "A value or a range", first_letter or text, partial(_keep_finding, document, copy)
+        _ask_on_card(
+            stage, key, "A value or a range", first_letter or text, partial(_keep_finding, document, copy)
         )
     if first_letter and isinstance(stage.editor.field, QLineEdit):
         stage.editor.field.end(False)
+
+
+def _ask_on_card(stage: Stage, key: Id, prompt: str, text: str, keep: Callable[[str], bool]) -> None:
+    """Open a field just below a node's title. `keep` gets the text, and returns whether it accepts it."""
+    if not stage.scene.is_unrolled:
+        stage.open_way_to([key])
+    line = stage.scene.rect(stage.shown().card_of(key)).adjusted(0, CARD_HEADER, 0, 0)
+    line.setHeight(CARD_HEADER)
+    stage.reveal(line)
+    box = stage.camera.transform.mapRect(line).toRect().adjusted(8, 0, -8, 0)
+    stage.editor.open(box, text, keep)
+    assert stage.editor.field is not None
+    stage.editor.field.setAccessibleName(prompt)
+    stage.editor.field.setPlaceholderText(prompt)
 
 
 def _keep_finding(document: Document, key: Id, text: str) -> bool:

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from bayesgui.canvas.adding import add_node
 from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.frames import Frames
 from bayesgui.canvas.gestures.choosing import EXTEND, gesture_on
@@ -22,12 +23,13 @@ from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.gestures.groups import PressCloseButton
 from bayesgui.canvas.gestures.guess import PressGuessButton
 from bayesgui.canvas.gestures.pan import Pan
+from bayesgui.canvas.grouping import open_groups
 from bayesgui.canvas.keys import handle_key
-from bayesgui.canvas.opening import open_groups
 from bayesgui.canvas.overlays import Overlays
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.pointing import cursor_over, pointed_at
 from bayesgui.canvas.preview import HoverPreview
+from bayesgui.canvas.renaming import rename, rename_state
 from bayesgui.canvas.ripple import Ripple
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target
@@ -136,7 +138,7 @@ class Canvas(Stage):
             return  # The first click has changed what is under the pointer.
         elif target.key is None:
             if target.arc is None:
-                self.add_node(self.spot())
+                add_node(self, self.spot())
             else:
                 drawing.straighten(self.document, [target.arc])
         elif target.key in self.scene.network.groups and target.key in self.scene.places:
@@ -151,7 +153,7 @@ class Canvas(Stage):
         elif self.camera.detail < Detail.LARGE_PRINT:
             self.go_to([target.key])
         else:
-            self.rename(target.key)
+            rename(self, target.key)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if event.reason() == QContextMenuEvent.Reason.Mouse:
@@ -178,7 +180,7 @@ class Canvas(Stage):
         elif event.key() == Qt.Key.Key_Space:
             self._hold_space(True)
         elif self._renames_state(event) and self._hover.key is not None and self._hover.state is not None:
-            self.rename_state(self._hover.key, self._hover.state)
+            rename_state(self, self._hover.key, self._hover.state)
         elif not handle_key(self, event):
             super().keyPressEvent(event)
 
@@ -229,7 +231,7 @@ class Canvas(Stage):
         if on_name:
             # The first click could not wait to see whether a second would come, so it is taken back.
             self.document.abandon(self.click_series)
-            self.rename_state(key, state)
+            rename_state(self, key, state)
         elif not is_observed(self.document.network.evidence, copy, state):
             commands.toggle_state(self.document, copy.id, state, gesture=self.click_series)
 

@@ -20,7 +20,7 @@ from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
 from bayesgui.canvas import router
 from bayesgui.canvas.camera import Camera
-from bayesgui.canvas.opening import toggle_group
+from bayesgui.canvas.grouping import toggle_group
 from bayesgui.document import commands, jobs
 from bayesgui.document.view_state import Page
 from bayesgui.model import Group

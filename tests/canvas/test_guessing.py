@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from bayesgui.canvas.painting.columns import track_box
 from bayesgui.canvas.picture import Picture
+from bayesgui.canvas.renaming import rename_state
 from bayesgui.document.guess import Guess
 from bayesgui.document.jobs import at_once
 from bayesgui.panels.selection.evidence import EvidenceSection
@@ -133,7 +134,7 @@ def test_no_other_view_gives_it_away(user, seen):
 def test_a_guess_ends_with_its_states_its_node_or_its_network(user, seen):
     view_state = user.document.view_state
     user.press("Right")
-    user.canvas.rename_state(ids(user.network, "Sky"), 0)
+    rename_state(user.canvas, ids(user.network, "Sky"), 0)
     user.type("blue\n")
     assert list(view_state.guesses.values()) == [Guess(("blue", "grey", "stormy"))]
     user.press("Del")

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 import bayesgui
+from bayesgui.canvas.adding import add_node
 from bayesgui.learning import relearning
 from bayesgui.model import Learned
 from bayesgui.panels.data.knowledge import RulesSection, TiersSection
@@ -218,7 +219,7 @@ def test_an_interrupted_search_leaves_the_document_alone(
     if interruption == "stop":
         user.click_at_once(user.button("Stop"))
     else:
-        user.canvas.add_node()
+        add_node(user.canvas)
     before = user.network
     go_on.set()
     user.settle()

@@ -12,6 +12,7 @@ from bayesgui.app.action import (
     Standard,
     has_nodes,
 )
+from bayesgui.canvas.adding import paste
 from bayesgui.document import clipboard, commands
 from bayesgui.model.timeline import drawn_id
 
@@ -60,7 +61,7 @@ REDO = Action(
 )
 CUT = Action("Cut", _in_field_or("cut", _cut), keys=(Standard.Cut,))
 COPY = Action("Copy", _in_field_or("copy", lambda w: clipboard.copy(w.document)), keys=(Standard.Copy,))
-PASTE = Action("Paste", _in_field_or("paste", lambda w: w.canvas.paste()), keys=(Standard.Paste,))
+PASTE = Action("Paste", _in_field_or("paste", lambda w: paste(w.canvas)), keys=(Standard.Paste,))
 DUPLICATE = Action(
     "Duplicate",
     lambda w: clipboard.duplicate(w.document),

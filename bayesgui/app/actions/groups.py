@@ -3,7 +3,7 @@
 from functools import partial
 
 from bayesgui.app.action import Action, ActionWindow, Menu, boxes_selected
-from bayesgui.canvas.opening import close_groups, open_groups
+from bayesgui.canvas.grouping import add_to_group, close_groups, group, open_groups, take_out_of_group
 from bayesgui.document import group_commands
 from bayesgui.widgets.lists import ListEntry
 
@@ -11,7 +11,7 @@ from bayesgui.widgets.lists import ListEntry
 def _possible_owners(window: ActionWindow) -> list[ListEntry]:
     document = window.document
     entries = [
-        ListEntry(document.network.place_in_words(key), partial(window.canvas.add_to_group, key))
+        ListEntry(document.network.place_in_words(key), partial(add_to_group, window.canvas, key))
         for key in group_commands.possible_owners(document)
     ]
     return sorted(entries, key=lambda entry: entry.text.casefold())
@@ -34,7 +34,7 @@ def _set_all_closed(text: str, closed: bool) -> Action:
     )
 
 
-GROUP = Action("Group", lambda w: w.canvas.group(), keys=("Ctrl+G",), enabled=boxes_selected(1))
+GROUP = Action("Group", lambda w: group(w.canvas), keys=("Ctrl+G",), enabled=boxes_selected(1))
 UNGROUP = Action(
     "Ungroup",
     lambda w: group_commands.ungroup(w.document),
@@ -56,7 +56,7 @@ CLOSE_GROUP = Action(
     on_canvas=True,
 )
 ADD_TO_GROUP = Menu("Add to group", listing=_possible_owners)
-TAKE_OUT = Action("Take out of group", lambda w: w.canvas.take_out_of_group(), enabled=_is_in_a_group)
+TAKE_OUT = Action("Take out of group", lambda w: take_out_of_group(w.canvas), enabled=_is_in_a_group)
 OPEN_ALL = _set_all_closed("Open all groups", False)
 CLOSE_ALL = _set_all_closed("Close all groups", True)
 

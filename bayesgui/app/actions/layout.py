@@ -8,6 +8,7 @@ from bayesgui.app.action import (
     with_numbers,
 )
 from bayesgui.app.actions.groups import GROUP, GROUPS
+from bayesgui.canvas.arranging import align, arrange, distribute
 from bayesgui.document import commands, drawing
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.widgets.theme import NODE_COLOURS
@@ -15,7 +16,7 @@ from bayesgui.widgets.theme import NODE_COLOURS
 
 def _align(text: str, axis: int, share: float) -> Action:
     """Return an action that lines boxes up, at this share of their width or height."""
-    return Action(text, lambda w: w.canvas.align(axis, share), enabled=boxes_selected(2))
+    return Action(text, lambda w: align(w.canvas, axis, share), enabled=boxes_selected(2))
 
 
 def _set_colour(name: str, colour: str | None) -> Action:
@@ -26,7 +27,7 @@ def _set_colour(name: str, colour: str | None) -> Action:
     )
 
 
-ARRANGE = Action("Arrange", lambda w: w.canvas.arrange(), keys=("Ctrl+L",), enabled=has_nodes)
+ARRANGE = Action("Arrange", lambda w: arrange(w.canvas), keys=("Ctrl+L",), enabled=has_nodes)
 STRAIGHTEN = Action(
     "Straighten arcs",
     lambda w: drawing.straighten(w.document, drawing.bent_selection(w.document)),
@@ -59,8 +60,8 @@ ALIGN = Menu(
 DISTRIBUTE = Menu(
     "Distribute",
     (
-        Action("Horizontally", lambda w: w.canvas.distribute(X), enabled=boxes_selected(3)),
-        Action("Vertically", lambda w: w.canvas.distribute(Y), enabled=boxes_selected(3)),
+        Action("Horizontally", lambda w: distribute(w.canvas, X), enabled=boxes_selected(3)),
+        Action("Vertically", lambda w: distribute(w.canvas, Y), enabled=boxes_selected(3)),
     ),
 )
 LAYOUT = Menu(

@@ -16,6 +16,8 @@ from bayesgui.app.action import (
 )
 from bayesgui.app.actions.roles import MARK_AS, SHOW_EFFECT
 from bayesgui.app.actions.time import TIME
+from bayesgui.canvas.adding import add_node, add_note
+from bayesgui.canvas.renaming import rename
 from bayesgui.document import commands, formula_commands, graph_commands
 from bayesgui.model import Formula, Kind
 from bayesgui.panels.selection.problems import ProblemsSection
@@ -59,28 +61,28 @@ def _show_problems(window: ActionWindow) -> None:
 
 RENAME = Action(
     "Rename",
-    lambda w: w.canvas.rename(min(w.document.selection.boxes)),
+    lambda w: rename(w.canvas, min(w.document.selection.boxes)),
     keys=("F2",),
     enabled=lambda w: len(w.document.selection.boxes) == 1,
     on_canvas=True,
 )
-ADD_NODE = Action("Add node", lambda w: w.canvas.add_node(), keys=("N",), on_canvas=True)
+ADD_NODE = Action("Add node", lambda w: add_node(w.canvas), keys=("N",), on_canvas=True)
 ADD_DECISION = Action(
-    "Add decision", lambda w: w.canvas.add_node(kind=Kind.DECISION), keys=("D",), on_canvas=True
+    "Add decision", lambda w: add_node(w.canvas, kind=Kind.DECISION), keys=("D",), on_canvas=True
 )
 ADD_UTILITY = Action(
-    "Add utility", lambda w: w.canvas.add_node(kind=Kind.UTILITY), keys=("U",), on_canvas=True
+    "Add utility", lambda w: add_node(w.canvas, kind=Kind.UTILITY), keys=("U",), on_canvas=True
 )
 ADD_QUANTITY = Action(
     "Add quantity",
-    lambda w: w.canvas.add_node(is_quantity=True),
+    lambda w: add_node(w.canvas, is_quantity=True),
     keys=("Q",),
     enabled=with_numbers(editing),
     on_canvas=True,
 )
 ADD_CHILD = Action(
     "Add child",
-    lambda w: w.canvas.add_node(parents=sorted(w.document.selection.nodes)),
+    lambda w: add_node(w.canvas, parents=sorted(w.document.selection.nodes)),
     keys=("C",),
     enabled=nodes_selected,
     on_canvas=True,
@@ -88,7 +90,7 @@ ADD_CHILD = Action(
 ADD_ARC = Action(
     "Add arc to…", lambda w: w.finder.pick_child(), keys=("A",), enabled=one_node_selected, on_canvas=True
 )
-ADD_NOTE = Action("Add note", lambda w: w.canvas.add_note(), keys=("Shift+N",), on_canvas=True)
+ADD_NOTE = Action("Add note", lambda w: add_note(w.canvas), keys=("Shift+N",), on_canvas=True)
 EDIT_STATES = Action(
     "Edit states",
     lambda w: w.panel.reveal(StatesSection).list.start_editing(0),

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from bayesgui.canvas import curves
+from bayesgui.canvas.adding import add_node
 from bayesgui.canvas.delays import loop_beside
 from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
@@ -179,7 +180,7 @@ class Connect(_DragEnd):
         if self._arc:
             commands.add_arc(self.document, self._arc)
         elif self._over is None:
-            self.stage.add_node(self._point, [self._anchor])
+            add_node(self.stage, self._point, [self._anchor])
 
 
 class MoveEnd(_DragEnd):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 
 from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.opening import close_groups
+from bayesgui.canvas.grouping import close_groups
 from bayesgui.canvas.stage import Stage
 from bayesgui.model import Arc, Id
 

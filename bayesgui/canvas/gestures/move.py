@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.canvas.gestures.destination import Destinations
 from bayesgui.canvas.gestures.gesture import Gesture
+from bayesgui.canvas.grouping import add_to_group
 from bayesgui.canvas.painting.tools import pill_at
 from bayesgui.canvas.stage import Stage
 from bayesgui.document import commands
@@ -84,7 +85,7 @@ class Move(Gesture):
     def drop(self) -> None:
         if self._card is not None:
             self.document.abandon(self)
-            self.stage.add_to_group(self._card)
+            add_to_group(self.stage, self._card)
         elif self._destinations:
             self.document.apply("Move", self._settled, gesture=self)
 

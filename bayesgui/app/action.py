@@ -14,6 +14,7 @@ from bayesgui.app.finder import Finder
 from bayesgui.app.handover_files import HandoverFiles
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.requests import Requests
+from bayesgui.app.saver import Saver
 from bayesgui.app.settings import Settings
 from bayesgui.app.table_drawer import TableDrawer
 from bayesgui.canvas import Canvas
@@ -45,6 +46,7 @@ class ActionWindow(Protocol):
     scrubber: Scrubber
     panel_dock: QDockWidget
     outline_dock: QDockWidget
+    saver: Saver
     case_files: CaseFiles
     handover_files: HandoverFiles
     finder: Finder
@@ -52,8 +54,6 @@ class ActionWindow(Protocol):
 
     @property
     def is_covered(self) -> bool: ...
-
-    def save(self, choose: bool = False) -> None: ...
 
     def window(self) -> QWidget:
         """Return the window as a plain widget, to be a dialog's parent. Qt provides this."""

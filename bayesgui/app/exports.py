@@ -19,7 +19,7 @@ from bayesgui.inference import Beliefs
 from bayesgui.progress import Progress, unwatched
 from bayesgui.widgets import dialogs
 from bayesgui.widgets.picture import png
-from bayesgui.widgets.saving import WRITING, save_as, suggested_path, where_to_save, write_file
+from bayesgui.widgets.saving import WRITING, save_as, where_to_save, write_file
 
 Contents = Callable[[Progress], bytes]
 Painted = TypeVar("Painted")
@@ -67,11 +67,6 @@ VIEWS = {
     # A network learned from cases has the name of their file, which may be a CSV file too.
     "beliefs": View("Beliefs as CSV", " beliefs.csv", lambda document: _beliefs_csv(_posteriors(document))),
 }
-# Whoever types one of these in Save wants that kind of file, and not one of ours.
-_OTHER_EXTENSIONS = {
-    *(extension for file_format in formats.FORMATS for extension in file_format.extensions),
-    *(".neta", ".hkb", ".png", ".svg", ".pdf", ".csv", ".html"),
-}
 
 
 def export_view(parent: QWidget, document: Document, view: View) -> None:
@@ -97,25 +92,6 @@ def export_network(parent: QWidget, document: Document, file_format: formats.For
         save_as(parent, document, extension, f"{file_format.name} networks", data)
 
     _convert(parent, document, file_format, extension, save)
-
-
-def path_to_save(parent: QWidget, document: Document) -> Path | None:
-    """Ask where to save, and offer the format that the network came in too. Return None on Cancel."""
-    ending = document.source.suffix.lower() if document.source else ""
-    own_format = {
-        f"{each.name} networks": ending
-        for each in formats.FORMATS
-        if each.write and ending in each.extensions
-    }
-    suggestion = suggested_path(document, formats.EXTENSION)
-    return dialogs.file_to_save(parent, suggestion, "bayesgui networks", _OTHER_EXTENSIONS, own_format)
-
-
-def original_left_alone(document: Document) -> str:
-    """Return what to add when an imported network is first saved, lest the user send back the old file."""
-    if document.source is None or document.path is not None:
-        return ""
-    return f"{document.source.name} is unchanged: File → Export writes a file for another program."
 
 
 def export_in_place_of_saving(parent: QWidget, document: Document, path: Path) -> None:

@@ -117,7 +117,7 @@ def _export_and_save(window: Window, folder: Path) -> None:
     _expect("has its printing module", lambda: import_module("PySide6.QtPrintSupport"))
     saved = (folder / "saved.bayesgui").resolve()
     window.document.path = saved
-    window.save()
+    window.saver.save()
     _expect("saves", lambda: not window.document.jobs.pending and bayesgui.load(saved).evidence)
     window.edit(Network())
     window.requests.open_file.emit(saved)

@@ -13,8 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayesgui import formats
-from bayesgui.app import exports, other_version
+from bayesgui.app import other_version
 from bayesgui.app.actions.network import PROBLEMS
 from bayesgui.app.actions.steps import ON_SCRUBBER
 from bayesgui.app.case_files import CaseFiles
@@ -26,6 +25,7 @@ from bayesgui.app.menus import Menus
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.recovery_bar import DraftFolder, RecoveryBar
 from bayesgui.app.requests import Requests
+from bayesgui.app.saver import Saver
 from bayesgui.app.settings import Settings
 from bayesgui.app.start_page import StartPage
 from bayesgui.app.status_bar import StatusBar
@@ -35,7 +35,6 @@ from bayesgui.canvas import Canvas
 from bayesgui.document import UNTITLED, Document, Origin
 from bayesgui.document.recovery import DraftKeeper
 from bayesgui.document.view_state import Page
-from bayesgui.errors import BayesError
 from bayesgui.lessons.lesson import Script
 from bayesgui.lessons.vocabulary import HIGHLIGHTS
 from bayesgui.model import Id, Network
@@ -50,20 +49,12 @@ from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.side_panel import SidePanel
 from bayesgui.panels.tabs import PanelTabs
 from bayesgui.panels.versions.bar import VersionBar
-from bayesgui.progress import Progress
-from bayesgui.widgets import dialogs
-from bayesgui.widgets.basics import column, holding, take_typed_text
-from bayesgui.widgets.saving import WRITING
+from bayesgui.widgets.basics import column, holding
 from bayesgui.wording import counted
 
 # The settings file holds these ids, inside Qt's record of the docks.
 _PANEL_DOCK = "Side panel"
 _OUTLINE_DOCK = "Outline"
-
-_SAVE_LANE = "save"
-# How many seconds the window waits for a save: briefly as a rule, but long before it closes.
-_BRIEF_WAIT = 0.05
-_WAIT_BEFORE_CLOSING = 60
 
 
 class Window(QMainWindow):
@@ -104,6 +95,7 @@ class Window(QMainWindow):
         its place before it is filled.
         """
         self.canvas: Canvas = Canvas(self.document)
+        self.saver: Saver = Saver(self, self.canvas, self.settings)
         self.case_files: CaseFiles = CaseFiles(self)
         self.panel: SidePanel = SidePanel(self.document, self._preferences.open_sections())
         self.handover_files: HandoverFiles = HandoverFiles(self.document, self.panel)
@@ -269,52 +261,15 @@ class Window(QMainWindow):
             page.setFocus()
         self.menus.refresh()
 
-    def save(self, choose: bool = False) -> None:
-        """Save in the background. The user is asked for a file if there is none yet, or with `choose`."""
-        self._take_typed_text()
-        document = self.document
-        path = document.path
-        if choose or path is None:
-            path = exports.path_to_save(self, document)
-            if path is None:
-                return
-            if not path.name.lower().endswith(formats.EXTENSION):
-                exports.export_in_place_of_saving(self, document, path)
-                return
-        question = f"{path.name} may have changed since it was opened here. Overwrite it? Save as keeps both."
-        if not choose and document.changed_on_disk and not dialogs.confirm(self, question):
-            return
-        self._start_saving(path.resolve())
-
-    def _start_saving(self, path: Path) -> None:
-        document = self.document
-        network = document.network
-
-        def work(_: Progress) -> None:
-            formats.save(network, path)
-            self.settings.thumbnails.keep(path, network)
-
-        def done(_: None) -> None:
-            original = exports.original_left_alone(document)
-            document.mark_saved(path, network)
-            self.settings.add_recent_file(path)
-            document.tell(f"Saved {path.name}. {original}".strip())
-
-        def failed(error: BayesError) -> None:
-            dialogs.complain(self, BayesError(f"{error} Nothing was overwritten; try “Save as”."))
-
-        document.jobs.submit(_SAVE_LANE, work, done, failed, interrupt=False)
-        document.jobs.await_briefly(_SAVE_LANE, _BRIEF_WAIT)
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._settle_unsaved_work():
+        if not self.saver.settle_unsaved_work():
             event.ignore()
             return
         self.presentation.end()
         self.uncover()
         self.drafts.discard()
         self.handover_files.stop()
-        self.document.jobs.await_lanes(WRITING, _WAIT_BEFORE_CLOSING)
+        self.saver.await_exports()
         self.document.jobs.close()
         if not self.at_start:
             self.settings.update(
@@ -323,18 +278,6 @@ class Window(QMainWindow):
                 sections=self.panel.opened(),
             )
         self.closed.emit()
-
-    def _settle_unsaved_work(self) -> bool:
-        """Offer to save any changes. Return True if they are now saved, or the user has given them up."""
-        self._take_typed_text()
-        self.document.jobs.await_briefly(_SAVE_LANE, _WAIT_BEFORE_CLOSING)
-        if not self.document.modified:
-            return True
-        answer = dialogs.ask_to_save(self, self.document.name)
-        if answer == dialogs.Button.Save:
-            self.save()
-            self.document.jobs.await_briefly(_SAVE_LANE, _WAIT_BEFORE_CLOSING)
-        return answer == dialogs.Button.Discard or not self.document.modified
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event.mimeData()):
@@ -345,10 +288,6 @@ class Window(QMainWindow):
         event.accept()
         for path in _local_files(event.mimeData()):
             self.requests.open_file.emit(path)
-
-    def _take_typed_text(self) -> None:
-        self.canvas.editor.finish()
-        take_typed_text()
 
     def _show_panel(self) -> None:
         self.presentation.end()

@@ -353,7 +353,7 @@ def stalls(bench):
             lambda: bench.document.network.nodes and not bench.document.stale,
         )
         print(f"| {name} | {seconds:.2f} | {stall:.0f} |", flush=True)
-    stall, seconds = bench.longest_stall(bench.window.save, lambda: not bench.document.jobs.pending)
+    stall, seconds = bench.longest_stall(bench.window.saver.save, lambda: not bench.document.jobs.pending)
     print(f"| (saving the last) | {seconds:.2f} | {stall:.0f} |")
 
 

@@ -30,7 +30,7 @@ while window.document.path is None:
     program.processEvents()
 edits, saves = QTimer(interval=10), QTimer(interval=90)
 edits.timeout.connect(lambda: window.document.apply("Edit", stamped))
-saves.timeout.connect(window.save)
+saves.timeout.connect(window.saver.save)
 edits.start()
 if sys.argv[2] == "save":
     saves.start()

@@ -33,7 +33,7 @@ def _is_comparing(window: ActionWindow) -> bool:
 
 NEW = Action("New", lambda w: w.requests.new_network.emit(), keys=(Standard.New,), enabled=always)
 OPEN = Action("Open…", lambda w: w.requests.choose_and_open.emit(), keys=(Standard.Open,), enabled=always)
-SAVE = Action("Save", lambda w: w.save(), keys=(Standard.Save,))
+SAVE = Action("Save", lambda w: w.saver.save(), keys=(Standard.Save,))
 FILE = Menu(
     "&File",
     (
@@ -55,7 +55,7 @@ FILE = Menu(
         ),
         None,
         SAVE,
-        Action("Save as…", lambda w: w.save(choose=True), keys=("Ctrl+Shift+S",)),
+        Action("Save as…", lambda w: w.saver.save(choose=True), keys=("Ctrl+Shift+S",)),
         Menu(
             "Export",
             (

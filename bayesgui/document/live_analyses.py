@@ -282,7 +282,7 @@ def _obstacle_to_explaining(network: Network, answer: Answer, view_state: ViewSt
             return "Click a curve or a state on any card to observe it. Then this tab says what moved."
         return "Click a state on any card to observe it. Then this tab says what moved."
     if view_state.hidden:
-        return "This waits until the hidden beliefs are revealed, since it would give them away."
+        return "This would give the answer away. Make your guess, and click Reveal."
     if answer.error:
         return "There are no beliefs to explain just now."
     if network.nodes.is_hybrid:

@@ -105,6 +105,20 @@ class Situation:
         child = self.copy(child_name)
         return parent is not None and child is not None and parent.id in child.parents
 
+    def findings_in_the_way(self, goal: "Goal") -> list[Id]:
+        """Return the flat ids of the findings that a goal forbids: with `do` alone, only interventions."""
+        if goal.evidence is None and goal.do is None:
+            return []
+        wanted_keys = self.ids([*(goal.evidence or ()), *(goal.do or ())])
+        keys = []
+        for key, finding in self.network.evidence.items():
+            node = self.network.flat.nodes[key]
+            is_forced = finding.kind is FindingKind.INTERVENTION and node.kind is Kind.CHANCE
+            matters = goal.evidence is not None or is_forced
+            if matters and key not in wanted_keys:
+                keys.append(key)
+        return keys
+
     def label(self, name: str) -> str:
         """Return a name as the student should read it. For a node in time, that says its step."""
         copy = self.copy(name)
@@ -155,7 +169,8 @@ def remaining(goal: Goal, situation: Situation) -> Iterator[str]:
     yield from _remaining_edits(goal, situation)
     yield from _remaining_in_time(goal, situation)
     yield from _remaining_choices(goal, situation)
-    yield from _remaining_retractions(goal, situation)
+    for key in situation.findings_in_the_way(goal):
+        yield f"retract {situation.network.flat.nodes[key].label}"
     yield from _remaining_observations(goal.evidence or {}, situation)
     yield from _remaining_interventions(goal.do or {}, situation)
     yield from _remaining_guesses(goal, situation)
@@ -205,20 +220,6 @@ def _remaining_choices(goal: Goal, situation: Situation) -> Iterator[str]:
         yield f"mark {listed(map(situation.label, goal.given)) or 'nothing'} as given"
 
 
-def _remaining_retractions(goal: Goal, situation: Situation) -> Iterator[str]:
-    """Yield the findings that are in the way. With `do` alone, only other interventions are."""
-    network = situation.network
-    wanted_keys = situation.ids([*(goal.evidence or ()), *(goal.do or ())])
-    if goal.evidence is None and goal.do is None:
-        return
-    for key, finding in network.evidence.items():
-        node = network.flat.nodes[key]
-        is_forced = finding.kind is FindingKind.INTERVENTION and node.kind is Kind.CHANCE
-        matters = goal.evidence is not None or is_forced
-        if matters and key not in wanted_keys:
-            yield f"retract {node.label}"
-
-
 def _remaining_observations(wanted: Mapping[str, str | float], situation: Situation) -> Iterator[str]:
     for name, state in wanted.items():
         node = situation.copy(name)
@@ -233,6 +234,12 @@ def _remaining_interventions(wanted: Mapping[str, str | float], situation: Situa
         node = situation.copy(name)
         if node is None or not _is_forced(situation.network, node, state):
             yield f"intervene to make {_in_words(situation.label(name), node, state)}"
+
+
+def has_finding(network: Network, node: Node, state: str | float, kind: FindingKind) -> bool:
+    """Return True if a flat node is observed, or for an intervention forced, as a goal wants it."""
+    check = _is_forced if kind is FindingKind.INTERVENTION else _is_seen
+    return check(network, node, state)
 
 
 def _is_seen(network: Network, node: Node, state: str | float) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -81,8 +81,6 @@ def read_lesson(path: Path) -> Lesson:
         _check_steps(script, network)
     except BayesError as error:
         raise BayesError(f"Cannot open the lesson {path.name}. {error}") from None
-    if any(step.hide for step in script.steps):
-        network = replace(network, description="")  # Its story would give away what is to be guessed.
     return Lesson(script, network)
 
 

@@ -1,23 +1,29 @@
 """The bar that leads the user through a lesson."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from bayesgui.document import Document
+from bayesgui.document.priors import Priors
 from bayesgui.lessons.goals import Situation, remaining
 from bayesgui.lessons.lesson import Script, with_figures
-from bayesgui.lessons.vocabulary import in_lesson_words
-from bayesgui.model import Id, Kind
+from bayesgui.lessons.skipping import carried_out
+from bayesgui.lessons.vocabulary import HIGHLIGHTS, in_lesson_words
+from bayesgui.model import Id, Kind, Network
 from bayesgui.widgets.basics import STRETCH, ElidedLabel, below, button, column, label, link, row, styled
 from bayesgui.wording import amount, listed
+
+_LARGE_PIXELS = 20
 
 
 class LessonBar(QFrame):
     """Asks for one real action at a time, and notices when it is done."""
 
     part_wanted = Signal(str)  # Scroll the side panel to the part with this name.
+    facts_wanted = Signal(object)  # Make the side panel show these facts of a skipped step.
     moved_on = Signal()
     another_wanted = Signal(QPoint)  # Offer the lessons at this point on the screen.
 
@@ -29,15 +35,16 @@ class LessonBar(QFrame):
         self.step_index = 0
         self._when_done: Situation | None = None  # This is how things stood when the step was done.
         self._hidden_by_step: frozenset[Id] = frozenset()
+        self._beginnings: list[Network] = []  # This has the network as each step so far began.
         # A finished step asks for its part only after the window has turned to a tab for the same click.
         self._show_timer = QTimer(self, singleShot=True, interval=0)
         self._show_timer.timeout.connect(self._show_part)
         self._heading = label(kind="heading", wrap=False)
         self.text = label(kind="large")
         self.to_do = ElidedLabel()
-        self._back = link("Back", lambda: self._go_to_step(self.step_index - 1))
+        self._back = link("Back", self._go_back)
         self._next = button("", lambda: self._go_to_step(self.step_index + 1), "primary")
-        skip = link("Skip", lambda: self._go_to_step(self.step_index + 1))
+        skip = link("Skip", self._skip, "Have this step done for you, and go on")
         top = row(self._heading, STRETCH, self._back, skip, link("End lesson", self.end))
         self._another = link("Another lesson ▾", lambda: self.another_wanted.emit(below(self._another)))
         bottom = row(self.to_do, self._another, self._next)
@@ -63,6 +70,37 @@ class LessonBar(QFrame):
         self._hide_beliefs([])
         self.hide()
 
+    def set_large(self, is_large: bool) -> None:
+        """Set the text in type that a class can read from the back of the room, or in the usual type."""
+        self.text.setStyleSheet(f"font-size: {_LARGE_PIXELS}px" if is_large else "")
+
+    def _skip(self) -> None:
+        """Do the step for the student, as one edit to undo, so that the next finds what it speaks of."""
+        assert self.script
+        document = self._document
+        goal = self.script.steps[self.step_index].until
+        document.apply("Skip the step", lambda _: carried_out(goal, self._situation(), Priors(document)))
+        if goal.step is not None:
+            document.show_step(goal.step)
+        if goal.highlight is not None:
+            document.set_mode(HIGHLIGHTS[goal.highlight])
+        # What the student draws is selected, so the next step may speak of its table.
+        chosen = goal.nodes[-1:] if goal.selected is None else goal.selected
+        if chosen or goal.selected is not None:
+            document.select(node.id for node in map(self._situation().node, chosen) if node)
+        if goal.panel:
+            self.facts_wanted.emit(goal.panel)
+        self._go_to_step(self.step_index + 1)
+
+    def _go_back(self) -> None:
+        """Bring back the findings that the step before began with, or its click would retract one."""
+        before = self._beginnings[self.step_index - 1]
+        if before.nodes is self._document.network.nodes:
+            self._document.apply(
+                "Go back a step", partial(replace, evidence=before.evidence, given=before.given)
+            )
+        self._go_to_step(self.step_index - 1)
+
     def _go_to_step(self, index: int) -> None:
         """Show a step, or end the lesson if `index` is past the last one."""
         assert self.script
@@ -72,6 +110,7 @@ class LessonBar(QFrame):
             self.end()
             return
         self._hide_beliefs(steps[index].hide)
+        self._beginnings[index:] = [self._document.network]
         self.step_index = index
         self._when_done = None
         self._heading.setText(f"{self.script.title[:60].upper()} · {index + 1} OF {len(steps)}")
@@ -98,7 +137,12 @@ class LessonBar(QFrame):
         step = self.script.steps[self.step_index]
         situation = self._situation()
         left_to_do = list(remaining(step.until, situation))
-        to_do = listed(left_to_do, 4)
+        if not self.done:
+            # What the step then says would give away a belief that the teacher has hidden.
+            names = self._document.names
+            kept_back = sorted(situation.hidden - self._hidden_by_step)
+            left_to_do += [f"reveal {names.of(situation.network.nodes[key])}" for key in kept_back]
+        to_do = listed(dict.fromkeys(left_to_do), 4)
         if self._when_done:
             # Once a step is done its figures stay those of that moment, unless they are hidden.
             then = with_figures(step.then, replace(self._when_done, hidden=situation.hidden))

@@ -1,6 +1,6 @@
 """The base class of everything in the side panel."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from operator import is_
 
 from PySide6.QtCore import QTimer, Signal
@@ -90,6 +90,9 @@ class Section(QWidget):
     def subject(self) -> str:
         """Name the node that the section would be about if it showed now. By default there is none."""
         return ""
+
+    def take_facts(self, facts: Mapping[str, str | float]) -> None:
+        """Set the controls as a lesson's skipped step would have left them. By default there are none."""
 
     def follow(self) -> None:
         """Show or hide the section, and bring it up to date if it is in sight."""

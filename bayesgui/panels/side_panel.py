@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QToolButton, QWidget
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
+from bayesgui.lessons import vocabulary
 from bayesgui.lessons.vocabulary import PARTS
 from bayesgui.model import Id
 from bayesgui.panels.analyse.decision_links import DecisionLinksSection
@@ -180,6 +181,14 @@ class SidePanel(QScrollArea):
         self._scroll_target = name
         if name:
             self._scroll_timer.start()
+
+    def show_facts(self, facts: Mapping[str, str | float]) -> None:
+        """Open the page that a lesson's step asks for, and fill it in as the student would have."""
+        for page in Page:
+            if page.value == vocabulary.PAGES.get(str(facts.get("page"))):
+                self.turn_to(page)
+        for kind in PAGES[self.page]:
+            self.section(kind).take_facts(facts)
 
     def _close_page(self) -> None:
         self.page_turned.emit(home_of(self.page))  # The page's tab must not come back with it.

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
 from bayesgui import BayesError
@@ -190,10 +191,10 @@ def test_a_step_that_no_longer_holds_says_so(user):
 
 def test_a_reversal_is_not_taken_for_a_v_structure(user):
     user.click(user.cell(user.window.start_page.lessons, 4))
-    for _ in range(3):
-        user.push("Skip")
+    user.push("Skip")
     user.click(user.arc("B", "C"), button=RIGHT)
     user.choose("Reverse arc")
+    user.window.lesson.begin(replace(user.window.lesson.script, steps=user.window.lesson.script.steps[3:]))
     assert user.window.lesson.to_do.text().startswith("To do: delete the arc A → C")
 
 
@@ -213,17 +214,16 @@ def test_seeing_does_not_pass_for_doing_and_a_skipped_step_leaves_nothing_hidden
     user.click(user.cell(user.window.start_page.lessons, 9))
     for _ in range(4):
         user.push("Skip")
-    user.select("Cured")
-    user.observe("Treatment", "A")
+    user.observe("Size", "large")
     assert user.window.lesson.to_do.text() == "To do: intervene to make Treatment = A and reveal Cured"
     user.push("Skip")
-    assert user.reads("Cured") == ["78.0%", "22.0%"]
-    assert "83.3%" in user.text_in(user.window.panel)  # The step has opened “Seeing versus doing”.
-    assert not user.network.description
+    assert user.reads("Cured") == ["83.3%", "16.7%"]
+    assert "78.0%" in user.text_in(user.window.panel)  # The step has opened “Seeing versus doing”.
+    assert "kidney stone" in user.network.description
     user.push("Back")
     assert user.reads("Cured") == []
     user.push("End lesson")
-    assert user.reads("Cured") == ["78.0%", "22.0%"]
+    assert user.reads("Cured") == ["73.0%", "27.0%"]  # Back brought the large stone back.
 
 
 def test_a_step_keeps_its_tab_when_a_first_finding_would_open_another(user):

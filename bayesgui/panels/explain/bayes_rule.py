@@ -1,6 +1,7 @@
 """The page that works through Bayes' rule for one hypothesis and one finding."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 from bayesgui.analysis import bayes_rule
@@ -50,6 +51,11 @@ class BayesRuleSection(Section):
 
     def applies(self) -> bool:
         return True
+
+    def take_facts(self, facts: Mapping[str, str | float]) -> None:
+        counts = [(facts.get("positives"), "+"), (facts.get("negatives"), "-")]
+        if runs := [f"{count:.0f}{sign}" for count, sign in counts if count and not isinstance(count, str)]:
+            self.repeats.results.setText(" ".join(runs))
 
     def subject(self) -> str:
         observable = self._observable()

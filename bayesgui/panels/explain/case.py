@@ -39,6 +39,11 @@ class CaseSection(NetworkSection):
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.document.answer
 
+    def take_facts(self, facts: Mapping[str, str | float]) -> None:
+        if "case" in facts:
+            self._chosen = dict(zip(self._shown, str(facts["case"]).split(", "), strict=False))
+            self.refresh()
+
     def refresh(self) -> None:
         nodes = self.document.flattened.nodes
         self.view.setVisible(not nodes.is_hybrid and not is_long(nodes))

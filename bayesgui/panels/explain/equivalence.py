@@ -1,5 +1,6 @@
 """The section that shows which arcs are reversible, and tests two networks for Markov equivalence."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from bayesgui.document import Document
 from bayesgui.document.view_state import ArcView
 from bayesgui.errors import BayesError
 from bayesgui.graph.equivalence import reversible_arcs
+from bayesgui.lessons.vocabulary import ARC_VIEWS
 from bayesgui.model import Network, Nodes
 from bayesgui.model.comparison import differences
 from bayesgui.model.compile.excerpt import is_long
@@ -82,6 +84,13 @@ class EquivalenceSection(NetworkSection):
     def leave(self) -> None:
         if self.document.view_state.arc_view is not ArcView.DRAWN:
             self.document.view_state.set_arc_view(ArcView.DRAWN)
+
+    def take_facts(self, facts: Mapping[str, str | float]) -> None:
+        for view in ArcView:
+            if view.value == ARC_VIEWS.get(str(facts.get("arcs"))):
+                self.document.view_state.set_arc_view(view)
+        if "equivalent" in facts and self._other is None:
+            self._keep_present()
 
     def _show_comparison(self, nodes: Nodes) -> None:
         verdict = detail = equivalent = ""

@@ -1,7 +1,9 @@
 """The page that estimates a probability or a mean from a prior and some data."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QToolButton
@@ -10,6 +12,7 @@ from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.learning.conjugate import Curves, credible_interval
 from bayesgui.model import Network, Nodes
+from bayesgui.model.cells import cell_formula
 from bayesgui.model.edits import numbers
 from bayesgui.panels.explain.estimators import Estimator, Figures, MeanEstimator, ProportionEstimator
 from bayesgui.panels.section import Section
@@ -107,6 +110,26 @@ class EstimateSection(Section):
         self.refresh()
         self.proportion.trials.field.setFocus()
         self.proportion.trials.field.selectAll()
+
+    def take_facts(self, facts: Mapping[str, str | float]) -> None:
+        if "cell" in facts:
+            self._estimate_cell_called(str(facts["cell"]))
+        if facts.get("trials") == 0:
+            self.proportion.successes.set_value(0)
+        for name in ("alpha", "beta", "trials", "successes"):
+            if not isinstance(number := facts.get(name, ""), str):
+                getattr(self.proportion, name).set_value(number)
+        self.refresh()
+
+    def _estimate_cell_called(self, formula: str) -> None:
+        """Begin an estimate of the selected node's cell with this formula, if it has one."""
+        node = self.document.stage
+        if node is None or not node.definition.is_plain_table:
+            return
+        for place in product(*map(range, node.table.rows.shape)):
+            if cell_formula(self.document.named.nodes, node, *place) == formula:
+                self.estimate_cell(TableCell(node.id, place[0], place[1], formula))
+                return
 
     def applies(self) -> bool:
         return True

@@ -36,6 +36,6 @@ class FurtherSection(Section):
 
     def refresh(self) -> None:
         self._bayes_rule.setVisible(self._suits_bayes_rule)
-        # An example's story says what to click next, so it stays in view when the first click opens this tab.
+        # An example's story asks what to try next, so it stays in view when the first click opens this tab.
         story = self.document.network.description.strip()
         show_text(self.story, story if len(story) <= _LONGEST_STORY else "")

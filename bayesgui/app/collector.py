@@ -2,6 +2,8 @@
 
 import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -34,9 +36,26 @@ class Collector(QObject):
         before, self._processor_time = self._processor_time, time.process_time()
         is_quiet = self._processor_time - before < _RESTING_SHARE * _TICK_MS / 1000
         self._quiet_ticks = self._quiet_ticks + 1 if is_quiet else 0
-        limits = list(gc.get_threshold())
-        if self._quiet_ticks < _RESTING_TICKS:
-            limits[-1] *= _MOST_OVERDUE
-        due = [generation for generation, count in enumerate(gc.get_count()) if count > limits[generation]]
-        if due:
-            gc.collect(max(due))
+        collect_what_is_due(is_resting=self._quiet_ticks >= _RESTING_TICKS)
+
+
+def collect_what_is_due(is_resting: bool = False) -> None:
+    """Search the generations that Python would have searched by now."""
+    limits = list(gc.get_threshold())
+    if not is_resting:
+        limits[-1] *= _MOST_OVERDUE
+    due = [generation for generation, count in enumerate(gc.get_count()) if count > limits[generation]]
+    if due:
+        gc.collect(max(due))
+
+
+@contextmanager
+def collecting_by_hand() -> Iterator[None]:
+    """Keep workers from collecting for a while, in a script that has no `Collector`."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -9,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.application import prepare
+from bayesgui.app.collector import collect_what_is_due, collecting_by_hand
 from bayesgui.app.exports import VIEWS
 from bayesgui.app.handing import Making
 from bayesgui.document import Document, Origin
@@ -22,6 +23,7 @@ from bayesgui.widgets.theme import apply_theme, theme
 Result = TypeVar("Result")
 
 
+@collecting_by_hand()
 def picture(network: Network, name: str, extension: str) -> bytes:
     """Return the picture that an extension stands for, with the network's own evidence.
 
@@ -31,6 +33,7 @@ def picture(network: Network, name: str, extension: str) -> bytes:
         return VIEWS[extension.removeprefix(".")].contents(document)
 
 
+@collecting_by_hand()
 def page_or_report(network: Network, origin: Origin, extension: str) -> tuple[bytes, list[str]]:
     """Return the live page, or for ".pdf" the report, with remarks on what it lacks."""
     with _opened(network, origin) as document:
@@ -54,6 +57,7 @@ def finished(steps: Steps[Result], document: Document) -> Result:
         while True:
             next(steps)
             QApplication.processEvents()
+            collect_what_is_due()
             if errors:
                 raise errors[0]
             if document.jobs.pending:

@@ -1,4 +1,5 @@
 import gc
+import threading
 import weakref
 from itertools import count
 from types import SimpleNamespace
@@ -6,7 +7,9 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import QObject
 
-from bayesgui.app import collector
+from bayesgui.app import collector, headless
+from bayesgui.document import Origin
+from tests.support.networks import example
 
 
 class Circle:
@@ -56,3 +59,21 @@ def test_old_garbage_waits_for_a_rest_unless_it_is_long_overdue(tick):
     circle = old_garbage(searches=200)
     tick(3, seconds=0.05)
     assert not circle()
+
+
+def test_a_script_that_makes_a_page_collects_on_no_worker(application):
+    """A worker that collected would destroy Qt objects there, and the script would crash."""
+    threads = []
+
+    def note_thread(_phase, _details):
+        threads.append(threading.current_thread())
+
+    gc.callbacks.append(note_thread)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20, 1000, 1000)
+    try:
+        headless.page_or_report(example("computer-failure"), Origin("Computer"), ".html")
+    finally:
+        gc.callbacks.remove(note_thread)
+        gc.set_threshold(*thresholds)
+    assert set(threads) == {threading.main_thread()} and gc.isenabled()

@@ -78,14 +78,18 @@ def compare(
         if decision == target.id:
             reason = f"{target.label} is a decision, and is made as well as it can be in each case."
         return replace(comparison, reason=reason)
+    return _with_back_doors(engine, comparison, progress)
 
-    gates = gates_of(nodes, others, aside={key, target.id}.intersection(nodes.constants))
+
+def _with_back_doors(engine: Engine, comparison: Comparison, progress: Progress) -> Comparison:
+    """Return the comparison with the back doors that are open, and what they make of the two sides."""
+    nodes, sides, subject = comparison.nodes, comparison.sides, comparison.subject
+    gates = gates_of(nodes, sides.others, aside={sides.node.id, subject.node}.intersection(nodes.constants))
     # An option that is ruled out is no news, so it opens no path.
-    gates = replace(gates, hinted=set(gates.hinted).difference(open_decisions(nodes, others)))
+    gates = replace(gates, hinted=set(gates.hinted).difference(open_decisions(nodes, sides.others)))
     paths, note = back_door_paths(engine, nodes, sides, gates, subject, progress)
     back_doors = tuple(_back_door(nodes, sides, gates, path) for path in paths)
-    if note:
-        notes.append(note)
+    notes = [*comparison.notes, note] if note else [*comparison.notes]
     reasons = [
         _about_effect(nodes, sides, gates, subject),
         _about_gap(nodes, sides, gates, subject, back_doors),
@@ -97,7 +101,8 @@ def compare(
         worked = Worked("With so many steps, no adjustment is worked out.")
     elif back_doors and sides.exact:
         worked = work_out(engine, sides, gates, subject, progress)
-    return replace(comparison, reason=" ".join(reasons).strip(), back_doors=back_doors, worked=worked)
+    reason = " ".join(reasons).strip()
+    return replace(comparison, notes=notes, reason=reason, back_doors=back_doors, worked=worked)
 
 
 def figure_of(side: Side, subject: Statement) -> str:

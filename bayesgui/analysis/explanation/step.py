@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bayesgui.analysis.excerpt_gates import bound_in_words, has_every_path, too_far_apart
 from bayesgui.analysis.explanation.change import FindingChange
-from bayesgui.analysis.explanation.choices import split_by_choice
+from bayesgui.analysis.explanation.choices import Split, split_by_choice
 from bayesgui.analysis.explanation.reasons import (
     Reason,
     Telling,
@@ -137,15 +137,30 @@ def step_of(ask: WhatIf, meter: RouteMeter, change: FindingChange, subject: Stat
         return replace(step, reason=" ".join([*on_choices, unmeasured]))
     if is_bounded:
         routes = replace(routes, complete=False)
-    routes = _squared_with_the_whole(routes, step, shortest[0], keeps_policies=not steered)
+    routes = _with_sole_route_credited(routes, step, shortest[0], keeps_policies=not steered)
+    return _with_routes_told(ask, change, gates, step, routes, on_choices, split, is_bounded)
 
+
+def _with_routes_told(
+    ask: WhatIf,
+    change: FindingChange,
+    gates: Gates,
+    step: Step,
+    routes: Routes,
+    on_choices: list[str],
+    split: Split | None,
+    is_bounded: bool,
+) -> Step:
+    """Return the step with its measured routes in words. `on_choices` tells of any changed best choice."""
+    nodes, shift = ask.nodes, step.shift
+    keeps_policies = not on_choices
     leading = _leading_route(step, routes.found)
     if leading:
-        reason = Telling(ask, change, gates, subject, leading, keeps_policies=not steered).reason()
+        reason = Telling(ask, change, gates, step.subject, leading, keeps_policies).reason()
     elif split and split.by_choice and split.by_choice * shift.direction >= 0:
         reason, on_choices = Reason(" ".join(on_choices)), []
     else:
-        reason = Reason(without_a_leading_route(ask, change, shift, routes, keeps_policies=not steered))
+        reason = Reason(without_a_leading_route(ask, change, shift, routes, keeps_policies))
     sentences = [reason.text]
     if leading:
         sentences += about_other_routes(nodes, change, leading, routes)
@@ -201,7 +216,7 @@ def _changed_policies(nodes: Nodes, movement: Movement, source: Id, target: Id) 
     ]
 
 
-def _squared_with_the_whole(routes: Routes, step: Step, shortest: Path, keeps_policies: bool) -> Routes:
+def _with_sole_route_credited(routes: Routes, step: Step, shortest: Path, keeps_policies: bool) -> Routes:
     """Return the routes, with the whole change given to a route that is the only one, since none is cut."""
     if not routes.found:  # The paths that are open all go through a decision whose policy ignores them.
         return Routes([Route(shortest, 0.0, {})], complete=False)

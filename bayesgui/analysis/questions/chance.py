@@ -39,6 +39,11 @@ class Chance(float):
         return percent(self, self.rest, digits)
 
 
+def difference(first: Chance, second: Chance) -> float:
+    """Return the first less the second. Next to 1, that is more precise between their rests."""
+    return second.rest - first.rest if second > 0.5 else first - second
+
+
 def told_apart(first: Chance, second: Chance) -> tuple[str, str]:
     """Return both as shares, with as many figures as it takes to make them differ, if any number does."""
     for digits in range(2, 13):

@@ -1,9 +1,6 @@
 """Sensitivity in a network with quantities: to table entries, to constants and to what is uncertain."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,49 +8,26 @@ import numpy as np
 from bayesgui.analysis.questions.answers import Bar
 from bayesgui.analysis.questions.chance import Chance, sum_of_others
 from bayesgui.analysis.questions.checks import about_held_policy, check_unknown
-from bayesgui.analysis.questions.entries import Entry, Swing, check_spread, with_steps
+from bayesgui.analysis.questions.constant_swings import ConstantSwing, constant_swings, target_in
+from bayesgui.analysis.questions.drivers import check_target_state, drivers_on_twins
+from bayesgui.analysis.questions.entries import Entry, Swing, check_spread
 from bayesgui.analysis.questions.on_grids import Scale, Twin, best_beliefs, is_settled, twins
 from bayesgui.analysis.questions.recomputed import Recomputed, Reruns
 from bayesgui.analysis.questions.sensitivity import Sensitivity, sensitivity
 from bayesgui.analysis.questions.shared_entries import SharedSensitivity, shared_sensitivity
-from bayesgui.analysis.questions.spread import shares_of_variance
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
-from bayesgui.formulas.tree import is_random
 from bayesgui.inference import Beliefs
 from bayesgui.inference.decisions.order import acting_dag
 from bayesgui.inference.quantities.curve import Curve
-from bayesgui.inference.quantities.extrapolation import Estimate
-from bayesgui.model import Evidence, Finding, FindingKind, Formula, Id, Kind, Network, Node, Nodes, Quantity
+from bayesgui.model import Evidence, Id, Kind, Network, Nodes
 from bayesgui.model.compile.unrolled import Unrolled
-from bayesgui.model.evidence import known_states
-from bayesgui.progress import part_of
 
 # The intervals alone can move a mean by this share of its sd, as an entry goes from 0 to 1.
 _GRID_NOISE = 3e-3
 _AS_IT_IS = Scale(0.0, 1.0)
 
 Entries = Sensitivity | SharedSensitivity | Recomputed
-
-
-@dataclass(frozen=True)
-class ConstantSwing:
-    """A constant's present value, a lower and a higher one, and the target's mean or probability at those."""
-
-    node: Id
-    value: float
-    values: tuple[float, float]
-    targets: tuple[float, float]
-
-    @property
-    def derivative(self) -> float:
-        """The target's mean slope between the two values."""
-        return (self.targets[1] - self.targets[0]) / (self.values[1] - self.values[0])
-
-    def label(self, nodes: Nodes) -> str:
-        """Return the constant's name, given the flat nodes. In time, it stands for all of a stage's steps."""
-        drawn = nodes.drawn if isinstance(nodes, Unrolled) else nodes
-        return with_steps(drawn[self.node].label, drawn, self.node)
 
 
 @dataclass(frozen=True)
@@ -83,7 +57,7 @@ class Influences:
     def chance_in(self, beliefs: Beliefs) -> Chance:
         """Return the probability that stands for the target in these beliefs."""
         if self.state is None:
-            return Chance(float(self.scale.height_of(_reading(beliefs, self.node, None).value)))
+            return Chance(float(self.scale.height_of(target_in(beliefs, self.node, None).value)))
         belief = beliefs.of(self.node)
         return Chance(belief[self.state], sum_of_others(belief)[self.state])
 
@@ -144,13 +118,13 @@ def influences(
     only table entries are looked at. Raises BayesError if the target is known, or has no mean.
     """
     nodes = ask.nodes
-    _check_state(nodes[target], state)
+    check_target_state(nodes[target], state)
     if not nodes.is_hybrid:
         assert state is not None
         return Influences(target, state, _entries(nodes, ask, evidence, target, state, None))
     beliefs = best_beliefs(ask, evidence)
     check_unknown(ask, evidence, target)
-    if math.isnan(_reading(beliefs, target, state).value):
+    if math.isnan(target_in(beliefs, target, state).value):
         raise BayesError(f"The tails of {nodes[target].label} are too heavy for it to have a mean.")
     above = acting_dag(nodes, evidence).ancestors([target, *evidence])
     bearing = [node for node in nodes.values() if node.id in above and node.kind is Kind.CHANCE]
@@ -166,46 +140,9 @@ def influences(
     has_variance = found.curve is None or 0 < found.curve.sd < math.inf
     return replace(
         found,
-        constants=list(_constant_swings(ask, evidence, found, bearing, spread)),
-        drivers=_drivers(nodes, evidence, plain, target, state) if has_variance else {},
+        constants=list(constant_swings(ask, evidence, target, state, bearing, spread)),
+        drivers=drivers_on_twins(nodes, evidence, plain, target, state) if has_variance else {},
     )
-
-
-def drivers(ask: WhatIf, evidence: Evidence, target: Id, state: int | None) -> dict[Id, float]:
-    """Return the share of a target's variance that each of its uncertain causes accounts for."""
-    _check_state(ask.nodes[target], state)
-    curve = best_beliefs(ask, evidence).curve(target)
-    check_unknown(ask, evidence, target)
-    if state is None and curve is not None and not 0 < curve.sd < math.inf:
-        raise BayesError(f"{ask.nodes[target].label} has no variance that could be shared out.")
-    return _drivers(ask.nodes, evidence, twins(ask, evidence, [target]), target, state)
-
-
-def _drivers(
-    nodes: Nodes, evidence: Evidence, plain: tuple[Twin, Twin], target: Id, state: int | None
-) -> dict[Id, float]:
-    causes = acting_dag(nodes, evidence).ancestors([target]) - {target, *known_states(evidence)}
-    sources = [key for key in nodes.chances if key in causes and _has_own_doubt(nodes[key])]
-    return {key: share for key, share in shares_of_variance(plain, target, state, sources).items() if share}
-
-
-def _check_state(node: Node, state: int | None) -> None:
-    if state is None and not node.is_quantity:
-        raise BayesError(f"Say which state of “{node.name}” is the target.")
-    if state is not None and node.is_quantity:
-        raise BayesError(f"“{node.name}” is a quantity, so the target is its mean and not a state.")
-
-
-def _reading(beliefs: Beliefs, target: Id, state: int | None) -> Estimate:
-    if state is not None:
-        probability = float(beliefs.of(target)[state])
-        # A rare state's error is far below that of its node's other states.
-        return Estimate(
-            probability, min(beliefs.resolution(target), 0.01 * min(probability, 1 - probability))
-        )
-    curve = beliefs.curve(target)
-    assert curve is not None
-    return Estimate(curve.mean, curve.error)
 
 
 def _entries(
@@ -250,68 +187,4 @@ def _anchored(
     """
     old = entries.probability
     factors = np.array([now / old, now.rest / old.rest]) if old and old.rest else np.ones(2)
-    if isinstance(entries, SharedSensitivity):
-        return entries.anchored(now, factors, noise)
-    ends = entries.ends * factors[:, None, None]
-    with np.errstate(invalid="ignore"):
-        at_0, at_1 = ends[0] / ends.sum(axis=0)
-    is_kept = ~(abs(at_1 - at_0) <= noise) & (entries.values > 0) & (entries.rests > 0)
-    return replace(
-        entries,
-        probability=now,
-        places=entries.places[:, is_kept],
-        values=entries.values[is_kept],
-        rests=entries.rests[is_kept],
-        ends=ends[..., is_kept],
-    )
-
-
-def _has_own_doubt(node: Node) -> bool:
-    """Return False for a formula that only passes on what its parents give it."""
-    return not isinstance(node.definition, Formula) or any(map(is_random, node.definition.expressions))
-
-
-def _constant_swings(
-    ask: WhatIf, evidence: Evidence, found: Influences, bearing: list[Node], spread: float
-) -> Iterator[ConstantSwing]:
-    """Yield a swing for each constant that moves the target by more than the errors."""
-    copies = defaultdict[Id, list[Node]](list)
-    for node in bearing:
-        if node.is_constant:
-            copies[ask.nodes.stage_of(node.id).id if isinstance(ask.nodes, Unrolled) else node.id].append(
-                node
-            )
-    now = _reading(best_beliefs(ask, evidence), found.node, found.state)
-    # The open decisions keep their policies, as they do when an entry changes.
-    engine = ask.engine.decided(evidence, ask.progress)
-    for turn, (key, constants) in enumerate(copies.items()):
-        node = constants[0]
-        suppose = WhatIf(engine, part_of(ask.progress, turn, len(copies)))
-        definition = node.definition
-        assert isinstance(definition, Quantity)
-        value = evidence[node.id].value if node.id in evidence else None
-        if value is None:
-            value = definition.constant
-        assert value is not None
-        ends = definition.slider or (value - spread * abs(value), value + spread * abs(value))
-        (low, at_low), (high, at_high) = (
-            _tried(suppose, evidence, found, constants, end) or (value, now) for end in ends
-        )
-        moves = [abs(end.value - now.value) - end.error - now.error for end in (at_low, at_high)]
-        if low < high and max(moves) > 1e-9 * abs(now.value):
-            yield ConstantSwing(key, value, (low, high), (at_low.value, at_high.value))
-
-
-def _tried(
-    ask: WhatIf, evidence: Evidence, found: Influences, copies: list[Node], wanted: float
-) -> tuple[float, Estimate] | None:
-    """Return a value for a constant's copies and the target there, or None if the model cannot take it.
-
-    Where it takes only whole numbers, the nearest of those serves.
-    """
-    for value in dict.fromkeys([float(f"{wanted:.12g}"), float(round(wanted))]):
-        forced = {copy.id: Finding.of_value(copy, value, FindingKind.INTERVENTION) for copy in copies}
-        with suppress(BayesError):
-            reading = _reading(best_beliefs(ask, {**evidence, **forced}), found.node, found.state)
-            return None if math.isnan(reading.value) else (value, reading)
-    return None
+    return entries.anchored(now, factors, noise)

@@ -43,6 +43,13 @@ class Gains(dict[Id, float]):
     locally_best = False
     error = 0.0  # With quantities, each gain may be off by about this.
 
+    @classmethod
+    def ranked(cls, values: dict[Id, float], locally_best: bool, error: float = 0.0) -> "Gains":
+        gains = cls(sorted(values.items(), key=lambda item: -item[1]))
+        gains.locally_best = locally_best
+        gains.error = error
+        return gains
+
     @property
     def is_rough(self) -> bool:
         """Whether the error is too large to go without saying."""
@@ -93,8 +100,7 @@ def values_of_observing(
     keys = list(keys)
     if decision not in open_decisions(nodes, evidence):
         raise BayesError(f"“{nodes[decision].label}” is not a decision that is still open.")
-    dag = acting_dag(nodes, evidence)
-    affected = dag.descendants([decision])
+    affected = acting_dag(nodes, evidence).descendants([decision])
     for key in keys:
         if key in affected or nodes[key].kind is not Kind.CHANCE:
             raise BayesError(
@@ -110,9 +116,18 @@ def values_of_observing(
         )
     if nodes.is_hybrid:
         return _values_on_grids(engine, evidence, decision, keys, progress)
+    return _values_by_solving(engine, evidence, decision, keys, progress)
+
+
+def _values_by_solving(
+    engine: Engine, evidence: Evidence, decision: Id, keys: list[Id], progress: Progress
+) -> Gains:
+    """Return the gains in a diagram of tables, by solving it again with each node seen."""
+    nodes = engine.nodes
+    dag = acting_dag(nodes, evidence)
     known = set(known_states(evidence))
     # Only a node with an open path to a utility that the decision affects can be worth anything.
-    at_stake = affected.intersection(nodes.utilities)
+    at_stake = dag.descendants([decision]).intersection(nodes.utilities)
     if nodes.risk_tolerance is not None:
         # With a risk attitude the utilities do not add up, so news of any of them can change a choice.
         at_stake = set(nodes.utilities)
@@ -131,9 +146,7 @@ def values_of_observing(
             locally_best = locally_best or solver.may_be_beaten(policies, report)
             gain = solver.worth(policies, report) - baseline
         values[key] = _without_noise(gain, baseline)
-    gains = Gains(sorted(values.items(), key=lambda item: -item[1]))
-    gains.locally_best = locally_best
-    return gains
+    return Gains.ranked(values, locally_best)
 
 
 def _values_by_steps(
@@ -153,10 +166,8 @@ def _values_by_steps(
     for key, strategy in seeing.items():
         gain = _without_noise(strategy.expected_utility - blind.expected_utility, blind.expected_utility)
         values[key] = Estimate(gain, error).rounded()
-    gains = Gains(sorted(values.items(), key=lambda item: -item[1]))
-    gains.locally_best = any(strategy.locally_best for strategy in (blind, *seeing.values()))
-    gains.error = error
-    return gains
+    locally_best = any(strategy.locally_best for strategy in (blind, *seeing.values()))
+    return Gains.ranked(values, locally_best, error)
 
 
 def _values_on_grids(
@@ -178,10 +189,8 @@ def _values_on_grids(
     fine, coarse = by_grids
     estimates = {key: Estimate.between(fine[key], coarse[key]) for key in keys}
     values = {key: max(estimate.rounded(), 0.0) for key, estimate in estimates.items()}
-    gains = Gains(sorted(values.items(), key=lambda item: -item[1]))
-    gains.locally_best = fine.locally_best
-    gains.error = max((estimate.error for estimate in estimates.values()), default=0.0)
-    return gains
+    error = max((estimate.error for estimate in estimates.values()), default=0.0)
+    return Gains.ranked(values, fine.locally_best, error)
 
 
 def _without_noise(gain: float, baseline: float) -> float:

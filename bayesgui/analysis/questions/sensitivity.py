@@ -96,6 +96,21 @@ class Sensitivity:
         """Return True if the target has this probability already, but for rounding."""
         return is_at(self.probability, wanted)
 
+    def anchored(self, now: Chance, factors: Floats, noise: float) -> "Sensitivity":
+        """Return it with the target and its rest scaled to `now`, and without laws and shifts below noise."""
+        ends = self.ends * factors[:, None, None]
+        with np.errstate(invalid="ignore"):
+            at_0, at_1 = ends[0] / ends.sum(axis=0)
+        is_kept = ~(abs(at_1 - at_0) <= noise) & (self.values > 0) & (self.rests > 0)
+        return replace(
+            self,
+            probability=now,
+            places=self.places[:, is_kept],
+            values=self.values[is_kept],
+            rests=self.rests[is_kept],
+            ends=ends[..., is_kept],
+        )
+
     def tornado(self, spread: float, most: int) -> list[Swing]:
         """Return the entries that swing the target most, the widest swing first.
 

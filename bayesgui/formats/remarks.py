@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from bayesgui.model import Network
 from bayesgui.wording import listed
 
 _MOST_SUBJECTS = 5
@@ -51,3 +52,8 @@ class Remarks:
         if rest:
             sentences.append(f"These are left out too: {listed(rest, _MOST_NAMES)}.")
         return sentences
+
+
+def titles_of(network: Network) -> dict[str, str]:
+    """Return what the cards call the nodes, by name, for `Remarks.sentences`."""
+    return {node.name: node.label for node in network.nodes.values()}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bayesgui import Engine, formats, with_numbers
 from bayesgui.cases.pasted.readings import read_series
+from bayesgui.errors import BayesError
 from bayesgui.formats import native, typed, typed_findings
 from bayesgui.formats.agenarisk.language import AGENARISK
 from bayesgui.formats.dne.language import NETICA
@@ -62,7 +63,7 @@ def reopen(network, extension):
     data = formats.encoded(text, network, extension)
     try:
         return formats.read_text(formats.disk.network_text(data)).network
-    except formats.BayesError as error:
+    except BayesError as error:
         raise AssertionError(f"Our own {extension} file is refused. {error}") from error
 
 

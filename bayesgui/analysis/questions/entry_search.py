@@ -3,9 +3,7 @@
 import numpy as np
 
 from bayesgui.analysis.questions.chance import Chance, difference
-from bayesgui.analysis.questions.entries import (
-    Entry,
-)
+from bayesgui.analysis.questions.entries import Entry
 from bayesgui.analysis.questions.entry_trials import SharedEntry, Trials
 
 # The search for a wanted value tries these values, and the entry's odds times and over these factors.

@@ -11,14 +11,7 @@ import numpy as np
 
 from bayesgui.analysis.questions.chance import RARE, Chance, sum_of_others
 from bayesgui.analysis.questions.checks import check_unknown
-from bayesgui.analysis.questions.entries import (
-    NOISE,
-    Entry,
-    Swing,
-    check_spread,
-    check_wanted,
-    is_at,
-)
+from bayesgui.analysis.questions.entries import NOISE, Entry, Swing, check_spread, check_wanted, is_at
 from bayesgui.analysis.questions.entry_search import least_changes
 from bayesgui.analysis.questions.entry_trials import SharedEntry, Trials
 from bayesgui.analysis.questions.sensitivity import giving_way, side_slopes

@@ -7,32 +7,12 @@ from dataclasses import replace
 from bayesgui.errors import BayesError
 from bayesgui.formulas.functions import is_condition
 from bayesgui.formulas.reading import about_previous_step, read_formula
-from bayesgui.formulas.tree import (
-    Expression,
-    Number,
-    OwnState,
-    axes_of,
-    renumbered,
-)
-from bayesgui.model import (
-    Formula,
-    Id,
-    Kind,
-    Network,
-    Node,
-    Nodes,
-    StateFormula,
-    Table,
-    UtilityFormula,
-)
+from bayesgui.formulas.tree import Expression, Number, OwnState, axes_of, renumbered
+from bayesgui.model import Formula, Id, Kind, Network, Node, Nodes, StateFormula, Table, UtilityFormula
 from bayesgui.model.criteria import as_sum, criteria_of
 from bayesgui.model.edits import stages
 from bayesgui.model.edits.findings import on_remaining_steps
-from bayesgui.model.edits.quantities import (
-    as_quantity,
-    as_yes_or_no,
-    check_takes_formula,
-)
+from bayesgui.model.edits.quantities import as_quantity, as_yes_or_no, check_takes_formula
 from bayesgui.model.formula_text import scope_for
 from bayesgui.model.limits import MAX_LAG, check_table_shape
 from bayesgui.model.nodes import Cycle, check_no_cycle

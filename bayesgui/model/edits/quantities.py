@@ -7,25 +7,8 @@ from typing import Any
 
 from bayesgui.errors import BayesError
 from bayesgui.formulas.scope import yes_state
-from bayesgui.formulas.tree import (
-    Draw,
-    Expression,
-    Input,
-    InState,
-    Number,
-    OwnState,
-    rewritten,
-)
-from bayesgui.model import (
-    Formula,
-    Id,
-    Kind,
-    Network,
-    Node,
-    Nodes,
-    Quantity,
-    StateFormula,
-)
+from bayesgui.formulas.tree import Draw, Expression, Input, InState, Number, OwnState, rewritten
+from bayesgui.model import Formula, Id, Kind, Network, Node, Nodes, Quantity, StateFormula
 from bayesgui.model.definitions import changes
 from bayesgui.model.definitions.quantity import EVERYTHING, UNCUT, UNCUT_STATES
 from bayesgui.model.edits import watching

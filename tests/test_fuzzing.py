@@ -13,10 +13,9 @@ from bayesgui.model.edits import time
 from tests.support.fuzzing import Log
 from tests.support.hybrid_diagrams import hiring
 from tests.support.model_trials import model
-from tests.support.networks import ids
+from tests.support.networks import even_priors, ids
 from tests.support.parser_trials import TRIALS, WRITTEN, reopen
 from tests.support.quantities import with_table, written
-from tests.support.random_edits import even_priors
 from tests.support.totals import Sketch
 
 

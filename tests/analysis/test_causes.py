@@ -13,11 +13,7 @@ from bayesgui.model import Finding
 from bayesgui.model.edits import numbers
 from bayesgui.wording import percent_of
 from tests.support.enumeration import joint, marginal, posterior
-from tests.support.networks import drawn, example, ids, random_evidence, random_network
-
-
-def observed(network, *names):
-    return {node.id: Finding.of_state(node, 0) for node in map(network.nodes.named, names)}
+from tests.support.networks import drawn, example, ids, in_first_states, random_evidence, random_network
 
 
 def links_of(network, evidence, *selected):
@@ -57,8 +53,8 @@ def test_explains_away_reinforces_and_independent(seed):
 @pytest.mark.parametrize("effect", ["Headache", "Takes a painkiller"])
 def test_confirming_congestion_lowers_all_other_causes_of_a_headache(effect):
     network = example("headache")
-    assert links_of(network, observed(network, "Congestion")) == []
-    links = links_of(network, observed(network, effect, "Congestion"))
+    assert links_of(network, in_first_states(network, "Congestion")) == []
+    links = links_of(network, in_first_states(network, effect, "Congestion"))
     assert [(link.rival.node, link.relation) for link in links] == [
         (ids(network, "Congestion"), Relation.EXPLAINS_AWAY)
     ] * 4
@@ -75,19 +71,19 @@ def test_confirming_congestion_lowers_all_other_causes_of_a_headache(effect):
 def test_the_numbers_choose_the_word(chances, relation):
     network = example("computer-failure")
     network = numbers.set_rows(network, ids(network, "Computer"), range(4), [[p, 1 - p] for p in chances])
-    assert [link.relation for link in links_of(network, observed(network, "Computer"))] == [relation]
+    assert [link.relation for link in links_of(network, in_first_states(network, "Computer"))] == [relation]
 
 
 def test_a_large_network_shows_only_the_links_of_the_selection():
     network = drawn(" ".join(f"A{i}>C{i} B{i}>C{i}" for i in range(10)))
-    evidence = observed(network, *(f"C{i}" for i in range(10)))
+    evidence = in_first_states(network, *(f"C{i}" for i in range(10)))
     assert len(links_of(network, evidence, ids(network, "A9"))) == 1
     assert links_of(network, evidence) == []
 
 
 def test_a_link_names_the_finding_below_the_common_effect():
     network = example("burglary")
-    (link,) = links_of(network, observed(network, "John calls"))
+    (link,) = links_of(network, in_first_states(network, "John calls"))
     assert link.text.startswith("They compete to explain John calls = yes:")
 
 

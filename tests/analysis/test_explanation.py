@@ -26,6 +26,7 @@ from tests.support.networks import (
     drawn,
     example,
     ids,
+    in_first_states,
     many_causes,
     of_any_kind,
     random_diagram,
@@ -41,10 +42,6 @@ FIGURE = r"([\d.]+(?:%| in \w+ ?\w*))"
 def tools(network):
     engine = Engine(network)
     return WhatIf(engine, unwatched), RouteMeter(engine)
-
-
-def observed(network, *names):
-    return {node.id: Finding.of_state(node, 0) for node in map(network.nodes.named, names)}
 
 
 def random_changes(seed):
@@ -205,7 +202,7 @@ def test_a_route_alone_is_the_change_in_the_network_with_the_other_arcs_averaged
                     parents.remove(ids(network, parent))
             cut = cut.with_nodes(replace(node, parents=tuple(parents), definition=Table(table)))
         target = ids(network, "Y")
-        return posterior(cut, observed(network, "X"), target)[0] - posterior(cut, {}, target)[0]
+        return posterior(cut, in_first_states(network, "X"), target)[0] - posterior(cut, {}, target)[0]
 
     (step,) = Analyst(network).explain("Y", {"X": "s0"}, "s0").steps
     assert len(step.routes) == 3
@@ -331,7 +328,7 @@ def test_an_intervention_reaches_a_cause_only_by_cutting_it_off():
     forced = {ids(network, "B"): Finding.of_state(network.nodes.named("B"), 0, FindingKind.INTERVENTION)}
     alone = explain_last_change(*tools(network), {}, forced, ids(network, "A")).step
     assert alone.reason == "Forcing B tells nothing about its causes, and no other route is open."
-    seen = observed(network, "C")
+    seen = in_first_states(network, "C")
     later = explain_last_change(*tools(network), seen, seen | forced, ids(network, "A")).step
     assert later.reason == "Forcing B cuts the arcs into it, so news no longer flows back to A."
 
@@ -361,7 +358,7 @@ def test_every_step_in_a_diagram_has_its_figures_and_a_reason(seed):
 
 def test_the_earliest_of_many_findings_are_one_stage():
     network = drawn(" ".join(f"A>C{i}" for i in range(10)))
-    evidence = observed(network, *(f"C{i}" for i in range(10)))
+    evidence = in_first_states(network, *(f"C{i}" for i in range(10)))
     ask, meter = tools(network)
     last = explain_last_change(ask, meter, {}, evidence).step
     history = history_of(ask, meter, evidence, last)

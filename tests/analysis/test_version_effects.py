@@ -15,9 +15,9 @@ from bayesgui.model.edits import formulas, numbers, states, structure, time
 from bayesgui.model.timeline import at_step
 from tests.support import time_models
 from tests.support.enumeration import posterior
-from tests.support.networks import drawn, example, ids, random_evidence, random_network
+from tests.support.networks import drawn, even_priors, example, ids, random_evidence, random_network
 from tests.support.quantities import written
-from tests.support.versions import disguised, even_priors, reread, with_random_row
+from tests.support.versions import disguised, reread, with_random_row
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -14,9 +14,9 @@ from bayesgui.model.timeline import at_step
 from tests.support import time_models
 from tests.support.groups import grouped
 from tests.support.judgements import quality
-from tests.support.networks import drawn, example, ids, random_diagram, random_network
+from tests.support.networks import drawn, even_priors, example, ids, random_diagram, random_network
 from tests.support.quantities import with_table, written
-from tests.support.versions import disguised, even_priors, reread, with_random_row
+from tests.support.versions import disguised, reread, with_random_row
 
 
 def found(yours, theirs):

@@ -8,8 +8,8 @@ from scipy import stats
 
 from bayesgui import BayesError, Engine, formats
 from bayesgui.model import FindingKind
-from bayesgui.model.formula_text import formula_texts
 from tests.support.files import network_of, remarks_of
+from tests.support.quantities import formulas_of
 
 LEVELS = ["Low", "Medium", "High"]
 
@@ -31,10 +31,6 @@ def part(*nodes, arcs="", name="net"):
 
 def cmpx(*networks, **more):
     return json.dumps({"model": {"networks": networks, **more}})
-
-
-def texts(network, name):
-    return formula_texts(network.nodes, network.nodes.named(name))
 
 
 A = node("A", "Boolean", ["Works", "Fails"], probabilities=[[1], [3]])
@@ -72,7 +68,9 @@ def test_a_manual_table_has_a_row_for_each_state_and_its_parents_in_the_order_of
     ],
 )
 def test_expressions_are_translated(text, ours):
-    assert texts(network_of(cmpx(part(A, B, C, simulated("X", text), arcs="A>X B>X C>X"))), "X") == [ours]
+    assert formulas_of(network_of(cmpx(part(A, B, C, simulated("X", text), arcs="A>X B>X C>X"))), "X") == [
+        ours
+    ]
 
 
 def test_an_integer_node_takes_whole_numbers():
@@ -80,7 +78,7 @@ def test_an_integer_node_takes_whole_numbers():
     nodes = [simulated(name, text, "IntegerInterval") for name, text in lines.items()]
     network = network_of(cmpx(part(*nodes, arcs="N>M N>S M>S")))
     expected = ["WholeUniform(1, 6)", "round(Normal(N, 2))", "N + M", "Poisson(2)"]
-    assert [texts(network, name)[0] for name in lines] == expected
+    assert [formulas_of(network, name)[0] for name in lines] == expected
 
 
 def test_partitions_go_in_their_own_order():
@@ -157,7 +155,7 @@ def test_a_ranked_node_gets_the_table_that_agenarisk_would_use():
     ):
         opened = formats.read_text(ranked(**table))
         assert opened.network.nodes.named("X").table.rows == pytest.approx(used)
-        assert texts(opened.network, "X") == ["TruncNormal((2 * B + C) / 3, 0.1, 0, 1)"]
+        assert formulas_of(opened.network, "X") == ["TruncNormal((2 * B + C) / 3, 0.1, 0, 1)"]
         assert [text.partition(", and ")[2] for text in opened.remarks] == remark.splitlines()
 
 
@@ -189,7 +187,7 @@ def test_data_sets_are_scenarios_and_variables_are_constants():
     text = cmpx(part(B, price, cost, arcs="Price>Cost"), dataSets=data_sets)
     network = network_of(text)
     key = network.nodes.named("Cost").id
-    assert (texts(network, "Price"), texts(network, "n"), network.evidence) == (["3"], ["10"], {})
+    assert (formulas_of(network, "Price"), formulas_of(network, "n"), network.evidence) == (["3"], ["10"], {})
     assert network.scenarios["Seen"][key].value == 31.5
     assert network.scenarios["Seen"][network.nodes.named("B").id].weights == (1, 0, 4)
     assert {finding.kind for finding in network.scenarios["Set"].values()} == {FindingKind.INTERVENTION}
@@ -240,7 +238,7 @@ def gaussian(**changes):
 
 def test_a_gaussian_network_has_variances():
     network = network_of(gaussian())
-    assert (texts(network, "7"), texts(network, "Y.1")) == (
+    assert (formulas_of(network, "7"), formulas_of(network, "Y.1")) == (
         ["Normal(1, 2)"],
         ["Normal(-2 - 3 * [7], sqrt(2))"],
     )

@@ -28,8 +28,8 @@ from bayesgui.model.edits import (
 from bayesgui.model.formula_text import formula_texts
 from tests.support.block_files import SLASHES, entries, missing
 from tests.support.files import network_of
-from tests.support.networks import CORPUS, example, ids, needs_corpus
-from tests.support.random_edits import even_priors, randomly_edited
+from tests.support.networks import CORPUS, even_priors, example, ids, needs_corpus
+from tests.support.random_edits import randomly_edited
 
 ORCHARD, POND = (
     Path(__file__).with_name("authored").joinpath(f"{name}.dne").read_text() for name in ("orchard", "pond")

@@ -12,9 +12,8 @@ from bayesgui import BayesError, Engine, formats
 from bayesgui.formulas.evaluation import evaluate
 from bayesgui.model import Network
 from bayesgui.model.edits import formulas, quantities, structure
-from bayesgui.model.formula_text import formula_texts
 from tests.support.files import network_of, remarks_of
-from tests.support.quantities import project_risk, with_table, written
+from tests.support.quantities import formulas_of, project_risk, with_table, written
 
 ZONE = """<cpt id="zone"><state id="Cold"/><state id="Very_hot" label="Very hot"/><state id="Mild"/>
 <probabilities>0.2 0.3 0.5</probabilities></cpt>"""
@@ -29,10 +28,6 @@ def equation(definition, parents="", bounds="", uppers=()):
 
 def xdsl(*nodes, settings=""):
     return f'<smile id="N" {settings}><nodes>{"".join(nodes)}</nodes></smile>'
-
-
-def texts(network, name):
-    return formula_texts(network.nodes, network.nodes.named(name))
 
 
 def moments(network, name, evidence=None):
@@ -90,7 +85,7 @@ def test_distributions_mean_what_they_do_in_genie(text, cdf):
     ],
 )
 def test_a_discrete_parent_counts_by_its_index_or_its_state(text, rows):
-    assert texts(network_of(xdsl(ZONE, equation(f"x={text}", "zone"))), "x") == rows
+    assert formulas_of(network_of(xdsl(ZONE, equation(f"x={text}", "zone"))), "x") == rows
 
 
 def test_a_parent_with_intervals_gives_a_value_within_one():
@@ -125,7 +120,7 @@ def test_each_time_slice_has_its_own_equation():
     nodes = (ZONE + equation("x=1+zone", "zone")).replace(' id="zone"', ' id="zone" dynamic="plate"')
     text = xdsl(nodes.replace('id="x"', 'id="x" dynamic="plate"'))
     network = network_of(text.replace("</smile>", '<dynamic numslices="2"/></smile>'))
-    assert texts(network.flattened, "x_1") == ["1 + position(zone_1)"]
+    assert formulas_of(network.flattened, "x_1") == ["1 + position(zone_1)"]
 
 
 @pytest.mark.parametrize(
@@ -183,7 +178,7 @@ def test_quantities_read_back_with_their_formulas_units_intervals_and_limits():
     network = quantities.set_cuts(network.with_nodes(replace(cost, definition=limited)), cost.id, [60])
     network = with_table(network, "Buy", ["yes", "no"], [0.9, 0.1, 0.2, 0.8], ["Cost"])
     back, _ = again(network)
-    assert texts(back, "Unit_price") == ["Normal(5, Rate)", "Normal(4, 1)"]
+    assert formulas_of(back, "Unit_price") == ["Normal(5, Rate)", "Normal(4, 1)"]
     assert (back.nodes.named("Cost").unit, back.nodes.named("Cost").kept_within) == ("k€", (0, math.inf))
     assert moments(back, "Cost", {"Buy": "no"}) == pytest.approx(
         moments(network, "Cost", {"Buy": "no"}), 1e-3
@@ -223,4 +218,4 @@ def test_the_project_risk_model_keeps_its_formulas():
     back, _ = again(network)
     for node in network.nodes.values():
         if node.is_quantity:
-            assert texts(back, node.name) == texts(network, node.name)
+            assert formulas_of(back, node.name) == formulas_of(network, node.name)

@@ -20,8 +20,8 @@ from bayesgui.model.timeline import at_step, drawn_id, step_of
 from tests.support import block_files
 from tests.support.block_files import PERCENT
 from tests.support.files import network_of, remarks_of
-from tests.support.networks import CORPUS, needs_corpus
-from tests.support.random_edits import even_priors, randomly_edited
+from tests.support.networks import CORPUS, even_priors, needs_corpus
+from tests.support.random_edits import randomly_edited
 
 FOLDER = Path(__file__).with_name("authored")
 NAMES = ("boiler.net", "plant.oobn", "claims.net", "drift.oobn")

@@ -17,8 +17,8 @@ from bayesgui.formats import disk, native
 from bayesgui.model import Formula, Look
 from bayesgui.model.edits import appearance, fragments, quantities, states, structure
 from tests.support.files import network_of
-from tests.support.networks import CORPUS, needs_corpus
-from tests.support.random_edits import even_priors, randomly_edited
+from tests.support.networks import CORPUS, even_priors, needs_corpus
+from tests.support.random_edits import randomly_edited
 from tests.support.xml_files import missing
 
 FOLDER = Path(__file__).with_name("authored")

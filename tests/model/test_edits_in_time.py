@@ -31,12 +31,8 @@ from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.problems import problems
 from bayesgui.model.timeline import at_step, earlier
 from bayesgui.progress import unwatched
-from tests.support.networks import ids
+from tests.support.networks import even_priors, ids
 from tests.support.time_models import UMBRELLAS, cohort, random_time_model, tracking, umbrella
-
-
-def even_priors(network):
-    return lambda key: np.full(len(network.nodes[key].states), 1 / len(network.nodes[key].states))
 
 
 def random_edits(network, rng):

@@ -13,11 +13,7 @@ from bayesgui.model import Group, Note
 from bayesgui.model.edits import appearance, fragments, graphs, grouping, room, structure
 from bayesgui.model.limits import MAX_GROUP_DEPTH
 from tests.support.groups import group_id, grouped, key_of, overlaps, places, site
-from tests.support.networks import build, ids
-
-
-def even(network):
-    return lambda key: np.full(len(network.nodes[key].states), 1 / len(network.nodes[key].states))
+from tests.support.networks import build, even_priors, ids
 
 
 def nested():
@@ -136,9 +132,9 @@ def test_a_move_or_a_new_title_is_more_than_opening():
 
 def test_a_group_is_deleted_with_its_contents_or_with_its_last_member():
     network = nested()
-    without_site = structure.remove(network, {group_id(network, "Site")}, even(network))
+    without_site = structure.remove(network, {group_id(network, "Site")}, even_priors(network))
     assert places(without_site) == ["Cost", "Delay", "Steel"] and not without_site.groups
-    emptied = structure.remove(network, set(ids(network, "Rock", "Bore")), even(network))
+    emptied = structure.remove(network, set(ids(network, "Rock", "Bore")), even_priors(network))
     assert [group.title for group in emptied.groups.values()] == ["Site"]
 
 
@@ -146,10 +142,14 @@ def test_a_copy_of_a_group_has_its_own_members():
     network = nested()
     note = Note("Drilled in May", (0, 300), group=group_id(network, "Ground"))
     network = appearance.put_note(network, note)
-    both = fragments.insert(network, fragments.extract(network, {group_id(network, "Site")}, even(network)))
+    both = fragments.insert(
+        network, fragments.extract(network, {group_id(network, "Site")}, even_priors(network))
+    )
     assert {"Site ▸ Ground ▸ Bore", "Site 2 ▸ Ground ▸ Bore 2", "Site 2 ▸ Flood 2"} < set(places(both))
     assert len({note.group for note in both.notes.values()}) == 2
-    alone = fragments.insert(network, fragments.extract(network, {key_of(network, "Rock")}, even(network)))
+    alone = fragments.insert(
+        network, fragments.extract(network, {key_of(network, "Rock")}, even_priors(network))
+    )
     assert "Rock 2" in places(alone)
 
 

@@ -8,15 +8,10 @@ from bayesgui.document import cutting
 from bayesgui.formats import native
 from bayesgui.model import Kind, Network
 from bayesgui.model.edits import formulas, fragments, kinds, quantities, structure, typed_formulas
-from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.rough_draws import rough_draws, round_cuts, typical_value
 from bayesgui.progress import unwatched
 from tests.support.networks import ids
-from tests.support.quantities import with_table, written
-
-
-def texts(network, name):
-    return formula_texts(network.nodes, network.nodes.named(name))
+from tests.support.quantities import formulas_of, with_table, written
 
 
 def risk():
@@ -26,7 +21,7 @@ def risk():
 
 def test_textbook_names_of_distributions_are_read():
     network = written("A = N(1, 2) + LN(0, 1) + LN(5)")
-    assert texts(network, "A") == ["Normal(1, 2) + LogNormal(0, 1) + ln(5)"]
+    assert formulas_of(network, "A") == ["Normal(1, 2) + LogNormal(0, 1) + ln(5)"]
     with pytest.raises(BayesError, match="wrong number"):
         written("A = log(8, 2)")
 
@@ -35,9 +30,9 @@ def test_a_name_goes_on_meaning_its_node_when_that_changes_its_kind():
     network = risk()
     key = ids(network, "Risk")
     network = formulas.define(network, key, "Beta(2, 8)")
-    assert texts(network, "Loss") == ["Risk * Impact"]
+    assert formulas_of(network, "Loss") == ["Risk * Impact"]
     network = formulas.define(network, key, "Impact > 5")
-    assert texts(network, "Loss") == ["(Risk = yes) * Impact"]
+    assert formulas_of(network, "Loss") == ["(Risk = yes) * Impact"]
     assert not network.nodes.named("Loss").definition.warnings
 
 
@@ -45,8 +40,8 @@ def test_a_formula_that_names_the_choosing_parent_is_for_every_row():
     network = written("Cost = 1", network=risk())
     key = ids(network, "Cost")
     network = structure.add_arc(network, ids(network, "Risk", "Cost"))
-    assert texts(typed_formulas.with_typed_formula(network, key, "Cost = 2", [1]), "Cost") == ["1", "2"]
-    assert texts(typed_formulas.with_typed_formula(network, key, "5 * Risk", [0]), "Cost") == [
+    assert formulas_of(typed_formulas.with_typed_formula(network, key, "Cost = 2", [1]), "Cost") == ["1", "2"]
+    assert formulas_of(typed_formulas.with_typed_formula(network, key, "5 * Risk", [0]), "Cost") == [
         "5 * (Risk = yes)"
     ]
 
@@ -90,7 +85,7 @@ def test_an_arc_moves_between_quantities_whatever_their_cuts():
     network = written("Other = 4", network=risk())
     network = quantities.set_cuts(network, ids(network, "Other"), [1, 2])
     moved = structure.move_arc(network, ids(network, "Impact", "Loss"), ids(network, "Other", "Loss"), None)
-    assert texts(moved, "Loss") == ["(Risk = yes) * Other"]
+    assert formulas_of(moved, "Loss") == ["(Risk = yes) * Other"]
 
 
 def test_a_quantity_becomes_a_decision_with_options():
@@ -106,7 +101,7 @@ def test_a_copy_hangs_on_quantities_of_the_same_name_or_brings_constants():
     recut = quantities.set_cuts(network, ids(network, "Impact"), [2, 5])
     assert fragments.insert(recut, copied).parents("Loss 2") == ["Risk", "Impact"]
     elsewhere = fragments.insert(Network(), copied)
-    assert (texts(elsewhere, "Loss"), texts(elsewhere, "Impact")) == (["1 * Impact"], ["5"])
+    assert (formulas_of(elsewhere, "Loss"), formulas_of(elsewhere, "Impact")) == (["1 * Impact"], ["5"])
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,9 @@ from bayesgui.wording import percent_of
 from tests.support import time_models
 from tests.support.enumeration import posterior
 from tests.support.groups import grouped, site
-from tests.support.networks import ids
+from tests.support.networks import even_priors, ids
 from tests.support.painted import CanvasReader, svg_texts
 from tests.support.user import texts
-from tests.support.versions import even_priors
 
 
 @pytest.fixture

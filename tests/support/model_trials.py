@@ -20,9 +20,9 @@ from bayesgui.model.edits import findings, handing, scenarios, structure, time, 
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.model.handover import ReportPart
 from tests.support.models import MODELS
-from tests.support.networks import random_finding
+from tests.support.networks import even_priors, random_finding
 from tests.support.parser_trials import reopen
-from tests.support.random_edits import even_priors, randomly_edited
+from tests.support.random_edits import randomly_edited
 from tests.support.reports import plain_report
 
 _FORMULAS = [

@@ -182,3 +182,11 @@ def as_evidence(network, cases, row):
         for key, each in cases.columns.items()
         if each[row] >= 0
     }
+
+
+def even_priors(network):
+    return lambda key: np.full(len(network.nodes[key].states), 1 / len(network.nodes[key].states))
+
+
+def in_first_states(network, *names):
+    return {node.id: Finding.of_state(node, 0) for node in map(network.nodes.named, names)}

@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgui.model import Network, Node, Table
 from bayesgui.model.edits import formulas, structure
+from bayesgui.model.formula_text import formula_texts
 
 
 def with_table(network, name, states, rows, parents=(), spans=()):
@@ -83,3 +84,7 @@ def project_risk():
 def kept_within(network, name, low, high):
     node = network.nodes.named(name)
     return network.with_nodes(replace(node, definition=replace(node.definition, kept_within=(low, high))))
+
+
+def formulas_of(network, name):
+    return formula_texts(network.nodes, network.nodes.named(name))

@@ -23,10 +23,7 @@ from bayesgui.model.edits import (
     time,
 )
 from bayesgui.model.node import DiagnosisRole
-
-
-def even_priors(network):
-    return lambda key: np.full(len(network.nodes[key].states), 1 / len(network.nodes[key].states))
+from tests.support.networks import even_priors
 
 
 def randomly_edited(network, random, count):

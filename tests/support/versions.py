@@ -33,7 +33,3 @@ def disguised(network, rng):
 def with_random_row(rng, network, key):
     """Change the first row, which no added state of a parent can be."""
     return numbers.set_rows(network, key, [0], [rng.dirichlet(np.ones(len(network.nodes[key].states)))])
-
-
-def even_priors(network):
-    return lambda key: np.full(len(network.nodes[key].states), 1 / len(network.nodes[key].states))

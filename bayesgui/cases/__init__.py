@@ -1,10 +1,10 @@
 """Spreadsheets of cases, read in three steps.
 
 1. `sheet` gives the cells, from `delimited` text, a `workbook` or a file of `netica`.
-2. `records` finds the table among them, with `table`, `header`, `rows`, `totals`, `fill_down` and
-   `cross_tables`.
+2. `records` finds the table among them, with `table`, `header`, `rows`, `totals`, `fill_down`,
+   `cross_tables` and `wide`.
 3. `matching` says what its columns mean, with `roles`, `weights`, `decimals`, `meanings` and `uses`.
-   For a time model, `series_columns`, `times` and `steps` also put the rows in order, as a `Series`.
+   For a time model, `series_columns`, `times`, `dates` and `steps` also put the rows in order, as a `Series`.
 
 Where a step finds two plausible readings it gives an `Ambiguity`, which `Options` settle.
 

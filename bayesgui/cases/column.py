@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.cases.values import is_unknown, number_by_either_mark, number_in
+from bayesgui.cases.values import is_unknown, number_by_either_mark, number_in, spelling_key
 from bayesgui.model import Floats
 
 # A column with more different numbers than this is cut into intervals.
@@ -19,6 +19,7 @@ MOST_NUMERIC_STATES = 12
 _LEAST_SHARE_OF_NUMBERS = 0.7
 # A value such as 1,2,3 that is rarer than one in this many is a slip, and says nothing of the others.
 _VALUES_PER_LIST = 12
+_IDLE_DECIMALS = re.compile(r"(?<=\d)[.,]0+$")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _WITH_UNIT = re.compile(r"(?P<number>[-+]?\d[\d.,]*) ?(?P<unit>[^\W\d][^\d]{0,7}|°[CF]?)")
 _LIST = re.compile(r"\d+(?:[.,] ?\d+)+")
@@ -138,6 +139,15 @@ class Column:
         matches = map(_THOUSANDS_OR_DECIMALS.fullmatch, self.values)
         fits_both_marks = np.fromiter(map(bool, matches), bool, len(numbers))
         return _Parsed(numbers, places_where(fits_both_marks & ~is_word))
+
+
+def subject_numbers(column: Column) -> NDArray[np.intp]:
+    """Return a number for each row's subject, in the order of the file, however a subject is spelled."""
+    numbers: dict[str, int] = {}
+    keys = (_IDLE_DECIMALS.sub("", spelling_key(value)) for value in column.values)
+    by_value = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+    _, firsts, subjects = np.unique(by_value[column.codes], return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[subjects]
 
 
 def _without_unit(values: list[str]) -> Floats:

@@ -78,6 +78,23 @@ class TopRows:
             raise BayesError(f"Line {said} holds nothing that could be a header.")
         return self.lines.index(said), Likeness.NAMES
 
+    def names_with_spanning(self, header: int) -> list[str] | None:
+        """Return such names as "Pain Week 1", if names repeat and the labels just above tell them apart.
+
+        A label spans the columns up to the next label. A name that comes once after them stands alone.
+        """
+        names = self.rows[header]
+        counts = Counter(filter(None, names))
+        if not header or self.lines[header - 1] != self.lines[header] - 1 or max(counts.values()) == 1:
+            return None
+        joined = []
+        spanning = ""
+        for label, name in zip(self.rows[header - 1], names, strict=True):
+            spanning = label or spanning
+            is_spanned = counts[name] > 1 or (label and not name)
+            joined.append(f"{spanning} {name}".strip() if is_spanned else name)
+        return joined if max(Counter(filter(None, joined)).values()) == 1 else None
+
     def header_question(self, row: int) -> Ambiguity:
         """Return the question whether this row is the header or a case."""
         line = self.lines[row]

@@ -44,6 +44,7 @@ class Matching:
     layout: Layout | None = None  # of rows that make up series
     timeless: frozenset[Id] = frozenset()  # the nodes of a time model that are not at every step
     likely_time: str = ""  # a column by which the rows could be read as series, though they are not
+    wide_step: str = ""  # what a step is called, if each row could be read as a series
 
     @property
     def readings(self) -> dict[str, ColumnReading]:
@@ -278,6 +279,7 @@ def _matched(records: Records, nodes: Nodes, readings: ColumnReadings, earlier: 
         layout=roles.layout,
         timeless=frozenset(timeless),
         likely_time=roles.likely_time(),
+        wide_step=roles.wide_step(),
     )
 
 

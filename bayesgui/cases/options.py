@@ -18,7 +18,7 @@ from bayesgui.model.provenance import (
 )
 from bayesgui.wording import listed
 
-_ABOUT_THE_FILE = ("sheet", "header", "encoding", "fill_down", "cross_table")
+_ABOUT_THE_FILE = ("sheet", "header", "encoding", "fill_down", "cross_table", "wide")
 # One column at most has each of these roles. Beside each is the field by which a reading denies having it.
 _DENIALS = {
     ColumnRole.WEIGHT: "never_weight",
@@ -39,6 +39,7 @@ class Options:
     skip_rows: Sequence[str] = ()
     fill_down: bool | None = None
     cross_table: bool | None = None
+    wide: bool | None = None
     decimal: str | Mapping[str, str] | None = None
     weight: str | None = None
     blank: Sequence[str] = ()

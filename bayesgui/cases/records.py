@@ -15,6 +15,7 @@ from bayesgui.cases.fill_down import fill_question, filled_down, labels_written_
 from bayesgui.cases.phrases import quoted
 from bayesgui.cases.sheet import read_sheet
 from bayesgui.cases.table import TableFinder
+from bayesgui.cases.wide import wide_table
 from bayesgui.errors import BayesError
 from bayesgui.model import Nodes
 from bayesgui.model.provenance import FileReading, RowKind
@@ -87,12 +88,18 @@ class _Layout(NamedTuple):
 
 
 def _as_cases(columns: list[Column], lines: NDArray[np.intp], reading: FileReading, nodes: Nodes) -> _Layout:
-    """Undo the layout of a pivot table or a cross-table, as far as the user has confirmed it, or ask."""
+    """Undo the layout of a wide, pivot or cross-table, as far as the user has confirmed it, or ask."""
+    if reading.wide:
+        wide = wide_table(columns)
+        if wide is None:
+            raise BayesError("No columns are the steps of one thing, as “Pain week 1” and “Pain week 2” are.")
+        return _Layout(*wide.stacked(lines), [])
     sparse = labels_written_once(columns)
     if sparse and reading.fill_down is None:
         return _Layout(columns, lines, [fill_question(sparse, lines)])
     if reading.fill_down:
-        columns = [filled_down(column) if column in sparse else column for column in columns]
+        filled = filled_down(sparse)
+        columns = [filled.get(column, column) for column in columns]
     cross_table = possible_cross_table(columns, lines, nodes)
     if cross_table is None or reading.cross_table is False:
         return _Layout(columns, lines, [])

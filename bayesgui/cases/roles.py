@@ -16,6 +16,7 @@ from bayesgui.cases.uninformative import reason_to_pass_over
 from bayesgui.cases.uses import Use, as_new, as_weight, for_node
 from bayesgui.cases.values import name_key
 from bayesgui.cases.weights import WeightVerdict, is_share, judge_as_weight, restates, weight_question
+from bayesgui.cases.wide import wide_table
 from bayesgui.model import Floats, Kind, Node, Nodes
 from bayesgui.model.node import DEFAULT_STATES
 from bayesgui.model.provenance import ColumnReadings, ColumnRole
@@ -67,6 +68,11 @@ class Roles:
         """Return the name of a column by which separate cases could be read as series, or else ""."""
         column = None if self.layout or self._nodes else self._series_columns.likely_time()
         return column.name if column else ""
+
+    def wide_step(self) -> str:
+        """Return what a step is called, if separate cases could be read as a series a row, or else ""."""
+        wide = None if self.layout or self._nodes else wide_table(self._records.columns)
+        return (wide.step_word or "step") if wide and wide.is_plausible else ""
 
     def _use_of(self, column: Column, earlier: Use | None) -> Use:
         node = self._linked.get(column.name)

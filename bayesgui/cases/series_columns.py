@@ -8,23 +8,24 @@ from itertools import combinations
 import numpy as np
 
 from bayesgui.cases.ambiguity import SHOWN_LINES, Ambiguity, Reply
-from bayesgui.cases.column import Column, are_whole, without_nan
+from bayesgui.cases.column import Column, are_whole, subject_numbers, without_nan
+from bayesgui.cases.dates import USUAL_ORDERS
 from bayesgui.cases.options import Options
 from bayesgui.cases.phrases import quoted
 from bayesgui.cases.records import Records
-from bayesgui.cases.steps import Doubt, Indices, Steps, steps_by_order, steps_by_time, subject_numbers
+from bayesgui.cases.steps import Doubt, Indices, Steps, steps_by_order, steps_by_time
 from bayesgui.cases.times import Times, date_parts, joined_date, times_in
-from bayesgui.cases.values import is_identifier, name_key
+from bayesgui.cases.values import name_key, names_subjects
+from bayesgui.cases.wide import wide_table
 from bayesgui.errors import BayesError
 from bayesgui.model import Nodes
-from bayesgui.model.provenance import ColumnReadings, ColumnRole, DateOrder
+from bayesgui.model.provenance import ColumnReadings, ColumnRole
 from bayesgui.wording import counted, listed
 
 TIME_NAME = re.compile(
     "(t|time|timestamp|timepoint|timestep|timeslice|step|slice|date|datetime|period|cycle|wave|visit|round"
     "|year|yr|quarter|month|week|day|hour|minute|second)s?(no|nr|number|index)?"
 )
-_SUBJECT_NAME = re.compile("subject|subj|series|sequence|patient|participant|person|individual|unit|run")
 # Looking for dates among words is slow, so only this many values of a column are tried at first.
 _TRIED_VALUES = 20
 # The subject and the time are usually among this many columns on the left.
@@ -71,6 +72,8 @@ class SeriesColumns:
         """Return the layout. It is None for separate cases: the model has no time, and no column gives it."""
         times = self._said_to_be(ColumnRole.TIME)
         subject = next(iter(self._said_to_be(ColumnRole.SUBJECT)), None)
+        if self._records.reading.wide and not times:
+            subject, *times = self._records.columns[:2]
         if not times and not self._nodes.has_time:
             return None
         try:
@@ -112,7 +115,7 @@ class SeriesColumns:
             column
             for column in self._free
             if 1 < len(column.values) <= len(self._records) / 2
-            and (_is_named_subject(column) or not column.unknowns)
+            and (names_subjects(column.name) or not column.unknowns)
             and are_whole(without_nan(column.numbers))
         ]
 
@@ -156,7 +159,7 @@ class SeriesColumns:
     def _times(self, column: Column) -> Times | None:
         """Return the column's times, if most of its values are such."""
         sample = Column(column.name, column.values[:_TRIED_VALUES], column.codes[:0])
-        for order in DateOrder:
+        for order in USUAL_ORDERS:
             if np.isnan(times_in(sample, ".", order).positions).mean() <= 0.5:
                 return times_in(column, self._decimal(column), order)
         return None
@@ -179,14 +182,18 @@ class SeriesColumns:
         raise Doubt(self._time_question(likely or list(possible), has_likely=bool(likely)))
 
     def _check_not_wide(self) -> None:
-        for column in self._free:
-            stem, _, number = column.name.rpartition("_")
-            node = self._nodes.by_name.get(stem)
-            if node and node.is_in_time and number.isdigit():
-                raise BayesError(
-                    f"{self._records.path.name} has a column for each step, such as {column.name}. "
-                    "A time model needs a row for each subject and step, and a column that gives the time."
-                )
+        """Raise Doubt if some node in time has a column for each step."""
+        wide = wide_table(self._records.columns)
+        in_time = {name_key(node.name) for node in self._nodes.values() if node.is_in_time}
+        for name, columns in wide.measures.items() if wide else ():
+            names = [column.name for column in columns.values()]
+            if name_key(name) in in_time and any(column in self._free for column in columns.values()):
+                replies = [
+                    Reply("They are its steps", "Each row is one subject's series.", Options(wide=True)),
+                    Reply("They are not", "Each row is the step after the one above it.", Options(time="")),
+                ]
+                question = f"Are {listed(names, 3)} the steps of {name}?"
+                raise Doubt(Ambiguity(question, replies, self._records.lines[:SHOWN_LINES].tolist(), names))
 
     def _time_question(self, columns: Sequence[Column], has_likely: bool) -> Ambiguity:
         lines = self._records.lines[:SHOWN_LINES].tolist()
@@ -216,7 +223,7 @@ class SeriesColumns:
             if not self._readings[column.name].never_subject and (len(column.values) < rows or is_one_time)
         ]
         named = [
-            column for column in free if _is_named_subject(column) and not self._is_named_as_time(column)
+            column for column in free if names_subjects(column.name) and not self._is_named_as_time(column)
         ]
         if time is None or len(time.values) == rows:
             candidates = named or [column for column in free if _comes_in_runs(column, time, self._times)]
@@ -235,13 +242,15 @@ class SeriesColumns:
     def _separating(self, columns: Sequence[Column], time: Column) -> list[Column]:
         """Return the columns that tell apart the rows with the same time.
 
-        A full panel may have a few rows twice. Those are refused later, with their lines.
+        A named subject or a full panel may have a few rows twice. Those are refused later, with their lines.
         """
 
         def separates(column: Column) -> bool:
             pairs = column.codes.astype(np.int64) * len(time.values) + time.codes
             repeats = len(pairs) - len(np.unique(pairs))
-            return not repeats or (repeats <= _MOST_REPEATS * len(pairs) and self._is_panel(column, time))
+            if 0 < repeats <= _MOST_REPEATS * len(pairs):
+                return names_subjects(column.name) or self._is_panel(column, time)
+            return not repeats
 
         return list(filter(separates, columns))
 
@@ -268,10 +277,6 @@ class SeriesColumns:
             self._records.lines[:SHOWN_LINES].tolist(),
             [column.name for column in columns],
         )
-
-
-def _is_named_subject(column: Column) -> bool:
-    return is_identifier(column.name) or bool(_SUBJECT_NAME.fullmatch(name_key(column.name)))
 
 
 def _comes_in_runs(column: Column, time: Column | None, times_of: Callable[[Column], Times | None]) -> bool:

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from bayesgui.cases.ambiguity import Ambiguity, Reply
 from bayesgui.cases.column import Column
+from bayesgui.cases.dates import USUAL_ORDERS, seem_swapped
 from bayesgui.cases.options import Options
 from bayesgui.cases.phrases import quoted
 from bayesgui.cases.records import Records
 from bayesgui.cases.times import DAY, MONTH, UNITS, Times, step_named, times_in
-from bayesgui.cases.values import name_key, number_by_either_mark, spelling_key
+from bayesgui.cases.values import name_key, number_by_either_mark
 from bayesgui.errors import BayesError
 from bayesgui.model import Floats
 from bayesgui.model.provenance import Clock, DateOrder, Start
@@ -29,8 +30,9 @@ BY_ROWS = "rows"
 _SLACK = 0.02
 # Daily dates that skip this many weekends are most likely of working days.
 _TELLING_WEEKENDS = 3
+# A gap of this many steps may be a slip in a date, so its lines are named.
+_LONG_GAP = 20
 _SPAN = re.compile(r"([\d.,]*) *([a-z]+?)s?")
-_IDLE_DECIMALS = re.compile(r"(?<=\d)[.,]0+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +59,6 @@ class Doubt(Exception):
         self.ambiguity = ambiguity
 
 
-def subject_numbers(column: Column) -> Indices:
-    """Return a number for each row's subject, in the order of the file, however a subject is spelled."""
-    numbers: dict[str, int] = {}
-    keys = (_IDLE_DECIMALS.sub("", spelling_key(value)) for value in column.values)
-    by_value = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-    _, firsts, subjects = np.unique(by_value[column.codes], return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[subjects]
-
-
 def steps_by_order(subjects: Indices) -> Steps:
     """Return the steps of rows that follow each other in time, as each subject's rows stand in the file."""
     order = np.argsort(subjects, kind="stable")
@@ -78,11 +71,15 @@ def steps_by_time(
     records: Records, column: Column, decimal: str, clock: Clock, subjects: Indices, step_name: str
 ) -> Steps:
     """Return the steps that a column of times gives. Raise Doubt, or BayesError if it cannot give any."""
-    orders = [clock.dates] if clock.dates else list(DateOrder)
-    readings = [times_in(column, decimal, order) for order in orders]
-    readable = [times for times in readings if not np.isnan(times.positions).any()]
-    if not readable:
-        raise _unreadable(records, column, min(readings, key=lambda times: np.isnan(times.positions).sum()))
+    tried = [clock.dates] if clock.dates else USUAL_ORDERS
+    readings = {order: times_in(column, decimal, order) for order in tried}
+    orders = [order for order, times in readings.items() if not np.isnan(times.positions).any()]
+    if not orders:
+        best = min(readings.values(), key=lambda times: np.isnan(times.positions).sum())
+        raise _unreadable(records, column, best)
+    if not clock.dates and seem_swapped(column.values):
+        raise Doubt(_swap_question(records, column, decimal, orders[0]))
+    readable = [readings[order] for order in orders]
     if len(readable) == 1 or np.array_equal(readable[0].positions, readable[1].positions):
         return _Timetable(records, column, readable[0], subjects).steps(clock, step_name)
     # 01/01, 01/02 and 01/03 are three days or three months, and the same steps either way.
@@ -102,7 +99,7 @@ def _unreadable(records: Records, column: Column, times: Times) -> BayesError:
         return BayesError(f"{where}: {column.name} is blank, and every row needs its time.")
     return BayesError(
         f"{where}: in {column.name}, {quoted(column.cell(row))} is not a time like the others. "
-        "Times are numbers, or dates such as 2024-01-31."
+        "Times are numbers, labels such as Week 3, or dates such as 2024-01-31."
     )
 
 
@@ -120,6 +117,25 @@ def _date_question(records: Records, column: Column, day_first: Times, month_fir
     )
 
 
+def _swap_question(records: Records, column: Column, decimal: str, order: DateOrder) -> Ambiguity:
+    as_written, swapped = (times_in(column, decimal, each).positions for each in (order, DateOrder.SWAPPED))
+    row = int((as_written != swapped)[column.codes].argmax())
+    month, day = map(int, re.findall(r"\d+", column.cell(row))[1:3])
+    line = records.lines[row]
+    return Ambiguity(
+        f"In {column.name}, only the dates up to the 12th are written like {quoted(column.cell(row))}. "
+        "Has a spreadsheet swapped their day and month?",
+        [
+            Reply("Swap them back", f"Line {line} is day {month} of month {day}.", Options(dates="swapped")),
+            Reply(
+                "They are right", f"Line {line} is day {day} of month {month}.", Options(dates=order.value)
+            ),
+        ],
+        records.lines[row : row + 4].tolist(),
+        [column.name],
+    )
+
+
 class _Timetable:
     """The rows in the order of their subjects and times. A *gap* lies between two rows of one subject."""
 
@@ -128,6 +144,7 @@ class _Timetable:
         self._column = column
         self._times = times
         self._subjects = subjects
+        self._word = times.word or step_named(column.name)
         positions = times.positions[column.codes]
         self._order = np.lexsort((positions, subjects))
         self._positions = positions[self._order]
@@ -139,6 +156,8 @@ class _Timetable:
         """Return the rows' steps. Raise Doubt, or BayesError if two rows of a subject fall on one step."""
         if not self._gaps.all():
             raise self._repeated(int(self._gaps.argmin()))
+        if self._times.lack_year:
+            self._check_one_year()
         if clock.spacing == BY_ROWS or not len(self._gaps):
             return self._counted_up(np.ones(len(self._positions)), "", [])
         span = self._typed_span(clock.spacing) if clock.spacing else self._even_span(step_name)
@@ -159,13 +178,27 @@ class _Timetable:
             remarks.append(f"The times in {self._column.name} are read in steps of {length}.")
         if missing := int(strides.sum()) - len(strides):
             remarks.append(f"Steps without a row are taken as blank: {whole(missing)} in all.")
+        if round(self._gaps.max() / span) >= _LONG_GAP:
+            longest = counted(round(self._gaps.max() / span), "step")
+            remarks.append(
+                f"The longest gap is {longest}, between {self._pair_in_words(int(self._gaps.argmax()))}."
+            )
         unit = length.removeprefix("1 ") if length.removeprefix("1 ") in UNITS else ""
         if length == "1":
-            unit = step_named(self._column.name)
+            unit = self._word
             if self._positions.min() == 1:
                 first = f"{unit or 'step'} 0"
                 remarks.append(f"The model counts from 0, so a 1 in {self._column.name} is its {first}.")
         return self._counted_up(strides, unit, remarks)
+
+    def _check_one_year(self) -> None:
+        """Refuse dates without a year unless they rise row by row, since they may run into the next."""
+        goes_back = np.diff(self._order)[self._after_gaps - 1] < 0
+        if goes_back.any():
+            raise BayesError(
+                f"The dates in {self._column.name} have no year, so it is not known which comes first of "
+                f"{self._pair_in_words(int(goes_back.argmax()))}. Write them with their year."
+            )
 
     def _counted_up(self, strides: Floats, unit: str, remarks: list[str]) -> Steps:
         """Return the steps, given how far each row lies past the one before it, or past step −1."""
@@ -213,7 +246,7 @@ class _Timetable:
         return span
 
     def _skips_weekends(self, span: float) -> bool:
-        if not self._times.are_dates or span != DAY:
+        if not self._times.are_dates or self._times.lack_year or span != DAY:
             return False
         weekdays = (self._positions // DAY + 3) % 7  # The epoch was a Thursday.
         return bool(weekdays.max() < 5 and np.count_nonzero(self._gaps >= 3 * DAY) >= _TELLING_WEEKENDS)
@@ -223,7 +256,7 @@ class _Timetable:
         name = name_key(step_name)
         if self._times.are_dates:
             return UNITS.get(name)
-        return 1.0 if name in UNITS and step_named(self._column.name) == name else None
+        return 1.0 if name in UNITS and self._word == name else None
 
     def _common_divisor(self) -> float:
         """Return the longest span of which every gap is a multiple, to a thousandth."""

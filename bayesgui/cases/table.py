@@ -51,8 +51,11 @@ class TableFinder:
         first_case = start + 1 if has_header else start
         self._sorter = sorter = RowSorter(rows[first_case:], reading)
 
-        if start:
-            sorter.remarks.append(f"The title on {lines_named(top.lines[:start])} is left out.")
+        self._spanning_names = top.names_with_spanning(start) if has_header else None
+        if titles := top.lines[: start - 1 if self._spanning_names else start]:
+            sorter.remarks.append(f"The title on {lines_named(titles)} is left out.")
+        if self._spanning_names:
+            sorter.remarks.append(f"The header is on {lines_named(top.lines[start - 1 : start + 1])}.")
         if has_header:
             self._sort_header_copies(top, start)
             self._sort_subheadings(top, start)
@@ -111,7 +114,7 @@ class TableFinder:
         filled = [np.count_nonzero(sheet.is_filled[:, position][rows]) for position in range(sheet.width)]
         header = [""] * sheet.width
         if self.header_line:
-            header = sheet.row(self.header_line - 1)
+            header = self._spanning_names or sheet.row(self.header_line - 1)
             is_one_short = np.count_nonzero(sheet.cells[self.header_line - 1] != ABSENT) == sheet.width - 1
             are_both_ends_full = filled[0] == filled[-1] == len(rows)
             # R leaves the name of its column of row names out altogether.
@@ -212,6 +215,8 @@ class TableFinder:
         columns = self._sheet.columns(self._sorter.rows)
         named: dict[str, Column] = {}
         for number, (position, name) in enumerate(names.items(), 1):
+            if name in named and name[-1].isdigit():  # A second Week 1 must not become Week 2.
+                name += " again"
             name = unused_name(name or f"Column {number}", named)
             named[name] = columns[position].named(name)
         return list(named.values())

@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from bayesgui.cases.column import Column
+from bayesgui.cases.dates import EPOCH, moment_in, year_for
 from bayesgui.cases.values import name_key
 from bayesgui.model import Floats
 from bayesgui.model.provenance import DateOrder
@@ -29,22 +29,25 @@ UNITS = {
     "minute": 60.0,
     "second": 1.0,
 }
-
-_STEP_NAME = re.compile(f"({'|'.join(UNITS)}|visit|cycle|wave|round|period)s?(?:no|nr|number|index)?")
-_EPOCH = datetime(1970, 1, 1)
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for spelling in (name, name[:3], name[:4])
+STEP_WORDS = (*UNITS, "visit", "cycle", "wave", "round", "period")
+_SHORT_WORDS = {
+    "y": "year",
+    "yr": "year",
+    "mo": "month",
+    "mth": "month",
+    "w": "week",
+    "wk": "week",
+    "d": "day",
+    "h": "hour",
+    "hr": "hour",
+    "min": "minute",
+    "v": "visit",
 }
-_LABEL = re.compile(r"([^\W\d_]+)[ _.]?(\d{1,9})")
+BASELINE = "baseline"
+
+_STEP_NAME = re.compile(f"({'|'.join(STEP_WORDS)})s?(?:no|nr|number|index)?")
+_LABEL = re.compile(r"([^\W\d_]*)[ _.]*(\d{1,9}) ?([^\W\d_]*)")
 _COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
-_CLOCK = re.compile(r"(.*?)[ ,t]*(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?")
-_WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
-_ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
-# A year of two digits is in the 1900s from this one on.
-_PIVOT_YEAR = 69
 _MOST_IN_YEAR = {"quarter": 4, "month": 12, "week": 53, "day": 31}
 
 
@@ -54,6 +57,8 @@ class Times:
 
     positions: Floats
     are_dates: bool = False
+    lack_year: bool = False
+    word: str = ""  # what labels count, such as "week"
 
     def span_in_words(self, span: float) -> str:
         """Return a length of time as the user would type it, such as "5" or "2 weeks"."""
@@ -80,8 +85,20 @@ def times_in(column: Column, decimal: str, order: DateOrder) -> Times:
 
 def step_named(column_name: str) -> str:
     """Return what a column of this name counts, such as "week" for "Week no.", or else ""."""
-    found = _STEP_NAME.fullmatch(name_key(column_name))
+    found = _STEP_NAME.fullmatch(in_full(name_key(column_name)))
     return found[1] if found else ""
+
+
+def in_full(word: str) -> str:
+    """Return "week" for "weeks", "wk" or "wks", and so on. The word is in lower case."""
+    singular = word.removesuffix("s") or word
+    return _SHORT_WORDS.get(singular, singular)
+
+
+def baseline_before(numbers: Collection[int], word: str) -> int:
+    """Return the number of the baseline. Before visits 2 and 3 it is 1, but before week 2 it is 0."""
+    counts_from_two = min(numbers) == 2 and math.gcd(*numbers) == 1
+    return 1 if counts_from_two and word not in UNITS else 0
 
 
 def date_parts(columns: Sequence[Column]) -> list[Column]:
@@ -118,13 +135,32 @@ def _parse(column: Column, decimal: str, order: DateOrder) -> Times:
     filled = [text for place, text in enumerate(texts) if place not in column.unknowns]
     if all(map(_COMPACT_DATE.fullmatch, filled)):
         texts = [_with_dashes(text) for text in texts]
+    elif year := year_for(filled):
+        moments = [moment_in(f"{text} {year}", order) for text in texts]
+        return Times(_positions(moments), are_dates=True, lack_year=True)
+    elif len(column.words) > len(column.unknowns) and (labelled := _labelled(column, texts, filled)):
+        return labelled
     elif 2 * (len(column.words) - len(column.unknowns)) < len(filled):
         return Times(column.numbers_by(decimal))
-    elif all(map(_LABEL.fullmatch, filled)):
-        labels = [_LABEL.fullmatch(text) for text in texts]
-        if len({label[1] for label in labels if label}) == 1:
-            return Times(np.array([float(label[2]) if label else math.nan for label in labels]))
-    return Times(_positions([_moment(text, order) for text in texts]), are_dates=True)
+    return Times(_positions([moment_in(text, order) for text in texts]), are_dates=True)
+
+
+def _labelled(column: Column, texts: list[str], filled: list[str]) -> Times | None:
+    """Return the times of such labels as "Baseline", "Week 1" and "2 wks", if all count the same thing."""
+    numbers = {}
+    words = set()
+    for text in filled:
+        if label := _LABEL.fullmatch(text):
+            numbers[text] = int(label[2])
+            words.add(in_full(label[1] + label[3]))
+        elif text != BASELINE:
+            return None
+    words.discard("")
+    if len(words) > 1 or not numbers:
+        return None
+    word = words.pop() if words else step_named(column.name)
+    numbers[BASELINE] = baseline_before(numbers.values(), word)
+    return Times(np.array([numbers.get(text, math.nan) for text in texts], float), word=step_named(word))
 
 
 def _with_dashes(text: str) -> str:
@@ -145,64 +181,7 @@ def _positions(moments: list[datetime | None]) -> Floats:
     positions = np.full(len(moments), math.nan)
     for place, moment in enumerate(moments):
         if moment and is_monthly:
-            positions[place] = (12 * (moment.year - _EPOCH.year) + moment.month) * MONTH
+            positions[place] = (12 * (moment.year - EPOCH.year) + moment.month) * MONTH
         elif moment:
-            positions[place] = (moment - _EPOCH).total_seconds()
+            positions[place] = (moment - EPOCH).total_seconds()
     return positions
-
-
-def _moment(text: str, order: DateOrder) -> datetime | None:
-    """Return the date and the hour that a text in lower case gives, or None."""
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text.upper())
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-        return moment if moment.year < 9999 else None
-    since_midnight = timedelta()
-    if clock := _CLOCK.fullmatch(text):
-        text, hours, minutes, seconds, half = clock.groups()
-        hour = int(hours) % 12 if half else int(hours)
-        if half == "pm":
-            hour += 12
-        since_midnight = timedelta(hours=hour, minutes=int(minutes), seconds=float(seconds or 0))
-        if not text:
-            return _EPOCH + since_midnight
-    with suppress(ValueError, OverflowError):
-        day = _date(_WORD_OR_NUMBER.findall(_ORDINAL_ENDING.sub("", text)), order)
-        if 1000 <= day.year < 9000:
-            return datetime(day.year, day.month, day.day) + since_midnight
-    return None
-
-
-def _date(parts: list[str], order: DateOrder) -> date:
-    """Return the date that these words and numbers give. Raise ValueError if they give none."""
-    match parts:
-        case [year, "q", quarter] | ["q", quarter, year]:
-            return date(_year(year), 3 * int(quarter) - 2, 1)
-        case [year, "w", week]:
-            return date.fromisocalendar(_year(year), int(week), 1)
-        case [year, "m", month] | [year, month] if _is_full_year(year):
-            return date(int(year), _month(month), 1)
-        case [month, year] if month in _MONTHS or _is_full_year(year):
-            return date(_year(year), _month(month), 1)
-        case [year, month, day] if _is_full_year(year):
-            return date(int(year), _month(month), int(day))
-        case [first, second, year]:
-            is_month_first = first in _MONTHS or (order is DateOrder.MONTH_FIRST and second not in _MONTHS)
-            month, day = (first, second) if is_month_first else (second, first)
-            return date(_year(year), _month(month), int(day))
-    raise ValueError
-
-
-def _is_full_year(part: str) -> bool:
-    return len(part) == 4 and part.isdigit()
-
-
-def _year(part: str) -> int:
-    if len(part) != 2:
-        return int(part)
-    return int(part) + (1900 if int(part) >= _PIVOT_YEAR else 2000)
-
-
-def _month(part: str) -> int:
-    return _MONTHS.get(part) or int(part)

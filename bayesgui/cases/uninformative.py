@@ -1,19 +1,16 @@
 """Columns that say nothing of the cases: empty ones, stray notes, and those that identify the rows."""
 
-import re
-
 import numpy as np
 
 from bayesgui.cases.column import MOST_NUMERIC_STATES, Column, are_whole, without_nan
 from bayesgui.cases.records import Records
-from bayesgui.cases.values import is_identifier, name_key
+from bayesgui.cases.values import is_identifier, name_key, names_notes
 from bayesgui.model.provenance import ColumnReading
 
 # An identifier may repeat by mistake, but has a value of its own in this share of the rows.
 _SHARE_OF_DIFFERENT_IDS = 0.9
 # Up to this many different words may be states, however few the rows.
 _MOST_RARE_STATES = 20
-_NOTES = re.compile("(note|comment|remark)s?")
 
 
 def reason_to_pass_over(records: Records, column: Column, reading: ColumnReading) -> str:
@@ -23,8 +20,10 @@ def reason_to_pass_over(records: Records, column: Column, reading: ColumnReading
     if not filled_rows:
         return "Set aside as empty"
     lacks_heading = records.header_line is not None and column.name.startswith("Column ")
-    if (lacks_heading or _NOTES.fullmatch(name_key(column.name))) and 2 * filled_rows < len(records):
+    if (lacks_heading or names_notes(column.name)) and 2 * filled_rows < len(records):
         return "Set aside as stray notes"
+    if records.reading.wide:  # A subject's name is repeated at each of its steps.
+        filled_rows = min(filled_rows, len(np.unique(records.lines)))
     if not _identifies(column, len(column.values) - len(blanks), filled_rows):
         return ""
     if is_identifier(column.name) or not column.words:

@@ -23,6 +23,8 @@ _NUMBER_BY_MARK = {
 _IDENTIFIER = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|idnum|no|nr|number|name|index|row|key|case|column 1)\.?)|.*[a-z]I[Dd]|#"
 )
+_SUBJECT = re.compile("subject|subj|series|sequence|patient|participant|person|individual|unit|run")
+_NOTES = re.compile("(note|comment|remark)s?")
 # States that are among these words are put in this order.
 _ORDINALS = (
     "yes y true present positive none never low mild small young medium "
@@ -97,6 +99,15 @@ def node_keys(nodes: Nodes) -> set[str]:
 def is_identifier(name: str) -> bool:
     """Return whether a column of this name would usually tell the rows apart, as "Patient ID" does."""
     return bool(_IDENTIFIER.fullmatch(name))
+
+
+def names_subjects(name: str) -> bool:
+    """Return whether a column of this name would usually say whose row it is."""
+    return is_identifier(name) or bool(_SUBJECT.fullmatch(name_key(name)))
+
+
+def names_notes(name: str) -> bool:
+    return bool(_NOTES.fullmatch(name_key(name)))
 
 
 def in_order(names: Iterable[str]) -> list[str]:

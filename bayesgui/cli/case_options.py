@@ -28,6 +28,7 @@ _PASSED_ON = (
     "skip_rows",
     "fill_down",
     "cross_table",
+    "wide",
     "weight",
     "blank",
     "add_states",
@@ -68,11 +69,12 @@ def add_data_arguments(parser: Parser) -> None:
     group = parser.add_argument_group("answers about series in time")
     group.add_argument("--time", metavar="COLUMN", help='that gives the time; "" if the rows are in order')
     group.add_argument("--subject", metavar="COLUMN", help='that says whose row it is; "" for one series')
+    group.add_argument("--wide", action=argparse.BooleanOptionalAction, help="whether each step has a column")
     group.add_argument("--step", metavar="LENGTH", help='such as 5 or "1 week"; rows if each is the next')
     group.add_argument(
         "--start", choices=["own", "common"], help="whether step 0 is a subject's first time, or the file's"
     )
-    group.add_argument("--dates", choices=["dmy", "mdy"], help="whether the day or the month comes first")
+    group.add_argument("--dates", choices=["dmy", "mdy", "swapped"], help="the order of day and month")
 
 
 @contextmanager

@@ -12,6 +12,9 @@ from bayesgui.other_process import results_of
 from bayesgui.progress import Progress
 
 _LANE = "bootstrap"
+# A huge file gets fewer resamples, since each takes long. Together they have about this many cells.
+_MOST_CELLS = 1_000_000_000
+_FEWEST_RESAMPLES = 20
 
 
 class BootstrapRun:
@@ -28,7 +31,8 @@ class BootstrapRun:
         self._network = document.network
         self._matching = document.data.matching
         self._resampling: Resampling | None = None
-        self.wanted = RESAMPLES
+        cells = len(self._matching.records) * sum(use.node is not None for use in self._matching.uses)
+        self.wanted = min(RESAMPLES, max(_MOST_CELLS // max(cells, 1), _FEWEST_RESAMPLES))
         self.graphs: list[set[Arc]] = []
         self.judged: set[Arc] = set()
         self.error: BayesError | None = None

@@ -88,6 +88,12 @@ class InView:
         cards = self._cards
         return {cards[key]: value for key, value in by_flat_id.items() if key in cards}
 
+    def on_every_arc(self, by_flat_arc: Mapping[Arc, Value]) -> dict[Arc, Value]:
+        """Return what `on_arcs` does, and for a delayed arc that starts later, its first copy's value."""
+        copies = {arc: self.arc(arc) for arc in self._flat.drawn.delayed_arcs}
+        delayed = {arc: by_flat_arc[copy] for arc, copy in copies.items() if copy in by_flat_arc}
+        return delayed | self.on_arcs(by_flat_arc)
+
     def on_arcs(self, by_flat_arc: Mapping[Arc, Value]) -> dict[Arc, Value]:
         """Return the values of the arcs into the copies in view, delayed or not, under drawn arcs."""
         if self._flat.is_plain:

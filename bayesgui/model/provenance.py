@@ -25,6 +25,8 @@ class DateOrder(Enum):
 
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"
+    # A spreadsheet has taken the day for the month wherever it could.
+    SWAPPED = "swapped"
 
 
 class Start(Enum):
@@ -71,6 +73,8 @@ class FileReading:
     fill_down: bool | None = None
     # Whether the columns of numbers count the states of one node.
     cross_table: bool | None = None
+    # Whether each row is a series, with a column for each step.
+    wide: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,11 @@ def steps(matching):
         "2024-01-02 01:00:00|2024-01-01 22:00:00|2024-01-01 23:00:00|2024-01-02 02:00:00",
         "1:00 PM|11:30 AM|12:00 PM|1:30 PM",
         "Week 11|Week 8|Week 9|Week 12",
+        "wk3|Baseline|1 week|4",
+        "Visit 4|baseline|visit 2|V5",
+        "Month 6|Baseline|Month 2|Month 8",
+        "Fri 2 Feb 2024|Tuesday 30/01/2024|31 Jan 2024 (Wed)|2024-02-03",
+        "2024-02-02 45321 2024-01-31 2024-02-03",
     ],
 )
 def test_times_of_every_kind_give_steps_and_a_missing_one_is_blank(read, cells):
@@ -77,6 +82,8 @@ def test_times_of_every_kind_give_steps_and_a_missing_one_is_blank(read, cells):
         ({"Month": "Dec Jan Feb", "Year": "2020 2021 2021"}, [0, 1, 2]),
         ({"Year": "2020 2020 2021", "Quarter": "Q3 Q4 Q1"}, [0, 1, 2]),
         ({"Year": "2020 2020 2020", "Month": "2 2 3", "Day": "27 28 1"}, [0, 1, 3]),
+        ({"Seen": "28-Feb 29-Feb 02-Mar"}, [0, 1, 3]),
+        ({"Seen": "Jan 30|Jan 31|Feb 01|Feb 03"}, [0, 1, 2, 4]),
         ({"subject": "1 2 3", "t": "0 0 0"}, [0, 0, 0]),
     ],
 )
@@ -115,6 +122,36 @@ def test_a_doubt_is_a_question_whose_replies_settle_it(read, columns, question, 
         assert list(map(steps, settled)) == readings
 
 
+@pytest.mark.parametrize("later", ["13/03/2024 14/03/2024", "3/13/2024 3/14/2024"])
+def test_dates_that_a_spreadsheet_has_swapped_can_be_swapped_back(read, later):
+    matching = read({"date": f"2024-10-03 2024-12-03 {later}"})
+    swap_back, keep = matching.ambiguities[0].replies
+    assert swap_back.effect == "Line 2 is day 10 of month 3."
+    assert steps(matching.answered(MODEL.nodes, swap_back.options)) == [0, 2, 3, 4]
+    kept = matching.answered(MODEL.nodes, keep.options)
+    assert steps(kept.answered(MODEL.nodes, Options(step="rows"))) == [2, 3, 0, 1]
+
+
+def test_a_very_long_gap_is_named_with_its_lines(read):
+    remarks = read({"t": "2001 2002 2003 2104"}, step="1").remarks
+    assert "The longest gap is 101 steps, between “2003” on line 4 and “2104” on line 5." in remarks
+
+
+def test_numbered_subjects_fill_down_and_never_get_the_cells_of_the_one_above(tmp_path):
+    rows = [f"{100 + 3 * number},{f'town {number}' * (number != 1)},0\n,,1\n,,2\n" for number in range(15)]
+    (tmp_path / "s.csv").write_text("Cow,Town,Day\n" + "".join(rows))
+    assert "In Cow and Town, does an empty cell" in matched(tmp_path / "s.csv").ambiguities[0].question
+    cow, town, _ = matched(tmp_path / "s.csv", fill_down=True).records.columns
+    assert [cow.cell(row) for row in (2, 5, 8)] == ["100", "103", "106"]
+    assert [town.cell(row) for row in (2, 3, 5, 8)] == ["town 0", "", "", "town 2"]
+
+
+def test_a_row_entered_twice_does_not_hide_the_offer_of_a_time_model(tmp_path):
+    rows = [f"p{number},{10 * number + day}\n" for number in range(20) for day in range(3)]
+    (tmp_path / "s.csv").write_text("Patient,Day\n" + "".join([*rows, rows[5]]))
+    assert matched(tmp_path / "s.csv").likely_time == "Day"
+
+
 def test_dates_that_disagree_with_the_name_of_a_step_are_asked_about(read):
     columns = {"date": "2024-01-01 2024-01-08 2024-01-15"}
     assert "called “day”, but the times in date are 1 week apart" in str(read(columns, umbrella()).problem())
@@ -130,8 +167,9 @@ def test_dates_that_disagree_with_the_name_of_a_step_are_asked_about(read):
         ({"t": "1 _ 3"}, "line 3: t is blank"),
         ({"t": "1 soon 3 4"}, "line 3: in t, “soon” is not a time"),
         ({"t": "2023-02-27 2023-02-29 2023-02-28"}, "line 3: in t, “2023-02-29” is not a time"),
+        ({"t": "30-Dec 31-Dec 01-Jan"}, "no year.*“01-Jan” on line 4 and “30-Dec” on line 2"),
+        ({"t": "Week 1|Week 2|Month 3"}, "“Week 1” is not a time"),
         ({"id": "a a _ b b", "t": "1 2 3 1 2"}, "line 4: id is blank"),
-        ({"Rain_1": "yes no no"}, "has a column for each step, such as Rain_1"),
         (
             {"id": "a a a b", "t": "1 2 3 1", "Town": "east _ west west"},
             "“Town” is not at every step.* for id “a”, Town is “east” on line 2 and “west” on line 4",

@@ -6,6 +6,7 @@ import pytest
 import bayesgui
 from bayesgui import BayesError
 from bayesgui.cli import main
+from bayesgui.document.bootstrap_run import BootstrapRun
 from bayesgui.learning.structure.bootstrap import _resample, supports
 from bayesgui.learning.structure.columns import Columns
 from bayesgui.other_process import results_of
@@ -139,3 +140,33 @@ def test_the_resampling_stops_and_goes_on_in_another_process(user, path, monkeyp
         [f"{each.parent} → {each.child}", f"{each.linked:.0%}"] for each in expected if each.in_network
     ]
     assert f"of {count} resamples" in section.sentence.text() and not section.status.isVisible()
+
+
+def test_a_delayed_arc_has_its_share_at_the_start_in_a_model_from_a_wide_sheet(user, tmp_path):
+    path = tmp_path / "visits.csv"
+    path.write_text("Pain visit 1,Pain visit 2,Pain visit 3\n" + "mild,bad,mild\nbad,mild,bad\n" * 20)
+    user.drop(path)
+    user.push("Make a time model, from the columns for each visit")
+    user.push("Learn a network")
+    assert user.network.nodes.timeline.step_name == "visit"
+    assert user.document.in_view.step == 0 and captions(user) == ["100%"]
+
+
+def test_the_handle_of_a_selected_arc_leaves_its_share_in_sight(user, path, monkeypatch):
+    user.drop(path)
+    user.push("Learn a network")
+    user.click(user.cell(user.window.panel.section(SupportSection).present, 1))
+    spots = []
+    monkeypatch.setattr("bayesgui.canvas.painting.captions.pill_at", lambda _, spot, *__: spots.append(spot))
+    user.canvas.grab()
+    handle = user.canvas.frame().scene.arc_middle(user.document.selection.arc)
+    assert len(spots) >= 3 and min((spot - handle).manhattanLength() for spot in spots) > 14
+
+
+def test_a_huge_file_gets_fewer_resamples(user, path, monkeypatch):
+    user.drop(path)
+    user.push("Learn a network")
+    monkeypatch.setattr("bayesgui.document.bootstrap_run.RESAMPLES", 100)
+    assert BootstrapRun(user.document, print).wanted == 100
+    monkeypatch.setattr("bayesgui.document.bootstrap_run._MOST_CELLS", 30 * 3000 * 5)
+    assert BootstrapRun(user.document, print).wanted == 30

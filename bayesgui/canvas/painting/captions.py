@@ -11,7 +11,7 @@ from bayesgui.canvas.delays import LABEL, SPOTS, overlaps
 from bayesgui.canvas.painting.arc_styles import ArcStyles
 from bayesgui.canvas.painting.tools import pill_at, pill_rect
 from bayesgui.canvas.scene import Scene
-from bayesgui.model import Floats
+from bayesgui.model import Arc, Floats
 
 # With more captions than this in view, the bundles' counts would hide the drawing.
 _MOST_COUNTS = 20
@@ -19,6 +19,8 @@ _PIXELS = 10
 _LARGEST_LAG = 13
 # A caption keeps this far from a loop, and from that loop's card.
 _GAP = 3.0
+# A caption keeps this far from the centre of a selected arc's handle.
+_HANDLE_ROOM = 9.0
 # A point of an arc counts as a box of this size.
 _DOT = np.array([5.0, 5.0])
 # A caption tries these places about its lag's label, in steps of the distance at which the two touch.
@@ -26,7 +28,13 @@ _ABOUT_LAG = np.array([(0, 1), (0, -1), (-1, 0), (1, 0), (-0.6, 1), (0.6, 1), (-
 
 
 def paint_captions(
-    painter: QPainter, scene: Scene, styles: ArcStyles, near: Set[int], area: QRectF, may_thin: bool
+    painter: QPainter,
+    scene: Scene,
+    styles: ArcStyles,
+    near: Set[int],
+    area: QRectF,
+    may_thin: bool,
+    selected: Arc | None,
 ) -> None:
     """Paint the labels of the arcs at these places. If it `may_thin`, a crowd of counts is left out."""
     lags = sorted(styles.lags.keys() & near)
@@ -37,6 +45,8 @@ def paint_captions(
         spots = _clear_of_lags(scene, styles, list(spots), lags, area)
     for place, spot in spots.items():
         text, colour = styles.captions[place]
+        if selected == scene.arcs[place] and scene.can_bend(selected):
+            spot = _clear_of_handle(spot, pill_rect(text, _pixels(text)), scene, selected)
         pill_at(painter, spot, text, colour, _pixels(text))
     # From afar a lag grows, as far as the lanes allow.
     pixels = round(min(max(_PIXELS, 8 / painter.transform().m11()), _LARGEST_LAG))
@@ -48,6 +58,17 @@ def paint_captions(
 def _pixels(text: str) -> int:
     """Return the size of a caption's letters. A lone symbol needs to be larger than a word."""
     return _PIXELS if len(text) > 1 else 13
+
+
+def _clear_of_handle(spot: QPointF, box: QRectF, scene: Scene, arc: Arc) -> QPointF:
+    """Return the caption's spot, moved beside the arc if the handle that bends the arc would cover it."""
+    handle = scene.arc_middle(arc)
+    reach_x, reach_y = box.width() / 2 + _HANDLE_ROOM, box.height() / 2 + _HANDLE_ROOM
+    if abs(spot.x() - handle.x()) >= reach_x or abs(spot.y() - handle.y()) >= reach_y:
+        return spot
+    tail, head = scene.arc_ends(arc)
+    is_level = abs(head.x() - tail.x()) > abs(head.y() - tail.y())
+    return handle + (QPointF(0, -reach_y) if is_level else QPointF(reach_x, 0))
 
 
 def _middles(scene: Scene, places: list[int], area: QRectF) -> dict[int, QPointF]:

@@ -145,11 +145,11 @@ def _as_drawn(flat: Emphasis, in_view: InView) -> Emphasis:
         rims=in_view.on_cards(flat.rims),
         tags=in_view.on_cards(flat.tags),
         arc_colours=in_view.on_arcs(flat.arc_colours),
-        captions=in_view.on_arcs(flat.captions),
+        captions=in_view.on_every_arc(flat.captions),
         glowing=drawn_arcs(flat.glowing),
         headless=drawn_arcs(flat.headless),
         links=links,
-        widths=in_view.on_arcs(flat.widths),
+        widths=in_view.on_every_arc(flat.widths),
         legend=flat.legend,
     )
 

@@ -207,7 +207,10 @@ class Frame:
                 some = shapes[shown[first : first + most]]
                 paint_arcs(painter, some, stroke, self.camera.scale, heads, hurried=self._is_on_screen)
                 yield
-        paint_captions(painter, self.scene, self.styles, set(near.tolist()), area, self._is_on_screen)
+        selected = self.document.selection.arc if self.handles else None
+        paint_captions(
+            painter, self.scene, self.styles, set(near.tolist()), area, self._is_on_screen, selected
+        )
 
     def _paint_cards(self, painter: QPainter, keys: list[Id]) -> Steps[None]:
         transform = self.camera.transform

@@ -53,6 +53,7 @@ def _source_record(source: Source, folder: Path | None) -> SourceRecord:
         keep_rows=dict(reading.rows),
         fill_down=reading.fill_down,
         cross_table=reading.cross_table,
+        wide=reading.wide,
         gave_arcs=source.gave_arcs,
         prior=source.prior,
     )
@@ -61,7 +62,13 @@ def _source_record(source: Source, folder: Path | None) -> SourceRecord:
 def _source(record: SourceRecord, folder: Path | None) -> Source:
     path = Path(os.path.normpath((folder or Path()).resolve() / record.file))
     reading = FileReading(
-        record.sheet, record.header, record.encoding, record.keep_rows, record.fill_down, record.cross_table
+        record.sheet,
+        record.header,
+        record.encoding,
+        record.keep_rows,
+        record.fill_down,
+        record.cross_table,
+        record.wide,
     )
     return Source(path, reading, record.gave_arcs, record.prior)
 

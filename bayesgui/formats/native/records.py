@@ -154,6 +154,7 @@ class SourceRecord(_Record, kw_only=True):
     keep_rows: dict[RowKind, bool] = {}
     fill_down: bool | None = None
     cross_table: bool | None = None
+    wide: bool | None = None
     gave_arcs: bool = False
     prior: (
         tuple[Annotated[str, Meta(pattern=r"^(even|present|none)\Z")], Annotated[float, Meta(ge=0, le=1e12)]]

@@ -79,7 +79,7 @@ class Preview(QWidget):
         self.columns = ResultView("Columns", most_rows=11)
         self.remarks = label(kind="warning")
         self._keep = link("Keep the rows that are left out", self._keep_all_rows)
-        self._as_series = link("", self._read_as_series)
+        self._as_series = button("", self._read_as_series)
         self.editor = ColumnEditor(self._set_column_reading)
         self.rows = ResultView("First rows", most_rows=5)
         self.problem = label(kind="refusal")  # This says why the cases cannot be used as they were read.
@@ -96,7 +96,7 @@ class Preview(QWidget):
 
     def _lay_out(self) -> None:
         left = column(
-            self.columns, row(self._as_series, STRETCH), self.remarks, row(self._keep, STRETCH), STRETCH
+            row(self._as_series, STRETCH), self.columns, self.remarks, row(self._keep, STRETCH), STRETCH
         )
         middle = row(holding(left), self.editor, spacing=24)
         middle.setStretch(0, 1)
@@ -190,7 +190,7 @@ class Preview(QWidget):
 
     def _read_as_series(self) -> None:
         assert self.matching
-        self._answer(Options(time=self.matching.likely_time))
+        self._answer(_offer_of_series(self.matching)[1])
 
     def _forget_answers(self) -> None:
         """Read the file afresh, but keep each column with its node, which may since have been renamed."""
@@ -251,8 +251,9 @@ class Preview(QWidget):
             matching.series_in_words(),
         )
         self.summary.setText(" · ".join(filter(None, sizes)))
-        self._as_series.setText(literal(f"Make a time model, with {matching.likely_time[:30]} as the time"))
-        self._as_series.setVisible(bool(matching.likely_time))
+        offer, _ = _offer_of_series(matching)
+        self._as_series.setText(literal(offer))
+        self._as_series.setVisible(bool(offer))
         asked = {name for ambiguity in matching.ambiguities for name in ambiguity.columns}
         self.columns.fill(
             [Cell("Column", left=True), Cell("Used as", left=True), Cell("States"), Cell("Blank")],
@@ -303,6 +304,15 @@ class Preview(QWidget):
             )
         names = [Cell(file_column.name, left=True) for file_column in columns]
         self.rows.fill([Cell("Line"), *names], lines)
+
+
+def _offer_of_series(matching: Matching) -> tuple[str, Options]:
+    """Return the words of the button that reads the cases as series, or "", and the answer that it gives."""
+    if matching.wide_step:
+        return f"Make a time model, from the columns for each {matching.wide_step}", Options(wide=True)
+    if time := matching.likely_time:
+        return f"Make a time model, with {time[:30]} as the time", Options(time=time)
+    return "", Options()
 
 
 def _column_line(use: Use, nodes: Nodes, is_chosen: bool, is_asked: bool) -> list[Cell]:

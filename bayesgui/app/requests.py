@@ -11,7 +11,6 @@ class Requests(QObject):
     """One window's requests. The workspace connects to them when it makes the window."""
 
     new_network = Signal()
-    new_graph = Signal()
     choose_and_open = Signal()
     open_file = Signal(Path)
     open_example = Signal(Path)

@@ -18,7 +18,7 @@ from bayesgui.document.recovery import Orphan
 from bayesgui.errors import BayesError
 from bayesgui.formats import Opened
 from bayesgui.lessons import lesson
-from bayesgui.model import Network, Nodes
+from bayesgui.model import Network
 from bayesgui.model.edits.arrangement import fully_placed
 from bayesgui.model.problems import problems
 from bayesgui.progress import Progress
@@ -60,10 +60,10 @@ class Workspace(QObject):
         window.show()
         return window
 
-    def new(self, asking: Window, is_graph: bool = False) -> None:
-        """Begin an empty network, or an empty graph without numbers."""
+    def new(self, asking: Window) -> None:
+        """Begin an empty network."""
         window = asking if asking.at_start else self.new_window()
-        window.edit(Network(Nodes(is_graph=is_graph)))
+        window.edit(Network())
 
     def choose_and_open(self, asking: Window) -> None:
         for path in dialogs.files_to_open(asking, self.settings.last_folder()):
@@ -117,7 +117,6 @@ class Workspace(QObject):
         self.display.share_notation_with(window.document.view_state)
         requests = window.requests
         requests.new_network.connect(lambda: self.new(window))
-        requests.new_graph.connect(lambda: self.new(window, is_graph=True))
         requests.choose_and_open.connect(lambda: self.choose_and_open(window))
         requests.open_file.connect(lambda path: self.open(window, path))
         requests.open_example.connect(lambda path: self.open_example(window, path))

@@ -48,8 +48,8 @@ def test_the_adjustment_set_follows_the_roles(user):
 
 
 def test_a_graph_is_drawn_from_nothing_and_given_numbers(user):
-    user.window.requests.new_graph.emit()
-    user.settle()
+    user.menu("File", "New")
+    user.command("new graph")
     user.double_click(user.at(300, 300))
     user.type("Rain\n")
     user.press("C")

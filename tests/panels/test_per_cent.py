@@ -119,7 +119,8 @@ def test_a_doubtful_paste_is_asked_about(computer, per_cent, text, choice, first
 
 def test_utilities_are_never_in_per_cent(user):
     user.open(example("outdoor-concert"))
-    user.command("Tables in per cent")
+    user.select(user.network.nodes[user.network.nodes.chances[0]].name)
+    user.push("25%")
     name = user.network.nodes[user.network.nodes.utilities[0]].name
     user.select(name)
     section = user.section(TableSection)
@@ -133,6 +134,7 @@ def test_utilities_are_never_in_per_cent(user):
 def test_the_choice_holds_for_every_window_and_the_next_run(computer):
     other = computer.workspace.new_window()
     computer.turn_to(computer.window)
-    computer.command("Tables in per cent")
+    computer.select("Light")
+    computer.push("25%")
     assert other.document.view_state.per_cent and computer.workspace.settings.get().per_cent
     assert computer.workspace.new_window().document.view_state.per_cent and not computer.document.modified

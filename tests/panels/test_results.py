@@ -38,8 +38,9 @@ def test_nodes_and_states_are_watched_reordered_and_removed(computer):
     user = computer
     user.select("Malfunction")
     user.press("W")
-    user.select("Electricity")
-    user.command("Watch one state: fails")
+    user.menu("Evidence", "Watch a node or state…")
+    user.type("Electricity fails\n")
+    user.press("Escape")
     user.observe("Computer", "fails")
     section = user.section(WatchingSection)
     assert shown(section) == [
@@ -61,7 +62,7 @@ def test_nodes_and_states_are_watched_reordered_and_removed(computer):
 
 def test_the_offer_gives_a_watched_node_its_mean(user):
     user.open(SITE)
-    user.command("add to the watch list")
+    user.command("watch a node or state")
     user.type("cost\n")
     user.press("Escape")
     section = user.section(WatchingSection)

@@ -15,7 +15,7 @@ from bayesgui.app.action import (
 )
 from bayesgui.document import commands, watch_commands
 from bayesgui.document.view_state import Page
-from bayesgui.model import FindingKind, Kind, Watch
+from bayesgui.model import FindingKind, Kind
 from bayesgui.panels.results.watching import WatchingSection
 from bayesgui.panels.selection.evidence import EvidenceSection, WayOfKnowing
 from bayesgui.panels.selection.value import ValueSection
@@ -71,20 +71,6 @@ def _has_numeric_nodes(window: ActionWindow) -> bool:
 def _selected_nodes_are_given(window: ActionWindow) -> bool:
     selected = window.document.selected_copies
     return bool(selected) and selected <= window.document.network.given
-
-
-def _states_to_watch(window: ActionWindow) -> list[ListEntry]:
-    """Return entries that put a state of the selected node on the watch list, or take it off."""
-    document = window.document
-    node = document.node
-    if node is None or len(node.states) == 1 or document.network.is_graph:
-        return []
-    entries = []
-    for state, name in enumerate(node.states):
-        watch = Watch(node.id, state)
-        text = f"Stop watching {name}" if watch in document.network.watched else name
-        entries.append(ListEntry(text, partial(watch_commands.toggle, document, watch)))
-    return entries
 
 
 def _list_findings(window: ActionWindow) -> None:
@@ -150,9 +136,8 @@ EVIDENCE = Menu(
         *FINDINGS,
         None,
         WATCH,
-        Menu("Watch one state", listing=_states_to_watch),
         Action(
-            "Add to the watch list…",
+            "Watch a node or state…",
             lambda w: w.panel.reveal(WatchingSection).pick(),
             enabled=with_numbers(has_nodes),
         ),

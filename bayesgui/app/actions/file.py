@@ -38,7 +38,6 @@ FILE = Menu(
     "&File",
     (
         NEW,
-        Action("New graph without numbers", lambda w: w.requests.new_graph.emit(), enabled=always),
         OPEN,
         Menu("Open recent", listing=lambda w: listings.recent_files(w.settings, w.requests)),
         Menu("Open example", listing=lambda w: listings.examples(w.requests)),

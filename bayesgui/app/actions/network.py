@@ -143,6 +143,7 @@ NETWORK = Menu(
         Action(
             "Hide numbers, leaving a graph",
             lambda w: graph_commands.make_graph(w.document),
+            keywords="new graph without numbers DAG dagitty causal diagram",
             shown=lambda w: not is_graph(w),
         ),
         Action("Add numbers", lambda w: graph_commands.add_numbers(w.document), shown=is_graph),

@@ -101,11 +101,6 @@ VIEW = Menu(
             ),
         ),
         None,
-        Action(
-            "Tables in per cent",
-            lambda w: w.document.view_state.set_per_cent(not w.document.view_state.per_cent),
-            checked=lambda w: w.document.view_state.per_cent,
-        ),
         Menu("Appearance", tuple(map(_set_appearance, Appearance))),
     ),
 )

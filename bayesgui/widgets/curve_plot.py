@@ -12,6 +12,7 @@ from bayesgui.inference.quantities.wording import is_whole
 from bayesgui.model import Finding, Floats
 from bayesgui.model.numeric import Span
 from bayesgui.model.ranges import Range
+from bayesgui.widgets.axes import round_step
 
 _BINS = 96
 # A count with more values in view than this is drawn as a curve.
@@ -57,7 +58,7 @@ class Plot(NamedTuple):
             nearest = min(spikes, key=lambda at: abs(at - value))
             if not trace.heights or abs(nearest - value) < 0.03 * width:
                 return nearest
-        step = _round_step(width / 70)
+        step = round_step(width / 70)
         return _multiple(round(value / step), step) if step > 1 or not self.is_whole else float(round(value))
 
 
@@ -104,7 +105,7 @@ def _axis(shown: list[Curve], beside: list[Curve], marked: list[float], is_narro
     if high - low <= max(1e-12 * abs(high), 1e-300):
         margin = abs(high) / 2 or 1.0
         low, high = low - margin, high + margin
-    step = _round_step((high - low) / 14)
+    step = round_step((high - low) / 14)
     if any(map(is_whole, shown)):
         step = max(step, 1.0)
     return _multiple(math.floor(low / step + 1e-9), step), _multiple(math.ceil(high / step - 1e-9), step)
@@ -122,12 +123,6 @@ def _body(curve: Curve) -> Span:
         return lowest, highest
     reach = 1.5 * (high - low)
     return min(max(lowest, low - reach), lower), max(min(highest, high + reach), higher)
-
-
-def _round_step(least: float) -> float:
-    """Return the first of 1, 2, 5, 10, 20 and so on, at any power of ten, that is at least so large."""
-    power = 10.0 ** math.floor(math.log10(least))
-    return min(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)
 
 
 def _multiple(count: int, step: float) -> float:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPaint
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.model import Floats
+from bayesgui.widgets.axes import round_step
 from bayesgui.widgets.theme import mix, theme
 
 _TONES = ("accent", "orange", "green", "purple", "danger")
@@ -46,9 +47,7 @@ class Axis(NamedTuple):
 
     def ticks(self) -> list[float]:
         """Return from two to five round values in the range."""
-        least = (self.high - self.low) / 4
-        power = 10.0 ** math.floor(math.log10(least))
-        step = min(factor * power for factor in (1, 2, 2.5, 5, 10) if factor * power >= least * (1 - 1e-9))
+        step = round_step((self.high - self.low) / 4, with_quarters=True)
         counts = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
         return [count * step for count in counts]
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayesgui.inference.decisions.profile import RiskProfile
 from bayesgui.model import Floats
+from bayesgui.widgets.axes import round_step
 from bayesgui.widgets.risk_strips import MOST_SPIKES, range_of, strip_of
 from bayesgui.widgets.theme import mix, theme
 from bayesgui.wording import amounts, full_amount, percentages
@@ -151,9 +152,7 @@ class RiskChart(QWidget):
 
     def _stride(self, count: int) -> float:
         """Return the least round step of which the axis holds no more than so many."""
-        least = (self._high - self._low) / count
-        power = 10.0 ** math.floor(math.log10(least))
-        return min(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)
+        return round_step((self._high - self._low) / count)
 
     def _ticks(self) -> list[float]:
         """Return round values along the axis, as many as have room for their texts."""

@@ -12,6 +12,7 @@ from bayesgui.analysis.questions.influences import Influences
 from bayesgui.formats.typed import parse_probability, parse_real
 from bayesgui.inference.quantities.wording import error_in_words, known_value, rounded_value
 from bayesgui.model import Floats, Node
+from bayesgui.widgets.axes import round_step
 from bayesgui.wording import figure
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class ProbabilityTarget:
             y = np.array([chance.rest for chance in chances])
             now = entry.target.rest
             name = f"not {name}"
-        top = _round_above(float(np.nanmax(y)))
+        top = round_step(float(np.nanmax(y)))
         ticks = [(height, _tick_text(height * top, top)) for height in (0, 0.5, 1)]
         _draw(plot, name, entry, x, y / top, now / top, ticks)
 
@@ -106,7 +107,7 @@ class MeanTarget(ProbabilityTarget):
         x = values_to_plot(entry)
         y = np.array([self.found.value_at(chance) for chance in entry.targets_at(x.tolist())])
         least, most = float(np.nanmin(y)), float(np.nanmax(y))
-        step = _round_above((most - least) / 3)
+        step = round_step((most - least) / 3)
         marks = step * np.arange(math.floor(least / step), math.floor(most / step) + 2)
         span = marks[-1] - marks[0]
         ticks = [((mark - marks[0]) / span, known_value(mark)) for mark in marks.tolist()]
@@ -150,12 +151,6 @@ def _draw(
     is_defined = ~np.isnan(y)
     plot.add(name, x[is_defined], y[is_defined], marks=False)
     plot.add("now", [entry.value], [now])
-
-
-def _round_above(number: float) -> float:
-    """Round a number up to 1, 2 or 5 times a power of ten."""
-    power = 10.0 ** math.floor(math.log10(max(number, 1e-300)))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= number * (1 - 1e-9))
 
 
 def _tick_text(value: float, top: float) -> str:

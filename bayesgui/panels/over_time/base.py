@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bayesgui.model import Timeline
 from bayesgui.model.timeline import DEFAULT_TIMELINE
 from bayesgui.widgets import steps_plot
+from bayesgui.widgets.axes import round_step
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import whole
 
@@ -70,7 +71,8 @@ class StepsWidget(QWidget):
         """Write round step numbers below the box, with the steps' name before them."""
         box = self.box()
         steps = self.timeline.steps
-        for step in range(0, steps, _round_above(steps * _TICK_SPACING / box.width())):
+        stride = int(round_step(max(steps * _TICK_SPACING / box.width(), 1)))
+        for step in range(0, steps, stride):
             x = steps_plot.step_x(box, steps, step)
             place = QRectF(x - _TICK_SPACING / 2, top, _TICK_SPACING, LINE_HEIGHT)
             if x + 3.5 * len(whole(step)) < self.width():
@@ -102,9 +104,3 @@ class StepsWidget(QWidget):
         painter.setPen(QColor(theme().text if is_strong else theme().muted))
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, math.ceil(place.width()))
         painter.drawText(place, align | Qt.AlignmentFlag.AlignVCenter, shown)
-
-
-def _round_above(number: float) -> int:
-    """Return the least of 1, 2, 5, 10, 20 and so on that is no less than the number."""
-    power = 10 ** math.floor(math.log10(max(number, 1)))
-    return int(next(factor * power for factor in (1, 2, 5, 10) if factor * power >= number))

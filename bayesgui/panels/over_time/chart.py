@@ -8,8 +8,8 @@ from bayesgui.model import Floats, Kind, Timeline
 from bayesgui.panels.over_time.base import LINE_HEIGHT, StepsWidget
 from bayesgui.panels.over_time.series import Series
 from bayesgui.widgets import steps_plot
+from bayesgui.widgets.axes import axis_between
 from bayesgui.widgets.theme import mix, theme
-from bayesgui.widgets.value_axis import axis_between
 from bayesgui.wording import figure
 
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight

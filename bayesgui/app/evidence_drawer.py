@@ -27,16 +27,18 @@ class EvidenceDrawer(QObject):
         self._presentation = presentation
         self._grid: EvidenceGrid | None = None
         self._height = 0  # This is what the grid last needed.
-        self.is_open = False
-        self.drawer = Drawer()
+        self.drawer = Drawer(canvas)
         self.drawer.setAccessibleName("Evidence grid")
         self.splitter = DrawerSplitter(tables.splitter, self.drawer)
         self.drawer.close_wanted.connect(self.toggle)
-        self.drawer.escaped.connect(canvas.setFocus)
         self.drawer.rearranged.connect(self._fit_height)
         self._document.changed.connect(self._follow)
-        presentation.toggled.connect(self._follow_presentation)
+        presentation.toggled.connect(self.drawer.set_put_away)
         tables.drawer.installEventFilter(self)
+
+    @property
+    def is_open(self) -> bool:
+        return self.drawer.is_open
 
     @property
     def grid(self) -> EvidenceGrid:
@@ -62,10 +64,9 @@ class EvidenceDrawer(QObject):
         self._presentation.end()
         take_typed_text()
         self._tables.set_held_back(True)
-        self.is_open = True
         self._height = 0
         self.grid.follow()
-        self.drawer.show()
+        self.drawer.open()
         self._fit_height()
         keep_selection_in_view(self._canvas)
         self.grid.setFocus()
@@ -74,11 +75,8 @@ class EvidenceDrawer(QObject):
         if not self.is_open:
             return
         take_typed_text()
-        self.is_open = False
         self.grid.leave()
-        if self.drawer.isAncestorOf(self.drawer.window().focusWidget() or self._canvas):
-            self._canvas.setFocus()
-        self.drawer.hide()
+        self.drawer.shut()
         self._tables.set_held_back(False)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -108,6 +106,3 @@ class EvidenceDrawer(QObject):
             # The drawer cannot shrink until a question that has gone is out of its layout.
             if self.drawer.height() <= wanted:
                 self._height = needed
-
-    def _follow_presentation(self) -> None:
-        self.drawer.setVisible(self.is_open and not self._presentation.is_on)

@@ -22,7 +22,7 @@ _HEADLINE_PIXELS, _REASON_PIXELS = 32, 22
 class Presentation(QFrame):
     """The bar with the headline. While it is on, the rest of the window's furniture is put away."""
 
-    toggled = Signal()
+    toggled = Signal(bool)  # It says whether the presentation is now on.
 
     def __init__(self, window: QMainWindow, canvas: Canvas) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class Presentation(QFrame):
             self._canvas.fit()
         else:
             self._canvas.look_through(self._camera)
-        self.toggled.emit()
+        self.toggled.emit(False)
 
     def _begin(self) -> None:
         self._state = self._window.windowState()
@@ -98,7 +98,7 @@ class Presentation(QFrame):
         self._canvas.largest_fit = _LARGEST_SCALE
         self._canvas.fit()
         self._canvas.setFocus()
-        self.toggled.emit()
+        self.toggled.emit(True)
 
     def _size_type(self) -> None:
         """Size the type for the screen, with room for two lines, so that no click moves the cards."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.shrinking import keep_selection_in_view, would_move
@@ -16,7 +16,7 @@ from bayesgui.panels.side_panel import SidePanel
 from bayesgui.panels.table.in_drawer import DrawerTable
 from bayesgui.panels.table.model import TableCell
 from bayesgui.panels.table.section import TableSection
-from bayesgui.widgets.basics import take_typed_text
+from bayesgui.widgets.basics import holds_focus, take_typed_text
 from bayesgui.widgets.drawer import Drawer, DrawerSplitter
 
 # A drawer that must leave the selected card in view is tried at heights this far apart.
@@ -37,14 +37,13 @@ class TableDrawer(QObject):
         self._canvas = canvas
         self._panel = panel
         self._presentation = presentation
-        self.is_open = False
         self._is_dismissed = False
         self._is_held_back = False
         self._is_in_use = False  # The user has asked for the drawer, or has worked in it.
         self._sized_for: Id | None = None  # The drawer has its height for this node's table.
         self._dragged_for: Id | None = None  # The user chose the height with this node's table in view.
         self._sections: list[TableSection] = []
-        self.drawer = Drawer()
+        self.drawer = Drawer(canvas)
         self.splitter = DrawerSplitter(canvas, self.drawer)
         self.table = DrawerTable(self._document)
         self.drawer.hold(self.table.heading, self.table.page)
@@ -53,16 +52,19 @@ class TableDrawer(QObject):
 
         self.drawer.close_wanted.connect(self.dismiss)
         self.drawer.rearranged.connect(self._fit_height)
-        self.drawer.escaped.connect(canvas.setFocus)
         self.splitter.splitterMoved.connect(self._follow_grip)
         self.table.estimate_wanted.connect(self._estimate)
         self._document.changed.connect(self._follow)
         self._document.formula_wanted.connect(self.edit_table)
         panel.page_turned.connect(self._follow_page)
-        presentation.toggled.connect(self._follow_presentation)
+        presentation.toggled.connect(self.drawer.set_put_away)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._note_focus)
+
+    @property
+    def is_open(self) -> bool:
+        return self.drawer.is_open
 
     def start_afresh(self) -> None:
         """Close the drawer for a network that was just opened."""
@@ -111,8 +113,8 @@ class TableDrawer(QObject):
         take_typed_text()
         self._canvas.is_fitted = False  # Otherwise the canvas would zoom out as it shrinks.
         self.table.fit_width(self.splitter.width())
-        self._set_open(True)
-        self.drawer.show()
+        self.drawer.open()
+        self._move_table()
         self.splitter.set_drawer_height(self.splitter.tallest_drawer)
         self.table.continue_from(source)
         self.table.follow()
@@ -165,20 +167,18 @@ class TableDrawer(QObject):
         if not self.is_open:
             return
         take_typed_text()
-        if self._has_focus(self.drawer):
-            self._canvas.setFocus()
+        self.drawer.shut()
         self._is_in_use = False
-        self.drawer.hide()
         for section in self._sections:
             section.continue_from(self.table)
-        self._set_open(False)
+        self._move_table()
         self.table.follow()
 
-    def _set_open(self, is_open: bool) -> None:
-        self.is_open = is_open
-        self.table.on_page = is_open
+    def _move_table(self) -> None:
+        """Show the table in the drawer or in the side panel, as the drawer is open or not."""
+        self.table.on_page = self.is_open
         for section in self._sections:
-            section.is_in_drawer = is_open
+            section.is_in_drawer = self.is_open
             section.follow()
 
     def _follow(self) -> None:
@@ -221,7 +221,7 @@ class TableDrawer(QObject):
             return None
         for section in self._sections:
             is_shown = section.isVisible() and section.is_open
-            if is_shown and not self._has_focus(section) and section.is_too_large():
+            if is_shown and not holds_focus(section) and section.is_too_large():
                 return section
         return None
 
@@ -243,16 +243,13 @@ class TableDrawer(QObject):
         section.is_in_drawer = self.is_open
         section.follow()
 
-    def _follow_presentation(self) -> None:
-        self.drawer.setVisible(self.is_open and not self._presentation.is_on)
-
     def _follow_grip(self) -> None:
         self._dragged_for = self._selected_key()
         self._is_in_use = True
         keep_selection_in_view(self._canvas)
 
     def _note_focus(self) -> None:
-        if self.is_open and self._has_focus(self.drawer):
+        if self.is_open and holds_focus(self.drawer):
             self._is_in_use = True
 
     def _estimate(self, cell: TableCell) -> None:
@@ -260,8 +257,3 @@ class TableDrawer(QObject):
 
     def _is_canvas_busy(self) -> bool:
         return self._canvas.gesture is not None or self._canvas.editor.field is not None
-
-    @staticmethod
-    def _has_focus(part: QWidget) -> bool:
-        focus = QApplication.focusWidget()
-        return focus is not None and part.isAncestorOf(focus)

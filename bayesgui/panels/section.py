@@ -4,13 +4,24 @@ from collections.abc import Callable, Hashable, Mapping
 from operator import is_
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QApplication, QBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
 from bayesgui.errors import BayesError
 from bayesgui.model import Id, Network, Node
-from bayesgui.widgets.basics import STRETCH, Part, column, holding, label, link, literal, row, show_text
+from bayesgui.widgets.basics import (
+    STRETCH,
+    Part,
+    column,
+    holding,
+    holds_focus,
+    label,
+    link,
+    literal,
+    row,
+    show_text,
+)
 from bayesgui.widgets.theme import theme
 
 
@@ -178,8 +189,7 @@ class Section(QWidget):
     def refuse_typed(self, error: BayesError) -> None:
         """Show why typed text is refused, and on the canvas too once the user has left the section."""
         self.refuse(error)
-        focus = QApplication.focusWidget()
-        if focus is None or not self.isAncestorOf(focus):
+        if not holds_focus(self):
             self.document.refuse(BayesError(f"{error} What you typed was not entered."))
 
     def refuse(self, error: BayesError) -> None:

@@ -1,12 +1,13 @@
 """The tabs above the side panel, and the moments at which the program turns to one."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QTabBar
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
 from bayesgui.panels.pages import TABS, home_of
 from bayesgui.panels.side_panel import SidePanel
+from bayesgui.widgets.basics import holds_focus
 
 
 class PanelTabs(QTabBar):
@@ -59,7 +60,7 @@ class PanelTabs(QTabBar):
         """
         before = self._evidence
         self._evidence = self._document.network.evidence
-        if before is not self._evidence and not self._has_keyboard():
+        if before is not self._evidence and not holds_focus(self._panel):
             if self._panel.page is Page.WHY:
                 self._panel.verticalScrollBar().setValue(0)
             elif not before:
@@ -68,9 +69,5 @@ class PanelTabs(QTabBar):
             self._awaits_first_answer = False
         if self._awaits_first_answer and not self._document.stale:
             self._awaits_first_answer = False
-            if self._may_open_explain and not self._has_keyboard():
+            if self._may_open_explain and not holds_focus(self._panel):
                 self._panel.turn_to(Page.RESULTS if self._document.network.nodes.faults else Page.WHY)
-
-    def _has_keyboard(self) -> bool:
-        focus = QApplication.focusWidget()
-        return focus is not None and self._panel.isAncestorOf(focus)

@@ -307,3 +307,9 @@ def takes_tab(widget: QWidget) -> bool:
     if not (widget.isVisible() and widget.isEnabled()):
         return False
     return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and not widget.focusProxy()
+
+
+def holds_focus(part: QWidget) -> bool:
+    """Return True if the keyboard is in this widget, or in one within it."""
+    focus = QApplication.focusWidget()
+    return focus is not None and part.isAncestorOf(focus)

@@ -18,11 +18,13 @@ class Drawer(QFrame):
     """Holds an editor, under a line with the editor's heading and a Close link. Tab goes round inside it."""
 
     close_wanted = Signal()
-    escaped = Signal()  # The user pressed Escape, and the editor had no use for it.
     rearranged = Signal()  # The editor may need another height.
 
-    def __init__(self) -> None:
+    def __init__(self, view: QWidget) -> None:
+        """The `view` gets the keyboard when the drawer shuts, or on an Escape that the editor leaves."""
         super().__init__()
+        self.is_open = False
+        self._view = view
         self.setAccessibleName("Drawer")
         self._held: tuple[QWidget, ...] = ()
         self._top = row(link("Close", self.close_wanted.emit, "Close the drawer"), spacing=12)
@@ -40,6 +42,20 @@ class Drawer(QFrame):
             self._layout.addWidget(editor, 1)
         heading.show()
         editor.show()
+
+    def open(self) -> None:
+        self.is_open = True
+        self.show()
+
+    def shut(self) -> None:
+        self.is_open = False
+        if self.isAncestorOf(self.window().focusWidget() or self._view):
+            self._view.setFocus()
+        self.hide()
+
+    def set_put_away(self, is_put_away: bool) -> None:
+        """Hide the drawer for a while without shutting it, or end that."""
+        self.setVisible(self.is_open and not is_put_away)
 
     def needed_height(self, width: int) -> int:
         """Return the height that shows all of the editor at this width."""
@@ -60,7 +76,7 @@ class Drawer(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.escaped.emit()
+            self._view.setFocus()
         else:
             super().keyPressEvent(event)
 

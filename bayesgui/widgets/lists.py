@@ -116,6 +116,25 @@ class FittedList(QListWidget):
         self.setFixedHeight(min(len(texts), self._most_rows) * row_height + 2 * self.frameWidth())
 
 
+class ClickableList(FittedList):
+    """A list without a frame, whose rows act when clicked. One shows as selected only for the keyboard."""
+
+    def __init__(self, name: str, most_rows: int) -> None:
+        super().__init__(name, most_rows)
+        styled(self, "plain")
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        item = self.currentItem()
+        if item and event.reason() != Qt.FocusReason.MouseFocusReason:
+            item.setSelected(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.clearSelection()
+
+
 class _DetailDelegate(QStyledItemDelegate):
     """Writes an entry's detail after its text, in a quieter colour."""
 
@@ -142,15 +161,13 @@ class _DetailDelegate(QStyledItemDelegate):
         painter.drawText(box, one_line, metrics.elidedText(detail, Qt.TextElideMode.ElideRight, box.width()))
 
 
-class LinkList(FittedList):
+class LinkList(ClickableList):
     """A list in which each entry does something on a click or Enter."""
 
     def __init__(self, name: str, most_rows: int = 8) -> None:
         super().__init__(name, most_rows)
-        styled(self, "plain")
         self.setItemDelegate(_DetailDelegate(self))
         self._entries: list[ListEntry] = []
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.itemClicked.connect(self.run_current)
 
     def set_entries(self, entries: Iterable[ListEntry]) -> None:
@@ -165,16 +182,6 @@ class LinkList(FittedList):
         if current >= 0:
             self.clearSelection()
             self._entries[current].run()
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        item = self.currentItem()
-        if item and event.reason() != Qt.FocusReason.MouseFocusReason:
-            item.setSelected(True)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.clearSelection()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from bayesgui.widgets.basics import literal, styled, tooltip, transient_menu
-from bayesgui.widgets.lists import ENTER_KEYS, FittedList, ListEntry
+from bayesgui.widgets.basics import literal, tooltip, transient_menu
+from bayesgui.widgets.lists import ENTER_KEYS, ClickableList, ListEntry
 from bayesgui.widgets.names import fitted
 from bayesgui.widgets.theme import theme
 
@@ -36,7 +36,7 @@ class Ranked:
     choices: Sequence[ListEntry] = ()
 
 
-class RankedList(FittedList):
+class RankedList(ClickableList):
     """Shows Ranked rows. Left and Right pick one of a row's buttons, and Enter presses it or runs the row."""
 
     def __init__(self, name: str, most_rows: int, has_buttons: bool = False) -> None:
@@ -47,10 +47,8 @@ class RankedList(FittedList):
         self.picked = -1  # This is the current row's button that Enter presses, or -1 for the row itself.
         self.pointer: QPoint | None = None
         self._pressed: tuple[str, int] | None = None
-        styled(self, "plain")
         self.setItemDelegate(_RankedDelegate(self))
         self.setMouseTracking(True)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.currentRowChanged.connect(lambda: self._pick(-1))
 
     def set_entries(self, entries: Iterable[Ranked]) -> None:
@@ -133,16 +131,6 @@ class RankedList(FittedList):
             self._run(row, min(self.picked, len(self.buttons(row)) - 1))
         else:
             super().keyPressEvent(event)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        item = self.currentItem()
-        if item and event.reason() != Qt.FocusReason.MouseFocusReason:
-            item.setSelected(True)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.clearSelection()
 
     def _pick(self, button: int) -> None:
         self.picked = button

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleO
 from bayesgui.model import Id
 from bayesgui.panels.results.line_painter import LinePainter
 from bayesgui.panels.results.lines import Line
-from bayesgui.widgets.basics import styled, tooltip
+from bayesgui.widgets.basics import tooltip
 from bayesgui.widgets.grid_model import RIGHT, AnyIndex, text_width
-from bayesgui.widgets.lists import ENTER_KEYS, FittedList
+from bayesgui.widgets.lists import ENTER_KEYS, ClickableList
 from bayesgui.widgets.theme import theme
 
 _LINE_HEIGHT = 24
@@ -57,7 +57,7 @@ class _Delegate(QStyledItemDelegate):
         painter.restore()
 
 
-class LineList(FittedList):
+class LineList(ClickableList):
     """Lines in aligned columns. The one under the pointer has a link, and so has that of the `marked` node.
 
     It only reports what the user wants, by the line. Its owner acts, and sets the lines again.
@@ -73,10 +73,8 @@ class LineList(FittedList):
 
     def __init__(self, name: str, most_rows: int) -> None:
         super().__init__(name, most_rows)
-        styled(self, "plain")
         self.setUniformItemSizes(False)
         self.setItemDelegate(_Delegate(self))
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.lines: Sequence[Line] = ()
         self.link = ""
         self.marked: Id | None = None
@@ -174,10 +172,6 @@ class LineList(FittedList):
         if self.lines and event.reason() != Qt.FocusReason.MouseFocusReason:
             self.setCurrentRow(max(self.currentRow(), 0))
             self.currentItem().setSelected(True)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.clearSelection()
 
     def _place_nearest(self, point: QPoint) -> int:
         tops = [self.visualItemRect(self.item(place)).top() for place in range(len(self.lines))]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.formats.typed_findings import parse_finding
-from bayesgui.model import Finding, Formula, Kind, Network, Node, Nodes
+from bayesgui.model import Finding, Formula, Network, Node, Nodes
 from bayesgui.model.formula_text import formula_texts
 from bayesgui.model.names import Names, group_titles
 from bayesgui.model.numeric import state_holding
@@ -135,7 +135,7 @@ def _match(
         return Match(node, Place.NAME, closeness)
     if node.is_quantity and not network.is_graph and (match := _match_with_finding(node, name, query)):
         return match
-    has_states = node.kind is not Kind.UTILITY and not node.is_quantity and not network.is_graph
+    has_states = node.has_states and not network.is_graph
     # This comes before a search for the separate words, or "anorexia no" would find its "no" in the name.
     for name_words, state_words in splits:
         if has_states and name_words.is_in(name):

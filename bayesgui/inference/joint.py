@@ -14,7 +14,7 @@ from bayesgui.inference.contraction.run import Contraction
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.quantities.frozen import Frozen, twins_about
 from bayesgui.inference.triangulation import Scope
-from bayesgui.model import Evidence, Floats, Id, Kind, Network
+from bayesgui.model import Evidence, Floats, Id, Network
 from bayesgui.model.evidence import as_if_seen, known_states
 from bayesgui.progress import Progress
 from bayesgui.wording import large_number
@@ -85,7 +85,7 @@ def most_probable_history(
     nodes = engine.nodes
     stepper = engine.stepper
     if stepper is None or nodes.decisions or not stepper.finds_histories:
-        keys = [node.id for node in nodes.values() if node.kind is not Kind.UTILITY and not node.is_quantity]
+        keys = [node.id for node in nodes.values() if node.has_states]
         return most_probable(engine, evidence, keys, progress)
     states, log_joint = stepper.history(evidence, progress)
     if log_joint == -math.inf:

@@ -148,6 +148,11 @@ class Node:
         return self.definition.is_quantity
 
     @property
+    def has_states(self) -> bool:
+        """Whether it has states that the user names. A utility has none, and a quantity only intervals."""
+        return self.kind is not Kind.UTILITY and not self.is_quantity
+
+    @property
     def is_constant(self) -> bool:
         """Whether it is a quantity whose formula is just a number."""
         return (

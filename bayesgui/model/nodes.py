@@ -177,6 +177,11 @@ class Nodes(Mapping[Id, Node]):
         """Whether it is an influence diagram, and not chance alone."""
         return bool(self.decisions or self.utilities)
 
+    @property
+    def has_best_options(self) -> bool:
+        """Whether there are decisions, and utilities to judge them by."""
+        return bool(self.decisions and self.utilities)
+
     @cached_property
     def quantities(self) -> list[Id]:
         return [node.id for node in self.values() if node.is_quantity]

@@ -8,7 +8,7 @@ from bayesgui.analysis.questions.at_step import check_fits_grids
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import joint
-from bayesgui.model import Evidence, Id, Kind, Node, Timeline
+from bayesgui.model import Evidence, Id, Node, Timeline
 from bayesgui.wording import counted
 
 
@@ -43,7 +43,7 @@ class History:
 def most_probable_history(ask: WhatIf, evidence: Evidence) -> History:
     """Return the states that are most probable together. Raises BayesError if they cannot be found."""
     flat = ask.engine.flat
-    keys = [node.id for node in flat.drawn.values() if node.kind is not Kind.UTILITY and not node.is_quantity]
+    keys = [node.id for node in flat.drawn.values() if node.has_states]
     if not keys:
         raise BayesError(
             "A history is made of states, and this model has only quantities. "

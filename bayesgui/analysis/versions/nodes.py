@@ -29,7 +29,7 @@ def lone_node(nodes: Nodes, key: Id, change: Change) -> Found:
     """Return what there is to say of a node that only one version has."""
     node = nodes[key]
     facts = [("Kind", "" if nodes.is_graph else kind_name(node))]
-    if node.kind is not Kind.UTILITY and not node.is_quantity and not nodes.is_graph:
+    if node.has_states and not nodes.is_graph:
         facts.append(("States", listed(node.states, _MOST_LISTED)))
     facts += [
         ("Parents", listed((nodes[parent].label for parent in node.all_parents), _MOST_LISTED)),

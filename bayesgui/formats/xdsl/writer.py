@@ -99,8 +99,7 @@ def _with_two_states_each(network: Network, remarks: Remarks) -> Network:
     """
     for key in list(network.nodes):
         node = network.nodes[key]
-        has_states = node.kind is not Kind.UTILITY and not node.is_quantity
-        if has_states and len(node.states) == 1 and key not in network.carried:
+        if node.has_states and len(node.states) == 1 and key not in network.carried:
             network = _with_second_state(network, node)
             if node.kind is Kind.DECISION:
                 remarks.add("GeNIe needs two options, so a second with the same effects is added", node.name)

@@ -61,8 +61,7 @@ def with_any_formula(network: Network, key: Id, text: str) -> Network:
         network = _keeping_states(network, node, text)
     node = stage_for(network, key, text)
     for axis, parent in enumerate(node.parents):
-        has_states = not network.nodes[parent].is_quantity and network.nodes[parent].kind is not Kind.UTILITY
-        if axis not in node.formula.named_axes and has_states:
+        if axis not in node.formula.named_axes and network.nodes[parent].has_states:
             network = choose_by(network, node.id, parent)
     return network
 

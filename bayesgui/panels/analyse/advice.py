@@ -94,7 +94,7 @@ class AdviceSection(Question[_Answer]):
     def pose(self) -> Posed[_Answer]:
         network = self.document.flattened
         drawn = drawn_of(network.nodes)
-        is_diagram = bool(drawn.decisions and drawn.utilities)
+        is_diagram = drawn.has_best_options
         mode = self.mode.index
         self.mode.setVisible(is_diagram)
         self.first.setVisible(is_diagram and mode != _NEAREST)

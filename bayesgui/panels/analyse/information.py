@@ -50,8 +50,7 @@ class InformationSection(Question[Information]):
         self.view.grid.edited.connect(self._set_cost)
 
     def applies(self) -> bool:
-        nodes = self.document.flattened.nodes
-        return bool(nodes.decisions and nodes.utilities)
+        return self.document.network.nodes.has_best_options
 
     def pose(self) -> Posed[Information]:
         network = self.document.flattened

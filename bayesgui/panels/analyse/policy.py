@@ -60,7 +60,7 @@ class PolicySection(Question[_PolicyAnswer]):
         nodes = self.document.flattened.nodes
         posteriors = self.document.answer.posteriors
         self.picker.setVisible(len(nodes.decisions) > 1 and self.on_its_own_page)
-        if not (nodes.decisions and nodes.utilities):
+        if not nodes.has_best_options:
             return None, what_deciding_lacks(nodes)
         decision = self.picker.pick_decision(nodes.decision_order).id
 

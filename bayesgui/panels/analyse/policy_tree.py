@@ -47,8 +47,7 @@ class PolicyTreeSection(Question[PolicyTree]):
         self.form.chosen.connect(lambda _: self.follow())
 
     def applies(self) -> bool:
-        nodes = self.document.flattened.nodes
-        return bool(nodes.decisions and nodes.utilities)
+        return self.document.network.nodes.has_best_options
 
     def inputs(self) -> tuple[object, ...]:
         return *super().inputs(), self.form.index

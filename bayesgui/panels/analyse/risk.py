@@ -57,8 +57,7 @@ class RiskSection(Question[_RiskAnswer]):
         self.field.editingFinished.connect(self._take_typed)
 
     def applies(self) -> bool:
-        nodes = self.document.network.nodes
-        return bool(nodes.decisions and nodes.utilities)
+        return self.document.network.nodes.has_best_options
 
     def pose(self) -> Posed[_RiskAnswer]:
         network = self.document.flattened

@@ -100,7 +100,6 @@ def obstacle_to(part: ReportPart, document: Document) -> Obstacle | None:
         return Obstacle("a graph has no numbers")
     if is_worksheet(network) and part not in (ReportPart.RESULTS, ReportPart.SCENARIOS):
         return Obstacle("it could give the answer away")
-    has_choices = nodes.decisions and nodes.utilities
     has_subject = network.evidence or document.asked_about
     match part:
         case ReportPart.SCENARIOS if not network.scenarios:
@@ -109,7 +108,7 @@ def obstacle_to(part: ReportPart, document: Document) -> Obstacle | None:
             return Obstacle("it needs a model with time")
         case ReportPart.DIAGNOSIS if not nodes.faults:
             return Obstacle("it needs a fault")
-        case ReportPart.DECISIONS | ReportPart.ADVICE if not has_choices:
+        case ReportPart.DECISIONS | ReportPart.ADVICE if not nodes.has_best_options:
             return Obstacle("it needs a decision and a utility")
         case ReportPart.EXPLANATION if not network.evidence:
             return Obstacle("it needs a finding", is_passing=True)

@@ -29,7 +29,7 @@ class Series:
 
     @property
     def has_states(self) -> bool:
-        return self.node.kind is not Kind.UTILITY and not self.node.is_quantity
+        return self.node.has_states
 
     @property
     def shown_states(self) -> Sequence[int]:

@@ -198,7 +198,7 @@ class EvidenceSection(Section):
         self.view.setFocus()
 
     def applies(self) -> bool:
-        return super().applies() and self.node.kind is not Kind.UTILITY and not self.node.is_quantity
+        return super().applies() and self.node.has_states
 
     def inputs(self) -> tuple[object, ...]:
         document = self.document

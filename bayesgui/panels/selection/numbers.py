@@ -2,7 +2,7 @@
 
 from bayesgui.document import Document, commands
 from bayesgui.formats.typed import parse_reals
-from bayesgui.model import Id, Kind, Network
+from bayesgui.model import Id, Network
 from bayesgui.model.edits import states
 from bayesgui.model.numeric import numbers_of, spans_from
 from bayesgui.panels.section import Section
@@ -30,7 +30,7 @@ class NumbersSection(Section):
         self.add(self.field, self._meaning)
 
     def applies(self) -> bool:
-        return super().applies() and self.node.kind is not Kind.UTILITY and not self.node.is_quantity
+        return super().applies() and self.node.has_states
 
     def refresh(self) -> None:
         node = self.node

@@ -1,7 +1,6 @@
 """The section that adds, renames, removes and reorders the selected node's states."""
 
 from bayesgui.document import Document, commands, losses
-from bayesgui.model import Kind
 from bayesgui.model.edits import states
 from bayesgui.panels.selection.order import OrderSection
 from bayesgui.widgets.lists import OrderList
@@ -20,7 +19,7 @@ class StatesSection(OrderSection):
         self.list.reordered.connect(self._reorder)
 
     def applies(self) -> bool:
-        return super().applies() and self.node.kind is not Kind.UTILITY and not self.node.is_quantity
+        return super().applies() and self.node.has_states
 
     def refresh(self) -> None:
         self.show_texts(list(self.node.states))

@@ -18,10 +18,7 @@ from bayesgui.canvas.adding import add_node
 from bayesgui.canvas.camera import Detail
 from bayesgui.canvas.frames import Frames
 from bayesgui.canvas.gestures.choosing import EXTEND, gesture_on
-from bayesgui.canvas.gestures.curve import PressFinding
-from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.gestures.groups import PressCloseButton
-from bayesgui.canvas.gestures.guess import PressGuessButton
+from bayesgui.canvas.gestures.gesture import Gesture, PressButton
 from bayesgui.canvas.gestures.pan import Pan
 from bayesgui.canvas.grouping import open_groups
 from bayesgui.canvas.keys import handle_key
@@ -104,7 +101,7 @@ class Canvas(Stage):
         self._preview.suspend()
         self.gesture = self._gesture_begun_by(event)
         self._pressed_layout = self.scene.only
-        self._pressed_button = isinstance(self.gesture, PressGuessButton | PressCloseButton | PressFinding)
+        self._pressed_button = isinstance(self.gesture, PressButton)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointer = event.position()

@@ -1,25 +1,29 @@
 """Which gesture a press of the left button begins."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 
 from bayesgui.canvas.gestures.band import RubberBand
 from bayesgui.canvas.gestures.bend import BendArc
 from bayesgui.canvas.gestures.connect import Connect, MoveEnd
-from bayesgui.canvas.gestures.curve import PressCurve, PressFinding, PressGuessBox
-from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.gestures.groups import PressBundle, PressCloseButton
-from bayesgui.canvas.gestures.guess import DragGuess, PressGuessButton
+from bayesgui.canvas.gestures.curve import PressCurve, PressGuessBox
+from bayesgui.canvas.gestures.gesture import Gesture, PressButton
+from bayesgui.canvas.gestures.groups import PressBundle
+from bayesgui.canvas.gestures.guess import DragGuess
 from bayesgui.canvas.gestures.move import Move
+from bayesgui.canvas.gestures.pan import Walk
 from bayesgui.canvas.gestures.steps import PickStep, PressCopy
-from bayesgui.canvas.gestures.walk import Walk
+from bayesgui.canvas.grouping import close_groups
 from bayesgui.canvas.painting.columns import track_box
 from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target
+from bayesgui.document import guessing, value_commands
+from bayesgui.model import Id
 from bayesgui.model.timeline import drawn_id
 
 # With either of these keys held, a click adds to the selection.
@@ -40,9 +44,9 @@ def gesture_on(
     if target.key is None:
         return RubberBand(stage, point, extend)
     if target.on_close_button:
-        return PressCloseButton(stage, point, target.key)
+        return PressButton(stage, point, partial(close_groups, stage, [target.key]))
     if target.on_guess_button:
-        return PressGuessButton(stage, point, drawn_id(target.key))
+        return PressButton(stage, point, partial(guessing.press_button, stage.document, drawn_id(target.key)))
     if stage.scene.is_unrolled and (target.guessed_state is not None or target.on_guess_box):
         return PressCopy(stage, point, target.key, None, held)
     if target.step is not None and not extend:
@@ -70,9 +74,13 @@ def _gesture_on_quantity(
     if target.on_guess_box:
         return PressGuessBox(stage, point, target.key)
     if target.value is None:
-        return PressFinding(stage, point, target.key) if target.on_finding else None
+        return PressButton(stage, point, partial(_retract, stage, target.key)) if target.on_finding else None
     card = frame().card(target.key)
     assert card.quantity is not None and card.quantity.plot is not None
     box = plot_box(card).translated(stage.scene.rect(target.key).topLeft())
     forces = bool(held & Qt.KeyboardModifier.AltModifier)
     return PressCurve(stage, point, target, card.quantity.plot, box, forces)
+
+
+def _retract(stage: Stage, key: Id) -> None:
+    value_commands.enter_finding(stage.document, stage.copy_on(key).id, None, stage.click_series)

@@ -81,19 +81,6 @@ class PressCurve(Gesture):
         return self._plot.round_value_at((x - self._box.left()) / self._box.width())
 
 
-class PressFinding(Gesture):
-    """A press on the badge of a quantity's finding, which a click retracts."""
-
-    scrolls_at_edges = False
-
-    def __init__(self, stage: Stage, start: QPointF, key: Id) -> None:
-        super().__init__(stage, start)
-        self._copy = stage.copy_on(key)
-
-    def click(self) -> None:
-        value_commands.enter_finding(self.document, self._copy.id, None, self.stage.click_series)
-
-
 class PressGuessBox(Gesture):
     """A press where a hidden quantity's curve would be. A click asks for a guess."""
 

@@ -1,5 +1,7 @@
 """What every gesture has in common."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
@@ -39,3 +41,17 @@ class Gesture:
 
     def paint(self, painter: QPainter) -> None:
         """Paint over each frame during the drag."""
+
+
+class PressButton(Gesture):
+    """A press on a button that is painted on the canvas. A click runs its action."""
+
+    cursor = Qt.CursorShape.PointingHandCursor
+    scrolls_at_edges = False
+
+    def __init__(self, stage: Stage, start: QPointF, run: Callable[[], object]) -> None:
+        super().__init__(stage, start)
+        self._run = run
+
+    def click(self) -> None:
+        self._run()

@@ -1,25 +1,10 @@
-"""Presses on the parts that only groups have."""
+"""A press on the arcs that a closed group bundles."""
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 
 from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.grouping import close_groups
 from bayesgui.canvas.stage import Stage
-from bayesgui.model import Arc, Id
-
-
-class PressCloseButton(Gesture):
-    """A press on the button in a frame's title."""
-
-    cursor = Qt.CursorShape.PointingHandCursor
-    scrolls_at_edges = False
-
-    def __init__(self, stage: Stage, start: QPointF, key: Id) -> None:
-        super().__init__(stage, start)
-        self._key = key
-
-    def click(self) -> None:
-        close_groups(self.stage, [self._key])
+from bayesgui.model import Arc
 
 
 class PressBundle(Gesture):

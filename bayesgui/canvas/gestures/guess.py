@@ -1,10 +1,9 @@
-"""Guessing a hidden belief, and revealing it."""
+"""Guessing a hidden belief."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.stage import Stage
-from bayesgui.document import guessing
 from bayesgui.model import Id
 
 
@@ -37,17 +36,3 @@ class DragGuess(Gesture):
     def _move_to(self, point: QPointF) -> None:
         share = (point.x() - self._track.left()) / self._track.width()
         self.document.view_state.set_guess(self._key, self._guess_at_press.with_share(self._state, share))
-
-
-class PressGuessButton(Gesture):
-    """A press on the button that reveals a hidden belief, or afterwards puts its guess away."""
-
-    cursor = Qt.CursorShape.PointingHandCursor
-    scrolls_at_edges = False
-
-    def __init__(self, stage: Stage, start: QPointF, key: Id) -> None:
-        super().__init__(stage, start)
-        self._key = key
-
-    def click(self) -> None:
-        guessing.press_button(self.document, self._key)

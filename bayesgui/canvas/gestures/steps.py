@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.gestures.walk import Walk
+from bayesgui.canvas.gestures.pan import Walk
 from bayesgui.canvas.stage import Stage
 from bayesgui.model import Id
 from bayesgui.model.timeline import drawn_id, step_of

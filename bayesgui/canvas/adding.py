@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from bayesgui.canvas.painting.notes import NOTE_WIDTH
 from bayesgui.canvas.renaming import edit_note, rename
+from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.stage import Stage
 from bayesgui.document import clipboard, commands
 from bayesgui.graph.geometry import Point
@@ -14,6 +15,8 @@ from bayesgui.model.looks import card_size
 
 _NEW_CARD = QSizeF(*card_size(Node("Node"), Look()))
 _GAP_BELOW_PARENTS = 90
+# A new box keeps at least this far from the others.
+_CLEARANCE = 16
 
 
 def add_node(
@@ -38,7 +41,7 @@ def add_node(
         group = stage.document.network.nesting.shared_owner(parents)
         above = stage.scene.bounds(parents)
         box.moveTo(above.center().x() - box.width() / 2, above.bottom() + _GAP_BELOW_PARENTS)
-    corner = stage.scene.free_spot(box) if centre is None else box.topLeft()
+    corner = _free_spot(stage.scene, box) if centre is None else box.topLeft()
     key = commands.add_node(stage.document, _rounded(corner), parents, kind, group, is_quantity)
     if key not in stage.document.network:
         return
@@ -50,7 +53,7 @@ def add_node(
 def add_note(stage: Stage) -> None:
     """Open the editor on a new note, on a free spot."""
     stage.focus.leave()
-    corner = stage.scene.free_spot(QRectF(stage.spot(), QSizeF(NOTE_WIDTH, 60)))
+    corner = _free_spot(stage.scene, QRectF(stage.spot(), QSizeF(NOTE_WIDTH, 60)))
     edit_note(stage, Note("", _rounded(corner), group=stage.scene.frame_at(stage.spot())))
 
 
@@ -65,3 +68,11 @@ def paste(stage: Stage) -> None:
 def _rounded(point: QPointF) -> Point:
     whole = point.toPoint()
     return float(whole.x()), float(whole.y())
+
+
+def _free_spot(scene: Scene, wish: QRectF) -> QPointF:
+    """Return the nearest top left corner, going right from the wish, at which it covers nothing."""
+    spot = QRectF(wish)
+    while taken := scene.keys_in(spot.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)):
+        spot.moveLeft(scene.bounds(taken).right() + 2 * _CLEARANCE)
+    return spot.topLeft()

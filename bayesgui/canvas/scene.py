@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
 from bayesgui.canvas import curves
+from bayesgui.canvas.boxes import around, enclosing, rect_of, touching
 from bayesgui.canvas.delays import LABEL, Delays
 from bayesgui.canvas.folding import arcs_between_boxes, closed_groups, frames_of
 from bayesgui.canvas.painting.notes import note_size
@@ -20,8 +21,6 @@ from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.groups import GROUP_CARD, Box
 from bayesgui.model.looks import CARD_HEADER, CARD_ROW, card_size
 
-# A new box keeps at least this far from the others.
-_CLEARANCE = 16
 # The columns of the unrolled view, with their headings and stubs, need this much room around the cards.
 _AROUND_STEPS = QMarginsF(20, 0, 20, 36)
 
@@ -210,18 +209,18 @@ class Scene:
 
     def rect(self, key: Id) -> QRectF:
         """Return an item's box or frame, or the card of the closed group that it is in."""
-        return _rect(self._box(key))
+        return rect_of(self._box(key))
 
     def bounds(self, keys: Iterable[Id] | None = None) -> QRectF:
         """Return the rectangle around those of these items that the scene has, or around the drawing."""
         if keys is None:
             return QRectF(self._whole)
-        return _enclosing(self.boxes_of(key for key in keys if key in self))
+        return enclosing(self.boxes_of(key for key in keys if key in self))
 
     @cached_property
     def _whole(self) -> QRectF:
         bowed = [*self._bent_places, *range(self.delays.first, len(self.arcs))]
-        whole = _enclosing(np.vstack([self.boxes, self._frame_boxes, self._arc_bounds[bowed]]))
+        whole = enclosing(np.vstack([self.boxes, self._frame_boxes, self._arc_bounds[bowed]]))
         return whole.marginsAdded(_AROUND_STEPS) if self.is_unrolled else whole
 
     def boxes_of(self, keys: Iterable[Id]) -> Floats:
@@ -277,51 +276,36 @@ class Scene:
                 return moved
         return tag.translated(left, below)
 
-    @cached_property
-    def coloured(self) -> list[Id]:
-        """The nodes in sight that the user has given a colour."""
-        return [key for key, look in self.network.looks.items() if look.colour and key in self.places]
-
     def places_in(self, area: QRectF) -> NDArray[np.intp]:
         """Return the places of the boxes that touch the area."""
-        return _touching(self.boxes, area)
+        return touching(self.boxes, area)
 
     def keys_in(self, area: QRectF) -> list[Id]:
         return [self.keys[place] for place in self.places_in(area).tolist()]
 
     def cards_in(self, area: QRectF) -> list[Id]:
         """Return the closed groups whose cards touch the area."""
-        behind = (self.keys[place] for place in _touching(self.boxes[: self.first_node], area).tolist())
+        behind = (self.keys[place] for place in touching(self.boxes[: self.first_node], area).tolist())
         return [key for key in behind if key in self.network.groups]
 
     def frames_in(self, area: QRectF) -> list[Id]:
         """Return the open groups whose frames touch the area, the outermost first."""
         keys = list(self.frames)
-        return [keys[row] for row in _touching(self._frame_boxes, area).tolist()]
+        return [keys[row] for row in touching(self._frame_boxes, area).tolist()]
 
     def frame_at(self, point: QPointF, left_out: Container[Id] = ()) -> Id | None:
         """Return the innermost open group whose frame holds the point."""
-        found = [key for key in self.frames_in(_around(point, 0)) if key not in left_out]
+        found = [key for key in self.frames_in(around(point, 0)) if key not in left_out]
         return found[-1] if found else None
 
     def arcs_near(self, area: QRectF) -> NDArray[np.intp]:
         """Return the places of the arcs whose bounding boxes touch the area."""
-        return _touching(self._arc_bounds, area)
+        return touching(self._arc_bounds, area)
 
     def key_at(self, point: QPointF, margin: float = 0.0) -> Id | None:
         """Return the foremost box under the point, or else one within the margin of it."""
-        found = self.keys_in(_around(point, 0)) or self.keys_in(_around(point, margin))
+        found = self.keys_in(around(point, 0)) or self.keys_in(around(point, margin))
         return found[-1] if found else None
-
-    def state_at(self, key: Id, point: QPointF) -> int | None:
-        """Return the state whose row is level with the point, if the box is a card that shows states."""
-        nodes = self.network.nodes
-        if key not in nodes or key in nodes.utilities or self.network.shown_look(key).compact:
-            return None
-        if nodes[key].is_quantity:
-            return None
-        state = int((point.y() - self.rect(key).top() - CARD_HEADER) // CARD_ROW)
-        return state if 0 <= state < len(nodes[key].states) else None
 
     def arc_at(self, point: QPointF, margin: float) -> Arc | None:
         """Return the arc whose lag is written at the point, or else the nearest within the margin."""
@@ -329,18 +313,11 @@ class Scene:
             labels = np.flatnonzero((abs(self.lag_spots - (point.x(), point.y())) < LABEL / 2).all(axis=1))
             if len(labels):
                 return self.arcs[self.delays.first + int(labels[0])]
-        near = self.arcs_near(_around(point, margin))
+        near = self.arcs_near(around(point, margin))
         distances = curves.distances(self.curves[near], np.array([point.x(), point.y()]))
         if len(near) and distances.min() <= margin:
             return self.arcs[int(near[distances.argmin()])]
         return None
-
-    def free_spot(self, wish: QRectF) -> QPointF:
-        """Return the nearest top left corner, going right from the wish, at which it covers nothing."""
-        spot = QRectF(wish)
-        while taken := self.keys_in(spot.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)):
-            spot.moveLeft(self.bounds(taken).right() + 2 * _CLEARANCE)
-        return spot.topLeft()
 
     def _size(self, key: Id) -> Size:
         if key in self.network.notes:
@@ -352,25 +329,3 @@ class Scene:
 
 def _changed(before: Mapping[Id, object], after: Mapping[Id, object]) -> list[Id]:
     return [] if before is after else [key for key in after if before.get(key) is not after[key]]
-
-
-def _rect(box: Floats) -> QRectF:
-    left, top, right, bottom = box.tolist()
-    return QRectF(left, top, right - left, bottom - top)
-
-
-def _enclosing(boxes: Floats) -> QRectF:
-    if not len(boxes):
-        return QRectF()
-    left, top, right, bottom = boxes.T
-    return QRectF(QPointF(left.min(), top.min()), QPointF(right.max(), bottom.max()))
-
-
-def _around(point: QPointF, margin: float) -> QRectF:
-    return QRectF(point.x() - margin, point.y() - margin, 2 * margin, 2 * margin)
-
-
-def _touching(boxes: Floats, area: QRectF) -> NDArray[np.intp]:
-    left, top, right, bottom = boxes.T
-    across = (right >= area.left()) & (left <= area.right())
-    return np.flatnonzero(across & (bottom >= area.top()) & (top <= area.bottom()))

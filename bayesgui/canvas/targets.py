@@ -17,6 +17,7 @@ from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.canvas.scene import Scene
 from bayesgui.model import Arc, Finding, Id
 from bayesgui.model.groups import FRAME_HEADER
+from bayesgui.model.looks import CARD_HEADER, CARD_ROW
 from bayesgui.model.ranges import Range
 from bayesgui.widgets.curve_painting import x_of
 from bayesgui.widgets.steps_plot import step_at
@@ -128,7 +129,7 @@ def target_at(scene: Scene, camera: Camera, point: QPointF, selected_arc: Arc | 
         key = scene.key_at(point)
         if key is None or camera.detail < Detail.LARGE_PRINT:
             return Target(key)
-        return Target(key, scene.state_at(key, point))
+        return Target(key, _state_at(scene, key, point))
     if selected_arc and scene.is_alone(selected_arc):
         distance = min(_pixels_between(point, end, camera) for end in scene.arc_ends(selected_arc))
         if distance <= _HANDLE_REACH:
@@ -181,7 +182,7 @@ def _on_node(scene: Scene, camera: Camera, point: QPointF, key: Id) -> Target | 
         return Target(key, side=side, on_handle=True)
     if not is_inside:
         return None
-    state = scene.state_at(key, point) if camera.detail >= Detail.LARGE_PRINT else None
+    state = _state_at(scene, key, point) if camera.detail >= Detail.LARGE_PRINT else None
     if state is None:
         return Target(key, side=side)
     names = scene.network.nodes[key].states
@@ -198,3 +199,14 @@ def _on_arc(scene: Scene, camera: Camera, point: QPointF, arc: Arc) -> Target:
 
 def _pixels_between(first: QPointF, second: QPointF, camera: Camera) -> float:
     return QLineF(first, second).length() * camera.scale
+
+
+def _state_at(scene: Scene, key: Id, point: QPointF) -> int | None:
+    """Return the state whose row is level with the point, if the box is a card that shows states."""
+    nodes = scene.network.nodes
+    if key not in nodes or key in nodes.utilities or scene.network.shown_look(key).compact:
+        return None
+    if nodes[key].is_quantity:
+        return None
+    state = int((point.y() - scene.rect(key).top() - CARD_HEADER) // CARD_ROW)
+    return state if 0 <= state < len(nodes[key].states) else None

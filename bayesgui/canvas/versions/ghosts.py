@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from bayesgui.analysis.versions.difference import Change
 from bayesgui.analysis.versions.differences import Differences
 from bayesgui.canvas import curves
+from bayesgui.canvas.boxes import rect_of
 from bayesgui.canvas.routes import PAIRS_PER_FRAME, Routes
 from bayesgui.canvas.scene import Scene
 from bayesgui.model import Floats, Id, Look, Network
@@ -57,8 +58,7 @@ class Ghosts:
         self.curves = self._shapes([each.their_arc for each in lone if each.their_arc])
 
     def rect(self, their_key: Id) -> QRectF:
-        left, top, right, bottom = self.boxes[their_key].tolist()
-        return QRectF(left, top, right - left, bottom - top)
+        return rect_of(self.boxes[their_key])
 
     def bounds(self) -> QRectF:
         whole = QRectF()

@@ -14,7 +14,7 @@ _MOST_TICKS = 4
 _ROUNDING = 1e-9
 
 
-class Scale(NamedTuple):
+class FittedAxis(NamedTuple):
     """`height` gives the place of a value from 0 to 1, and each tick has a place and a text."""
 
     height: Callable[[float], float]
@@ -28,7 +28,7 @@ def round_step(least: float, with_quarters: bool = False) -> float:
     return next(factor * power for factor in factors if factor * power >= least * (1 - _ROUNDING))
 
 
-def axis_between(low: float, high: float) -> Scale:
+def axis_between(low: float, high: float) -> FittedAxis:
     """Return an axis that holds both of these values of a quantity."""
     if high - low <= 1e-7 * abs(high):
         margin = abs(high) / 10 or 1.0
@@ -36,7 +36,7 @@ def axis_between(low: float, high: float) -> Scale:
     return _evenly_ticked(low, high, 3, known_value)
 
 
-def axis_for(values: Sequence[float]) -> Scale:
+def axis_for(values: Sequence[float]) -> FittedAxis:
     """Return an axis that holds these probabilities, in logarithms if they differ by orders of magnitude."""
     possible = {value for value in values if value > 0}
     squashed = [value for value in possible if value < _SQUASHED * max(possible)]
@@ -45,7 +45,7 @@ def axis_for(values: Sequence[float]) -> Scale:
     return _linear(min(values), max(values))
 
 
-def _logarithmic(low: float, high: float) -> Scale:
+def _logarithmic(low: float, high: float) -> FittedAxis:
     top = math.ceil(math.log10(high))
     stride = math.ceil((top - math.log10(low)) / (_MOST_TICKS - 1))
     strides = math.ceil((top - math.log10(low)) / stride)
@@ -54,10 +54,10 @@ def _logarithmic(low: float, high: float) -> Scale:
         return 1 - (top - math.log10(value)) / (stride * strides)
 
     powers = [top - stride * step for step in range(strides + 1)]
-    return Scale(height, [(1 - step / strides, _text(10.0**power)) for step, power in enumerate(powers)])
+    return FittedAxis(height, [(1 - step / strides, _text(10.0**power)) for step, power in enumerate(powers)])
 
 
-def _linear(low: float, high: float) -> Scale:
+def _linear(low: float, high: float) -> FittedAxis:
     """Return an axis with round ticks. It begins at 0, unless that would flatten the line."""
     if high - low < 1e-9 * high or not high:
         low, high = 0.0, high or 1.0
@@ -66,7 +66,7 @@ def _linear(low: float, high: float) -> Scale:
     return _evenly_ticked(low, high, 2, _text)
 
 
-def _evenly_ticked(low: float, high: float, strides: int, text: Callable[[float], str]) -> Scale:
+def _evenly_ticked(low: float, high: float, strides: int, text: Callable[[float], str]) -> FittedAxis:
     """Return an axis that reaches from low to high in about so many round strides."""
     stride = round_step((high - low) / strides, with_quarters=True)
     first, last = math.floor(low / stride), math.ceil(high / stride - _ROUNDING)
@@ -74,7 +74,7 @@ def _evenly_ticked(low: float, high: float, strides: int, text: Callable[[float]
     def height(value: float) -> float:
         return (value / stride - first) / (last - first)
 
-    return Scale(height, [(height(n * stride), text(n * stride)) for n in range(first, last + 1)])
+    return FittedAxis(height, [(height(n * stride), text(n * stride)) for n in range(first, last + 1)])
 
 
 def _text(probability: float) -> str:

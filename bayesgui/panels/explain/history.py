@@ -10,7 +10,7 @@ from bayesgui.analysis.explanation.step import Step
 from bayesgui.document import Document
 from bayesgui.model import Arc
 from bayesgui.panels.section import Section
-from bayesgui.widgets.axes import Scale, axis_between, axis_for
+from bayesgui.widgets.axes import FittedAxis, axis_between, axis_for
 from bayesgui.widgets.basics import column, label, show_text
 from bayesgui.widgets.cards import CardText, TextCards
 from bayesgui.widgets.hints import Hinted, show_hinted
@@ -130,7 +130,7 @@ class HistorySection(Section):
                 self.plot.annotate(number, stage, height, series.texts[stage], is_above, side)
 
 
-def _axis(history: History) -> Scale:
+def _axis(history: History) -> FittedAxis:
     values = [value for series in history.series for value in series.values]
     band_ends = [end for ends in history.series[0].band for end in ends]
     if band_ends:

@@ -9,10 +9,10 @@ from bayesgui.document import Document
 from bayesgui.document.search import Match
 from bayesgui.model import Id, Node
 from bayesgui.panels.picking.chip_list import Chip, Row
-from bayesgui.panels.picking.node_picker import NodePicker, name_shown
+from bayesgui.panels.picking.floating_picker import FloatingPicker, name_shown
 
 
-class SetPicker(NodePicker):
+class SetPicker(FloatingPicker):
     """Each suitable node has one chip, which puts it into a set or takes it out.
 
     The chip has the `verb` that puts the node in, and once it is in, the `state` that it then has.

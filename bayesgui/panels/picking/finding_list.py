@@ -10,14 +10,14 @@ from bayesgui.model import Finding, FindingKind, Id, Kind, Node
 from bayesgui.model.edits import findings
 from bayesgui.model.evidence import is_observed, newest_first
 from bayesgui.panels.picking.chip_list import Chip, Row
-from bayesgui.panels.picking.node_picker import NodePicker, name_shown, states_shown
+from bayesgui.panels.picking.floating_picker import FloatingPicker, name_shown, states_shown
 from bayesgui.wording import exact
 
 # So many of the findings at other steps are listed. The rest are found by typing their step.
 _MOST_ELSEWHERE = 100
 
 
-class FindingList(NodePicker):
+class FindingList(FloatingPicker):
     """Each state is a chip that observes it. In a graph without numbers, a chip marks the node as given."""
 
     prompt = "Type a node’s name, and its state if you like"

@@ -7,10 +7,10 @@ from bayesgui.document import watch_commands
 from bayesgui.document.search import Match
 from bayesgui.model import Id, Watch
 from bayesgui.panels.picking.chip_list import Chip, Row
-from bayesgui.panels.picking.node_picker import NodePicker, name_shown, states_shown
+from bayesgui.panels.picking.floating_picker import FloatingPicker, name_shown, states_shown
 
 
-class WatchPicker(NodePicker):
+class WatchPicker(FloatingPicker):
     """The first chip of a row watches the whole node, and each of the others one state."""
 
     prompt = "Type the name of a node to watch"

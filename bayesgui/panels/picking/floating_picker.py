@@ -22,7 +22,7 @@ _PAGE = 8
 _GAP_TO_PANEL = 42
 
 
-class NodePicker(QFrame):
+class FloatingPicker(QFrame):
     """It closes when it loses the keyboard. Subclasses give `advice`, `chosen_nodes` and `row_for`."""
 
     prompt = ""

@@ -122,7 +122,7 @@ def why_open(nodes: Nodes, gates: Gates, path: Path) -> str:
         return "A direct arc."
     reasons = []
     for connection in (Connection.CONVERGING, Connection.DIVERGING, Connection.SERIAL):
-        keys = [key for key, kind in gates.connections(path) if kind is connection]
+        keys = gates.nodes_with_connection(path, connection)
         if connection is Connection.CONVERGING:
             reasons += [_why_collider_is_open(nodes, gates, key) for key in keys[:3]]
         elif len(keys) == 1:

@@ -94,6 +94,10 @@ class Gates:
             else:
                 yield vertex, Connection.DIVERGING
 
+    def nodes_with_connection(self, path: Path, connection: Connection) -> list[int]:
+        """Return the nodes at which a path's arcs meet in this way, such as its common effects."""
+        return [key for key, kind in self.connections(path) if kind is connection]
+
     def blockers(self, path: Path) -> list[tuple[int, Connection]]:
         """Return the vertices that block a path, with their connections. An open path has none."""
         return [

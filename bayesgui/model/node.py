@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
 
@@ -229,6 +229,15 @@ class Node:
                 f"No state of “{self.name}” holds {figure(value, 12)}. They stand for {covered}."
             )
         return state
+
+    def with_stages(self, stages: Iterable[Stage]) -> "Node":
+        """Return the node with these stages, of which the first becomes its own parents and definition."""
+        first, *later = stages
+        return replace(self, parents=first.parents, definition=first.definition, later=tuple(later))
+
+    def check_is_chance(self) -> None:
+        if self.kind is not Kind.CHANCE:
+            raise BayesError(f"“{self.label}” is a {self.kind.value}, and this needs a chance node.")
 
     def state_index(self, state: str) -> int:
         """Return the place of the state with this name. Raise BayesError if there is none."""

@@ -38,11 +38,6 @@ def route_name(nodes: Nodes, path: Path) -> str:
     return f"the route through {copies_listed(nodes, path[1:-1], 3)}"
 
 
-def turning_points(gates: Gates, path: Path, connection: Connection) -> list[Id]:
-    """Return the common causes on a path, or its common effects."""
-    return [key for key, kind in gates.connections(path) if kind is connection]
-
-
 @dataclass(frozen=True)
 class Telling:
     """Words for one route, which moves the subject the same way as the whole change does."""
@@ -67,9 +62,9 @@ class Telling:
 
     def _along_the_route(self, goes_up: bool) -> Reason:
         path = self.route.path
-        if effects := turning_points(self.gates, path, Connection.CONVERGING):
+        if effects := self.gates.nodes_with_connection(path, Connection.CONVERGING):
             return self._between_causes(effects[-1])
-        if causes := turning_points(self.gates, path, Connection.DIVERGING):
+        if causes := self.gates.nodes_with_connection(path, Connection.DIVERGING):
             return Reason(self._by_way_of(causes[0], "It points to"))
         if goes_up:
             return Reason(self._from_effect_to_cause())

@@ -5,11 +5,7 @@ from dataclasses import dataclass, field, replace
 from bayesgui.analysis.excerpt_gates import bound_in_words, has_every_path, too_far_apart
 from bayesgui.analysis.explanation.change import FindingChange
 from bayesgui.analysis.explanation.choices import Split, split_by_choice
-from bayesgui.analysis.explanation.reasons import (
-    Reason,
-    Telling,
-    turning_points,
-)
+from bayesgui.analysis.explanation.reasons import Reason, Telling
 from bayesgui.analysis.explanation.remarks import (
     about_other_routes,
     about_the_spread,
@@ -250,14 +246,14 @@ def _told(
     nodes: Nodes, change: FindingChange, gates: Gates, route: Route, figure: str, explains_away: bool
 ) -> ToldRoute:
     path = route.path
-    colliders = turning_points(gates, path, Connection.CONVERGING)
+    colliders = gates.nodes_with_connection(path, Connection.CONVERGING)
     if explains_away:
         kind = "Explaining away"
     elif change.forces(change.new) and path[1] in gates.dag.parents[path[0]]:
         kind = "Cut by the intervention"
     elif colliders:
         kind = "Through a common effect (collider)"
-    elif turning_points(gates, path, Connection.DIVERGING):
+    elif gates.nodes_with_connection(path, Connection.DIVERGING):
         kind = "Through a common cause"
     elif path[0] in gates.dag.parents[path[1]]:
         kind = "From cause to effect (predictive)"

@@ -12,7 +12,7 @@ from bayesgui.analysis.questions.spread import Narrowing, narrowing
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference.decisions.order import comes_after, decisions_before, settled_chances, steered
-from bayesgui.model import Evidence, Finding, Floats, Id, Kind, Nodes
+from bayesgui.model import Evidence, Finding, Floats, Id, Nodes
 from bayesgui.model.compile.excerpt import around
 from bayesgui.model.evidence import kind_when_seen, known_states
 
@@ -87,9 +87,7 @@ def check_unknown(ask: WhatIf, evidence: Evidence, target: Id) -> None:
     """Raise BayesError unless the target is a chance node whose state is not known."""
     if target in known_states(evidence):
         raise BayesError(f"{ask.nodes[target].label} is already known. Retract it, or choose another target.")
-    node = ask.nodes[target]
-    if node.kind is not Kind.CHANCE:
-        raise BayesError(f"“{node.label}” is a {node.kind.value}, and this needs a chance node.")
+    ask.nodes[target].check_is_chance()
 
 
 def about_held_policy(nodes: Nodes, evidence: Evidence, target: Id) -> str:

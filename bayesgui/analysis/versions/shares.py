@@ -1,6 +1,6 @@
 """How much of the difference in an output each changed node brings about by itself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -98,11 +98,10 @@ def _as_in_theirs(pairing: Pairing, key: Id) -> Node:
     node, other = pairing.yours[key], pairing.theirs[pairing.nodes[key]]
     if (node.kind, node.is_quantity, node.timing) != (other.kind, other.is_quantity, other.timing):
         raise BayesError("It is another kind of node.")
-    first, *later = (
+    return node.with_stages(
         Stage(stage.start, *_in_your_terms(pairing, key, stage))
         for stage in (Stage(0, other.parents, other.definition), *other.later)
     )
-    return replace(node, parents=first.parents, definition=first.definition, later=tuple(later))
 
 
 def _in_your_terms(pairing: Pairing, key: Id, stage: Stage) -> tuple[tuple[Id, ...], Definition]:

@@ -68,8 +68,7 @@ class HybridDiagram:
         observed = _observed(nodes, evidence)
         self._nodes = nodes = with_criteria_spelled_out(nodes)
         self._progress = progress
-        limited = [key for key in nodes.quantities if np.isfinite(nodes[key].kept_within).any()]
-        above_findings = after_cuts(nodes.dag, evidence).ancestors([*observed, *limited])
+        above_findings = after_cuts(nodes.dag, evidence).ancestors([*observed, *nodes.limited])
         # The grids must suit every option that could still be taken, so they do not hear of these choices.
         self._choices = {
             key: evidence[key] for key in set(nodes.decisions) - above_findings if key in evidence

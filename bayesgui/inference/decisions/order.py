@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from bayesgui.errors import BayesError
 from bayesgui.graph.dag import Dag
 from bayesgui.inference.clash import ImpossibleEvidence
 from bayesgui.model import Evidence, FindingKind, Id, Kind, Nodes
@@ -85,7 +84,6 @@ def check_settled(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> None:
     """Raise BayesError unless these are all chance nodes, and TooEarly if an open decision affects one."""
     waiting = steered(nodes, evidence)
     for node in map(nodes.__getitem__, keys):
-        if node.kind is not Kind.CHANCE:
-            raise BayesError(f"“{node.label}” is a {node.kind.value}, and this needs a chance node.")
+        node.check_is_chance()
         if node.id in waiting:
             raise TooEarly(nodes, node.id, decisions_before(nodes, evidence, [node.id]))

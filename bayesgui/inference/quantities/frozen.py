@@ -172,8 +172,7 @@ def _aim_at_rarest(nodes: Nodes, evidence: Evidence, beliefs: Mapping[Id, Floats
 
 def bearing_on(nodes: Nodes, evidence: Evidence, keys: Iterable[Id]) -> Nodes:
     """Return these nodes, those that are observed or kept within a range, and all their ancestors."""
-    limited = [key for key in nodes.quantities if np.isfinite(nodes[key].kept_within).any()]
-    needed = nodes.dag.ancestors([*keys, *evidence, *limited])
+    needed = nodes.dag.ancestors([*keys, *evidence, *nodes.limited])
     return nodes.rebuilt(node for node in nodes.values() if node.id in needed)
 
 

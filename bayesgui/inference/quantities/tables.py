@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.formulas.functions import are_equal
 from bayesgui.formulas.tree import Expression
 from bayesgui.inference.quantities.grid import Grid
 from bayesgui.inference.quantities.program import Step
 from bayesgui.inference.quantities.solution import OutOfReach
+from bayesgui.inference.quantities.spikes import starts_of_runs
 from bayesgui.inference.quantities.spreads import spread_of
 from bayesgui.inference.quantities.spreads.base import Spread
 from bayesgui.model import Floats
@@ -43,7 +43,7 @@ class StepTable:
     def atoms(self) -> Floats:
         """The values that the step gives with certainty somewhere, in order."""
         values = np.unique(np.concatenate([spread.atoms for spread in self._spreads.values()]))
-        return values[np.append(True, ~are_equal(values[1:], values[:-1]))] if len(values) > 1 else values
+        return values[starts_of_runs(values)] if len(values) > 1 else values
 
     @property
     def is_only_atoms(self) -> bool:

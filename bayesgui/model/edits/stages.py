@@ -22,16 +22,12 @@ def by_start(network: Network, key: Id) -> dict[int, Node]:
 def with_stages(network: Network, key: Id, stages: Mapping[int, Node]) -> Network:
     """Give a drawn node the parents and definitions of just these stages, from these steps on."""
     node = network.nodes[key]
-    first, *later = (
-        Stage(start, stages[start].parents, stages[start].definition) for start in sorted(stages)
-    )
-    if later:
+    ordered = [Stage(start, stages[start].parents, stages[start].definition) for start in sorted(stages)]
+    if len(ordered) > 1:
         check_can_look_back(node)
         node = replace(node, timing=Timing.EACH_STEP)
-        network = with_room_for(network, later[-1].start)
-    return network.with_nodes(
-        replace(node, parents=first.parents, definition=first.definition, later=tuple(later))
-    )
+        network = with_room_for(network, ordered[-1].start)
+    return network.with_nodes(node.with_stages(ordered))
 
 
 def without_traces_of_arcs(before: Network, after: Network, key: Id) -> Network:

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from bayesgui.formulas.bands import Bands
 from bayesgui.formulas.distributions import NORMAL
-from bayesgui.formulas.functions import ROUNDING, are_equal
+from bayesgui.formulas.functions import ROUNDING
 from bayesgui.formulas.special import special
 from bayesgui.inference.quantities.curve import Curve
+from bayesgui.inference.quantities.spikes import joined_spikes
 from bayesgui.model import Floats
 
 _HALVINGS = 64
@@ -84,14 +85,6 @@ def normal_scores(values: Floats, means: Floats, sds: Floats) -> Floats:
     with np.errstate(all="ignore"):
         of_spikes = np.where(values >= means - ROUNDING * abs(means), np.inf, -np.inf)
         return np.where(sds > 0, (values - means) / sds, of_spikes)
-
-
-def joined_spikes(values: Floats, chances: Floats) -> tuple[Floats, Floats]:
-    """Return values that are in order and their chances, with those that differ only by rounding as one."""
-    if not len(values):
-        return values, values
-    starts = np.flatnonzero(np.append(True, ~are_equal(values[1:], values[:-1])))
-    return values[starts], np.add.reduceat(chances, starts)
 
 
 def in_bands(means: Floats, sds: Floats, bands: Bands) -> Floats:

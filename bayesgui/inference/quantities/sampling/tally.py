@@ -9,6 +9,7 @@ from bayesgui.formulas.bands import just_above, just_below
 from bayesgui.formulas.functions import are_equal
 from bayesgui.formulas.special import special
 from bayesgui.inference.quantities.curve import TOLERANCE, Curve, Histogram, certain
+from bayesgui.inference.quantities.spikes import are_whole, starts_of_runs
 from bayesgui.model import Floats
 
 LATTICES = 16
@@ -57,7 +58,7 @@ class Tally:
         far = np.ptp(cuts) * 2.0 ** np.arange(-4, 12)
         even = np.linspace(np.quantile(cuts, 0.08), np.quantile(cuts, 0.92), _EVEN_EDGES)
         cuts = np.concatenate([cuts, even, cuts[0] - far, cuts[-1] + far])
-        self._is_whole = bool((values == np.round(values)).all()) and abs(values).max() < 1e11
+        self._is_whole = are_whole(values)
         spikes = _repeated(values, weights[order], _LEAST_WHOLE_SPIKE if self._is_whole else _LEAST_SPIKE)
         if self._is_whole and np.ptp(values) < _MOST_SPIKES / 2:
             reach = np.ptp(values) // 2 + 3
@@ -158,7 +159,7 @@ class Tally:
 
 def _repeated(values: Floats, weights: Floats, least_chance: float) -> Floats:
     """Return the values that several cases have, or the likeliest of them. The values are in order."""
-    starts = np.flatnonzero(np.append(True, ~are_equal(values[1:], values[:-1])))
+    starts = starts_of_runs(values)
     chances = np.add.reduceat(weights, starts) / weights.sum()
     is_repeated = (np.diff(starts, append=len(values)) > 1) & (chances > least_chance)
     likeliest = np.sort(np.argsort(chances[is_repeated])[-_MOST_SPIKES:])

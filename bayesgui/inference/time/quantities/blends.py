@@ -12,7 +12,8 @@ from bayesgui.formulas.functions import ROUNDING
 from bayesgui.formulas.special import special
 from bayesgui.inference.quantities.course import RANGE_SHARES, Course
 from bayesgui.inference.quantities.curve import Curve, Histogram, certain
-from bayesgui.inference.quantities.gaussian.mixture import Mixture, joined_spikes, normal_scores
+from bayesgui.inference.quantities.gaussian.mixture import Mixture, normal_scores
+from bayesgui.inference.quantities.spikes import are_whole, joined_spikes
 from bayesgui.model import Floats
 
 NORMAL = -1
@@ -210,5 +211,5 @@ def of_spikes(values: Floats, chances: Floats, error: float = 0.0) -> Histogram:
     origin = values[chances.argmax()]
     mean = float(origin + chances @ (values - origin))
     sd = float(np.sqrt(chances @ (values - mean) ** 2))
-    is_whole = bool((values == np.round(values)).all()) and abs(values).max() < 1e11
+    is_whole = are_whole(values)
     return Histogram(values, values, chances, mean, sd, error, is_smooth=False, is_whole=is_whole)

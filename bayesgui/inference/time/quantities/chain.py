@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -186,9 +186,7 @@ class Chain:
             if (tables != tables[0]).any():
                 self._tables[stage.id] = tables
             stages.append(Stage(step_of(stage.id), parents, Table(tables[0])))
-        first, *later = stages
-        node = self._rules.drawn[key]
-        return replace(node, parents=first.parents, definition=first.definition, later=tuple(later))
+        return self._rules.drawn[key].with_stages(stages)
 
     def _tables_by_step(self, stage: Node, steps: range, parents: tuple[Id, ...]) -> Floats | None:
         """Return a stage's table at each step, or just one if none of its quantities is in time."""

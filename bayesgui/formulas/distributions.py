@@ -249,3 +249,9 @@ def parameters_of(draw: Draw, arguments: Sequence[Values]) -> tuple[Values, ...]
     if draw.is_truncated:
         return *to_law(*arrays[:-2]), *arrays[-2:]
     return to_law(*arrays)
+
+
+def is_allowed(draw: Draw, arguments: Sequence[float]) -> bool:
+    """Return True if these values of a draw's arguments make a distribution."""
+    with np.errstate(all="ignore"):
+        return bool(law_of(draw).allowed(*parameters_of(draw, arguments)))

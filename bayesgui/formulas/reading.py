@@ -3,10 +3,8 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from bayesgui.errors import did_you_mean
-from bayesgui.formulas.distributions import DISTRIBUTIONS, law_of, parameters_of
+from bayesgui.formulas.distributions import DISTRIBUTIONS, is_allowed
 from bayesgui.formulas.evaluation import folded
 from bayesgui.formulas.functions import CONSTANTS, NAMED_FUNCTIONS, OPERATORS, Function, is_condition
 from bayesgui.formulas.scope import Scope, Variable, state_named, yes_state
@@ -331,11 +329,8 @@ def _checked(draw: Draw, syntax: Syntax) -> Draw:
     """Return the draw. Raise FormulaError if its arguments are numbers that make no distribution."""
     arguments = [rewritten(argument, folded) for argument in draw.arguments]
     numbers = [argument.value for argument in arguments if isinstance(argument, Number)]
-    if len(numbers) == len(arguments):
-        with np.errstate(all="ignore"):
-            is_allowed = law_of(draw).allowed(*parameters_of(draw, numbers))
-        if not is_allowed and draw.is_truncated:
+    if len(numbers) == len(arguments) and not is_allowed(draw, numbers):
+        if draw.is_truncated:
             raise syntax.error(f"No value of this {draw.name} lies between these limits.")
-        if not is_allowed:
-            raise syntax.error(f"{draw.name} needs {DISTRIBUTIONS[draw.name].condition}.")
+        raise syntax.error(f"{draw.name} needs {DISTRIBUTIONS[draw.name].condition}.")
     return draw

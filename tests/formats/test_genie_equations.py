@@ -168,6 +168,27 @@ def test_every_distribution_reads_back_as_the_same(text):
     assert stats.ks_2samp(before.round(9), after.round(9), method="asymp").statistic < 0.015
 
 
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("PERT(2, 2, 2)", 2),
+        ("PERT(2, 2, 2, 3)", 2),
+        ("PERT(Hit, 2 * Hit, 9 * Hit)", 0.25 * (1 + 4 * 2 + 9) / 6),
+        ("PERT(1, 1 + Hit, 1 + 7 * Hit, 1)", 1 + 0.25 * 8 / 3),
+    ],
+)
+def test_a_pert_whose_ends_meet_reads_back(text, mean):
+    back, _ = again(written("Hit = Bernoulli(0.25)", f"X = {text}"))
+    assert moments(back, "X")[0] == pytest.approx(mean, rel=0.01)
+
+
+@pytest.mark.parametrize("draw", ["Beta(0, 2, Hit, 3)", "Student(-1, Hit, 1)", "Pareto(-1, Hit)"])
+def test_an_impossible_draw_in_a_branch_never_taken_does_not_spoil_the_file(draw):
+    back, remarks = again(written("Hit = Bernoulli(0.25)", f"X = if(Hit > 1, {draw}, 4 * Hit)"))
+    assert "needs" in remarks and "written with tables" in remarks
+    assert sorted(Engine(back).posteriors()["X"].values())[-2:] == pytest.approx([0.25, 0.75])
+
+
 def test_quantities_read_back_with_their_formulas_units_intervals_and_limits():
     network = with_table(Network(), "Market mood", ["not good", "good"], [0.3, 0.7])
     network = with_table(network, "Packs", ["10", "25"], [0.4, 0.6], spans=((10, 10), (25, 25)))

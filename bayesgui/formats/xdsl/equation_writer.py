@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element
 from bayesgui.errors import BayesError
 from bayesgui.formats.equations.building import call, name, number, quoted
 from bayesgui.formats.equations.dialect import Untranslatable
-from bayesgui.formats.equations.writing import write_equation
+from bayesgui.formats.equations.writing import in_dialect, text_of
 from bayesgui.formats.syntax.markup import add
 from bayesgui.formats.xdsl import diagnosis
 from bayesgui.formats.xdsl.equation_reader import UNIT_PROPERTY
-from bayesgui.formats.xdsl.language import GENIE
+from bayesgui.formats.xdsl.language import GENIE, check_draws
 from bayesgui.formats.xdsl.names import equation_as_written
 from bayesgui.formats.xdsl.patching.patches import Patches
 from bayesgui.formats.xdsl.texts import is_true, numerals
@@ -60,7 +60,9 @@ def definition_text(
         places = range(len(states[key]))
         return call("+", *(call("*", number(i), spelled(InState(part.axis, i))) for i in places[1:] or [0]))
 
-    text = write_equation(quantity.as_one, GENIE, spelled)
+    equation = in_dialect(quantity.as_one, GENIE, spelled)
+    check_draws(equation)
+    text = text_of(equation, GENIE)
     if len(text) > MAX_LENGTH:
         raise Untranslatable("The formulas are too long to be one equation.")
     return text

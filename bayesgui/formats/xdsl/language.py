@@ -2,13 +2,16 @@
 
 import math
 
-from bayesgui.formats.equations.building import call, is_call, mean_as_sum, number, number_in
+from bayesgui.formats.equations.building import call, is_call, mean_as_sum, number, number_in, pieces
 from bayesgui.formats.equations.dialect import Dialect, Functions, Untranslatable
 from bayesgui.formats.equations.reading import holds_draw
 from bayesgui.formats.equations.tables import worked_out
+from bayesgui.formulas.distributions import DISTRIBUTIONS, is_allowed
 from bayesgui.formulas.syntax import Syntax
+from bayesgui.formulas.tree import Draw, Number
 
 _ZERO = number(0)
+_PERT_WEIGHT = number(4)
 
 
 def _choose(index: Syntax, first: Syntax, *others: Syntax) -> Syntax:
@@ -65,8 +68,12 @@ def _mixture(weights: list[Syntax], parts: list[Syntax]) -> Syntax:
     return call("choose", call("Categorical", *weights), *parts)
 
 
+def _distance(left: Syntax, right: Syntax) -> Syntax:
+    return worked_out(call("+", right, worked_out(call("-", left))))
+
+
 def _area(left: Syntax, right: Syntax, height: Syntax) -> Syntax:
-    return worked_out(call("*", height, worked_out(call("+", right, worked_out(call("-", left))))))
+    return worked_out(call("*", height, _distance(left, right)))
 
 
 def _steps(*arguments: Syntax) -> Syntax:
@@ -99,6 +106,35 @@ def _categorical(*weights: Syntax) -> Syntax:
             chance = worked_out(call("/", weights[outcome], worked_out(call("+", *weights[outcome:]))))
             result = call("If", call("Bernoulli", chance), number(outcome), result)
     return result
+
+
+def _pert(least: Syntax, peak: Syntax, most: Syntax, weight: Syntax = _PERT_WEIGHT) -> Syntax:
+    """Write a PERT as a stretched Beta. Where its ends meet, the shapes must not divide by 0."""
+    width = _distance(least, most)
+    if number_in(width) == 0:
+        return least
+    is_fixed = None not in (number_in(least), number_in(most))
+    divisor = width if is_fixed else call("If", call("=", least, most), number(1), width)
+
+    def shape(distance: Syntax) -> Syntax:
+        share = worked_out(call("/", worked_out(call("*", weight, distance)), divisor))
+        return worked_out(call("+", number(1), share))
+
+    beta = call("Beta", shape(_distance(least, peak)), shape(_distance(peak, most)))
+    return call("+", least, call("*", width, beta))
+
+
+def check_draws(equation: Syntax) -> None:
+    """Raise Untranslatable if a draw has numbers that make no distribution, which spoils the whole file.
+
+    One of ours can hide such a draw, in a branch that is never taken, until it is written in GeNIe's terms.
+    """
+    for piece in pieces(equation):
+        if is_call(piece, "Beta", *_SAME_DISTRIBUTIONS):
+            numbers = [value for value in map(number_in, piece.arguments) if value is not None]
+            draw = Draw(piece.text, tuple(map(Number, numbers)))
+            if len(numbers) == len(piece.arguments) and not is_allowed(draw, numbers):
+                raise Untranslatable(f"GeNIe's {draw.name} needs {DISTRIBUTIONS[draw.name].condition}.")
 
 
 def _truncated(draw: Syntax, least: Syntax, most: Syntax) -> Syntax:
@@ -164,14 +200,7 @@ _WRITING: Functions = {
     "Weibull(shape, scale)": "Weibull(scale, shape)",
     "Beta(a, b)": "Beta(a, b)",
     "Beta(a, b, least, most)": "least + (most - least) * Beta(a, b)",
-    "PERT(least, peak, most)": (
-        "least + (most - least) * "
-        "Beta(1 + 4 * (peak - least) / (most - least), 1 + 4 * (most - peak) / (most - least))"
-    ),
-    "PERT(least, peak, most, weight)": (
-        "least + (most - least) * "
-        "Beta(1 + weight * (peak - least) / (most - least), 1 + weight * (most - peak) / (most - least))"
-    ),
+    "PERT": _pert,
     "ChiSquared(freedom)": "Gamma(freedom / 2, 2)",
     "HalfNormal(scale)": "TruncNormal(0, scale, 0)",
     "Student(freedom)": "Normal(0, 1) / Sqrt(Gamma(freedom / 2, 2 / freedom))",

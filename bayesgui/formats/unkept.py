@@ -14,6 +14,7 @@ from bayesgui.formats.syntax.markup import Element
 
 LAYOUT = "The layout is stretched to fit larger nodes, so the file's exact positions and sizes are left out"
 POLICIES = "Stored policies are left out, and the best ones worked out anew"
+REPEATED = "Of a field that is given twice, the first is left out"
 STYLES = "Fonts and drawing styles are left out"
 
 

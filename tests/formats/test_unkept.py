@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesgui import formats
+from bayesgui import BayesError, formats
 from bayesgui.cli import main
 from bayesgui.formats.unkept import LAYOUT
 from tests.formats.test_readers import SAMPLES, edited
@@ -37,3 +37,33 @@ def test_a_round_trip_says_that_nodes_move(kind, tmp_path, capsys):
     (source := tmp_path / f"in.{kind}").write_text(SAMPLES[kind])
     assert main(["convert", str(source), str(tmp_path / f"out.{kind}")]) == 0
     assert capsys.readouterr().err.count(LAYOUT) == 1
+
+
+@pytest.mark.parametrize("field", ["title", "comment"])
+def test_the_first_of_a_repeated_text_is_named(field):
+    twice = f'node Hose {{ {field} = "One"; {field} = "Two";'
+    opened = formats.read_text(edited("dne", "node Hose {", twice))
+    for remarks in (opened.remarks, formats.written(opened.network, ".dne")[1]):
+        assert "given twice, the first is left out: Hose." in " ".join(remarks)
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "message"),
+    [
+        ("dne", "node Hose {", "node Hose { evidence = on; evidence = off;", "“evidence” is given twice"),
+        ("dne", "node Hose {", 'node Hose { equation = "a"; equation = "b";', "“equation” is given twice"),
+        ("dne", "node Hose {", 'node Hose { comment = "Long" units = "m";', "; is missing after “comment”"),
+        ("dne", "node Hose {", 'node Hose { comment = "Long" user U1 {};', "; is missing after “comment”"),
+        ("net", "node Hose {", 'node Hose { HR_Desc = "Long" Age = "3";', "; is missing after “HR_Desc”"),
+        ("xdsl", "</probabilities>", "</probabilities><probabilities>1</probabilities>", "is given twice"),
+        ("xmlbif", "</TABLE>", "</TABLE><TABLE>1</TABLE>", "<table> is given twice"),
+    ],
+)
+def test_a_file_that_could_be_read_two_ways_is_refused(kind, old, new, message):
+    with pytest.raises(BayesError, match=message):
+        formats.read_text(edited(kind, old, new))
+
+
+def test_a_repeated_key_in_another_programs_json_is_refused():
+    with pytest.raises(BayesError, match='"arcs" stands twice'):
+        formats.read_text('{"nodes": ["A"], "arcs": [], "arcs": [], "cpds": {"A": {"coefficients": {}}}}')

@@ -18,9 +18,13 @@ from bayesgui.formats.file_numbers import point
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
+from bayesgui.formats.unkept import REPEATED
 from bayesgui.graph.geometry import Point
 from bayesgui.model import Id, Kind
 from bayesgui.model.limits import MAX_UNIT_LENGTH
+
+# An export has just one value for each of these fields. Any others go back as often as they were given.
+_HELD_ONCE = {"title", "comment", "statecomments", "units", "numcases", "elimorder", "nodes"}
 
 
 def read(text: str, into: Assembly) -> None:
@@ -47,6 +51,9 @@ def read(text: str, into: Assembly) -> None:
         if equation_text(block) and sketch.kind is not Kind.DECISION:
             equations.read(block, sketch, _mark(block, into))
     _carry(root, net, notes, into)
+    for block in (net, *net.blocks):
+        if _HELD_ONCE.intersection(block.repeated):
+            into.losses.add(REPEATED, block.name)
 
 
 def _carry(root: Block, net: Block, notes: Mapping[Id, Block], into: Assembly) -> None:

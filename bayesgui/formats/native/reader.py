@@ -21,7 +21,7 @@ from bayesgui.formats.native.records import (
     NodeRecord,
     WatchRecord,
 )
-from bayesgui.formats.syntax.records import BAD_ESCAPE, json_errors
+from bayesgui.formats.syntax.records import BAD_ESCAPE, json_errors, without_repeats
 from bayesgui.model import (
     Arc,
     Evidence,
@@ -113,7 +113,7 @@ def _bends(nodes: Nodes, records: list[BendRecord]) -> dict[Arc, Bend]:
 
 def _parse(text: str) -> FileRecord[NodeRecord]:
     with json_errors():
-        content = json.loads(text, object_pairs_hook=_without_repeats)
+        content = json.loads(text, object_pairs_hook=without_repeats)
     if content.get("format") != "bayesgui":
         raise BayesError(
             'It is JSON, but not a network that bayesgui can read: "format": "bayesgui" is missing.'
@@ -130,15 +130,6 @@ def _parse(text: str) -> FileRecord[NodeRecord]:
     except UnicodeEncodeError:
         raise BayesError(BAD_ESCAPE) from None
     return file
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Make a JSON object into a dictionary. Raise ValueError where a key repeats."""
-    content = dict(pairs)
-    if len(content) < len(pairs):
-        keys = [key for key, _ in pairs[:100]]
-        raise ValueError(f'the key "{max(keys, key=keys.count)}" stands twice in one object')
-    return content
 
 
 def _evidence(nodes: Nodes, records: list[FindingRecord]) -> Evidence:

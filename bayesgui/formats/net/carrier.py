@@ -12,6 +12,7 @@ from bayesgui.formats.net.references import reference, with_references
 from bayesgui.formats.net.syntax import EXPRESSIONS
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax.blocks import Block, Statement, spelled_items
+from bayesgui.formats.unkept import REPEATED
 from bayesgui.model import Group, Kind
 from bayesgui.model.carried import Aspect, Owner
 
@@ -158,12 +159,9 @@ class Carrier:
         self._into.carry(sketch.id, pieces.MISSING, "", Aspect.DEFINITION)
 
     def _form(self, block: Block, subject: str) -> Form:
-        form = Form(block)
-        if len(block.parts) > len(block.fields) + len(block.blocks):
-            names = [part.name for part in block.parts if isinstance(part, Statement)]
-            if any(names.count(field) > 1 for field in ("label", "hr_desc", "model_data", "experience")):
-                self._into.losses.add("Of a field that is given twice, the first is left out", subject)
-        return form
+        if {"name", "id", "label", "hr_desc", "experience"}.intersection(block.repeated):
+            self._into.losses.add(REPEATED, subject)
+        return Form(block)
 
     def _header(self, form: Form, owner: Owner, rank: int, names: Names) -> None:
         is_class = form.block.kind == "class"

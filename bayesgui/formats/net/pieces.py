@@ -111,8 +111,10 @@ def _describe_fact(piece: Piece) -> Description | None:
 
 
 def _check_value(text: str) -> None:
-    parts = parts_in(f"field = {text};")
-    if len(parts) != 1 or not isinstance(parts[0], Statement) or parts[0].words != f"field = {text};":
+    # This is the field that may hold the most, comparisons included.
+    statement = f"model_data = {text};"
+    parts = parts_in(statement)
+    if len(parts) != 1 or not isinstance(parts[0], Statement) or parts[0].words != statement:
         raise BayesError(f"“{text[:40]}” is not one value.")
 
 

@@ -198,6 +198,7 @@ class _NetReader:
         kind = _KINDS.get(" ".join(keywords).removeprefix("discrete "))
         if not kind and keywords not in _QUANTITIES:
             if block.kind == "net":
+                blocks.check_complete(block)
                 return
             self._into.at(block.line)
             raise BayesError(f"“{block.header[:50]}” is not a node or a potential.")

@@ -21,10 +21,14 @@ _ITEM = re.compile(rf'{_STRING}|[^\s,()"]+', re.DOTALL)
 # An escape is bytes in octal, a continued line whose indentation a \| may end, or one character.
 _ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2})+)|\\(\n[ \t]*(?:\\\|)?|.)")
 _ESCAPED_LETTERS = {"n": "\n", "t": "\t", "r": ""}
-# A block may not give one of these fields two different values.
-_ONCE = {"data", "probs", "functable", "states", "parents", "levels", "state_values"}
-# These fields hold no = outside quotes, unless a lost ; has joined the next field to them.
-_WITHOUT_EQUALS = _ONCE | {"label", "title", "position", "kind", "discrete", "chance", "subtype"}
+# These fields bear on the answers, so a block may not give one of them two different values.
+_ONCE = {"data", "probs", "functable", "equation", "model_data", "model_nodes", "evidence", "likelihood"}
+_ONCE |= {"states", "numstates", "statetitles", "levels", "state_values", "value"}
+_ONCE |= {"parents", "inputs", "outputs", "delays", "kind", "discrete", "chance", "subtype"}
+# Any other field holds no = outside quotes, unless a lost ; has joined the next field to it.
+_EXPRESSIONS = {"equation", "model_data"}
+# This is a field that a lost ; has joined to the header of a block.
+_FIELD_BEFORE_HEADER = re.compile(rf"(\w+)\s*=\s*(?:{_STRING}|\([^()]*\))\s*\w", re.DOTALL)
 # These also match strings, so that a comment's mark inside a string is passed over.
 PERCENT_COMMENTS = re.compile(rf"({_STRING}|%[^\n]*)", re.DOTALL)
 SLASH_COMMENTS = re.compile(rf"({_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
@@ -61,6 +65,8 @@ class Block:
     fields: dict[str, str] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
+    # These are the names of the fields whose earlier value a later one has replaced.
+    repeated: list[str] = field(default_factory=list)
     # These are the statements that set no field, each with its line.
     others: list[tuple[str, int]] = field(default_factory=list)
     blocks: list["Block"] = field(default_factory=list)
@@ -142,6 +148,8 @@ def parse(source: str, comments: re.Pattern[str]) -> Block:
         if mark == "{":
             if len(open_blocks) > MAX_DEPTH:
                 raise LineError(f"Blocks are nested more than {MAX_DEPTH} deep.", line)
+            if stray := _FIELD_BEFORE_HEADER.match(words):
+                raise LineError(f"A ; is missing after “{stray[1]}”.", line)
             end = _with_trail(source, text, piece.end())
             inner = Block(words, line, lead=source[kept_to:start], opening=source[start:end])
             kept_to = end
@@ -213,8 +221,12 @@ def _add_statement(block: Block, words: str, line: int) -> str:
         return ""
     spelling, value = found.groups()
     name = spelling.lower()
-    if name in _ONCE and name in block.fields and block.fields[name].split() != value.split():
-        raise LineError(f"“{spelling}” is given twice in “{block.header[:60]}”.", line)
+    if name not in _EXPRESSIONS and "=" in value and "=" in re.sub(_STRING, "", value):
+        raise LineError(f"A ; is missing after “{spelling}”.", line)
+    if name in block.fields and block.fields[name].split() != value.split():
+        if name in _ONCE:
+            raise LineError(f"“{spelling}” is given twice in “{block.header[:60]}”.", line)
+        block.repeated.append(name)
     block.fields[name] = value
     block.lines[name] = line
     block.spellings[name] = spelling
@@ -222,10 +234,7 @@ def _add_statement(block: Block, words: str, line: int) -> str:
 
 
 def check_complete(block: Block) -> None:
-    """Raise LineError if a block has lost a ; or an =, which would otherwise drop a field in silence."""
+    """Raise LineError if a block has lost an =, which would otherwise drop a field in silence."""
     if block.others:
         words, line = block.others[0]
         raise LineError(f"“{words[:40]}” is not of the form name = value.", line)
-    for name, value in block.fields.items():
-        if name in _WITHOUT_EQUALS and "=" in value and "=" in re.sub(_STRING, "", value):
-            raise LineError(f"A ; is missing after “{name}”.", block.lines[name])

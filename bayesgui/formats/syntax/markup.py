@@ -63,12 +63,16 @@ class Element(ElementTree.Element):
         return cast("Element | None", self.find(path))
 
     def words(self, path: str) -> list[str]:
-        """Return the words in the first element at this path. A missing element has none."""
-        return self.findtext(path, "").split()
+        """Return the words of `plain`."""
+        return self.plain(path).split()
 
     def plain(self, path: str) -> str:
-        """Return the stripped text of the first element at this path, or "" if there is none."""
-        return self.findtext(path, "").strip()
+        """Return the text of the element at this path, or "". Raise LineError if a second one differs."""
+        text = self.findtext(path, "").strip()
+        for other in self.all(path)[1:]:
+            if (other.text or "").split() != text.split():
+                raise LineError(f"<{other.tag}> is given twice in <{self.tag}>.", other.line)
+        return text
 
     def need(self, attribute: str) -> str:
         """Return an attribute's value. Raise BayesError if it is missing."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -29,10 +29,19 @@ def json_errors() -> Iterator[None]:
         raise BayesError(f"It is not valid JSON: {error}.") from None
 
 
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a JSON object into a dictionary. Raise ValueError where a key repeats."""
+    content = dict(pairs)
+    if len(content) < len(pairs):
+        keys = [key for key, _ in pairs[:100]]
+        raise ValueError(f'the key "{max(keys, key=keys.count)}" stands twice in one object')
+    return content
+
+
 def parse(text: str, record_type: type[Record]) -> Record:
     """Return the text as a record. Raise BayesError, with the place, if it is not valid or does not fit."""
     with json_errors():
-        content = json.loads(text)
+        content = json.loads(text, object_pairs_hook=without_repeats)
         json.dumps(content, ensure_ascii=False).encode()
     try:
         # Programs differ in whether they put numbers and truth values in quotes.

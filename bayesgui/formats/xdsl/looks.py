@@ -207,7 +207,7 @@ def _colour(keeper: Keeper) -> str | None:
 
 
 def _comment(keeper: Keeper) -> str:
-    text = texts.unescaped(keeper.element.plain("comment")).strip()
+    text = texts.unescaped(keeper.element.findtext("comment", "").strip()).strip()
     if text and (comment := keeper.unless_blank("comment")):
         comment.expect_text(texts.escaped(text), Aspect.NOTES)
     return text

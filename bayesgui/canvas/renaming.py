@@ -11,7 +11,7 @@ from bayesgui.canvas.painting.notes import NOTE_WIDTH
 from bayesgui.canvas.stage import Stage
 from bayesgui.document import naming
 from bayesgui.model import Id, Kind, Note
-from bayesgui.model.edits import grouping, states, structure
+from bayesgui.model.edits import grouping, states
 
 _GROUP_HEADER = QSizeF(250, 34)
 
@@ -37,8 +37,6 @@ def rename(stage: Stage, key: Id, gesture: Hashable = None) -> None:
     def keep(text: str) -> bool:
         if key not in document.network:
             return True
-        if node.title:
-            return document.apply("Rename", lambda network: structure.describe(network, key, title=text))
         return naming.take_name(document, key, text, gesture)
 
     header = stage.scene.rect(key)

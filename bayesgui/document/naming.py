@@ -165,7 +165,8 @@ def _offer_line(document: Document, line: Line) -> None:
 
 def formula_line(document: Document, key: Id, text: str, gesture: Hashable = None) -> Line | None:
     """Return the line that a node's name field holds, or None if its text is to be taken as a name."""
-    if not typed_formulas.takes_formula(document.network, document.network.nodes[key]):
+    node = document.network.nodes[key]
+    if node.title or not typed_formulas.takes_formula(document.network, node):
         return None
     return Line.read(document, key, text, gesture)
 
@@ -179,12 +180,15 @@ def take_name(
 ) -> bool:
     """Take the text that a name field is left with, and return False if it is refused.
 
-    A formula with a fault is kept for the node's editor.
+    A node with a title shows that, so the text becomes its title. A formula with a fault is kept for the
+    node's editor.
     """
     network = document.network
     node = network.nodes[key]
     if text == line_in_view(document, key) and not gesture:
         return True
+    if node.title:
+        return document.apply("Rename", partial(structure.describe, key=key, title=text), report=report)
     if line := formula_line(document, key, text, gesture):
         if fault := fault_in(network, line.edit):
             _keep_unfinished(document, line, fault)

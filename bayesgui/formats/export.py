@@ -229,10 +229,10 @@ class Export:
             self.remarks.add("Findings of a number become findings of its state", node.name)
         return self.states[node.id][state]
 
-    def leave_out_finding(self, node: Node) -> None:
+    def leave_out_finding(self, node: Node, remark: str = "Findings are left out") -> None:
         """Remark on a node's finding, if it has one, for formats that hold none."""
         if any(map(self.network.evidence.get, self.network.flat.copies(node.id))):
-            self.remarks.add("Findings are left out", node.name)
+            self.remarks.add(remark, node.name)
 
     def levels(self, node: Node, ascending: bool) -> list[float]:
         """Return the numbers that a node's states stand for, or the edges of their intervals.

@@ -41,7 +41,7 @@ def export(computer, tmp_path, monkeypatch):
 
 def test_an_export_first_says_what_it_would_change(computer, export):
     said = computer.will_answer(QMessageBox.Cancel)
-    assert export("genie") is None and "Findings are left out: Computer." in said[0]
+    assert export("genie") is None and "save them as a scenario: Computer." in said[0]
     computer.will_answer(QMessageBox.Ok)
     assert bayesgui.load(export("genie")).nodes.named("eq_lt_script_gt").title == "=<script>"
     assert computer.document.path is None and computer.document.modified

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bayesgui import formats
 from bayesgui.panels.selection.details import DetailsSection
+from bayesgui.panels.selection.heading import HeadingSection
 from bayesgui.panels.selection.states import StatesSection
 from tests.support.networks import rows
 
@@ -103,8 +104,34 @@ def test_save_offers_the_colleagues_format_and_names_nodes_as_their_cards_do(use
     user.observe("Wet", "yes")
     said = user.will_answer(QMessageBox.Ok)
     user.press("Ctrl+S")
-    assert "Findings are left out: Wet grass." in said[0]
+    assert "unless you first save them as a scenario: Wet grass." in said[0]
     assert formats.read(tmp_path / "mine.xdsl").network.names == ["Rain", "Wet"]
     user.turn_to(user.window)
     user.press("Ctrl+S")
     assert user.notice.startswith("Saved mine.bayesgui. lawn.xdsl is unchanged")
+
+
+def test_the_heading_renames_what_the_card_shows_and_leaves_the_colleagues_identifier(user):
+    user.open(formats.read_text(GENIE.replace("<name>Wet</name>", "<name>Wet grass</name>")).network)
+    user.select("Wet")
+    heading, details = user.section(HeadingSection), user.section(DetailsSection)
+    assert heading.name.text() == "Wet grass"
+    user.retype(heading.name, "Dew = none\n")
+    node = user.network.nodes.named("Wet")
+    assert node.label == "Dew = none" and node.definition.has_table
+    user.retype(details.name_field, "Rain\n")
+    assert "Rain" in details.refusal.text() and user.network.names == ["Rain", "Wet"]
+    user.retype(details.name_field, "Damp")
+    user.select("Rain")
+    assert user.network.names == ["Rain", "Damp"] and not details.name_field.isVisible()
+
+
+def test_findings_go_back_to_genie_as_a_saved_case(user):
+    user.open(formats.read_text(GENIE).network)
+    user.observe("Wet", "yes")
+    user.command("save as scenario")
+    user.press("Ctrl+A")
+    user.type("Monday\n")
+    text, remarks = formats.written(user.network, ".xdsl")
+    assert remarks == ["The present findings are in the file only as the saved case “Monday”."]
+    assert re.search(r'<case name="Monday">\s*<evidence node="Wet" state="yes"', text)

@@ -88,9 +88,7 @@ def test_no_page_shows_a_shared_title_by_itself(user, with_decision):
         for selection in selections:
             user.document.select(selection)
             user.settle()
-            # The Edit tab quotes the title that the card has.
-            words = [text for text in words_in(user.window) if not text.startswith("Shown as")]
-            assert not list(filter(BARE.search, words)), page
+            assert not list(filter(BARE.search, words_in(user.window))), page
             if any("Drought" in text for text in words_in(panel)):
                 naming.add(page)
     assert naming >= {Page.SELECTION, Page.WHY, Page.STRUCTURE, Page.SENSITIVITY, Page.STRENGTH}

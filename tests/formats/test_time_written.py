@@ -152,8 +152,8 @@ def test_findings_at_steps_stay_at_their_steps():
     back, remarks = through(network, ".xdsl")
     assert [back.flat.nodes[key].name for key in back.scenario("Dry")] == ["Umbrella_3"]
     assert "only bayesgui reads them: Dry" in remarks
-    for extension in (".xdsl", ".net"):
-        assert "Findings are left out: Umbrella." in through(network, extension)[1]
+    assert "only as the saved case “Dry”" in remarks
+    assert "Findings are left out: Umbrella." in through(network, ".net")[1]
     for extension in (".dne", ".bif", ".xmlbif"):
         back, _ = through(network, extension)
         assert {back.nodes[key].name: each.state for key, each in back.evidence.items()} == {"Umbrella_3": 1}

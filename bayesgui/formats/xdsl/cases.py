@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from xml.etree import ElementTree
 
 from bayesgui.errors import BayesError
+from bayesgui.formats.export import Export
 from bayesgui.formats.file_numbers import whole
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import markup
@@ -107,7 +108,19 @@ def write(holder: ElementTree.Element, patches: Patches) -> list[StepFinding]:
             else:
                 add(case, "evidence", **ids)
         patches.apply(ScenarioOf(name), "case", case)
+    _remark_on_findings(export)
     return at_steps
+
+
+def _remark_on_findings(export: Export) -> None:
+    """Say what becomes of the present findings. The format holds findings only in its cases."""
+    network = export.network
+    for name, evidence in network.scenarios.items():
+        if evidence and evidence == network.evidence:
+            export.remarks.add(f"The present findings are in the file only as the saved case “{name}”")
+            return
+    for node in export.nodes:
+        export.leave_out_finding(node, "Findings are left out, unless you first save them as a scenario")
 
 
 def _evidence_as_written(scenario: ScenarioOf, patches: Patches) -> dict[Id, str]:

@@ -86,7 +86,6 @@ def _write_nodes(
         patches.apply(node.id, "node", nodes[-1])
         if node.spans and not node.is_quantity and node.id not in equations.valued:
             export.remarks.add(f"{Feature.SPANS.label} are left out", node.name)
-        export.leave_out_finding(node)
     if export.network.nodes.has_time:
         parts["dynamic"].set("numslices", str(export.network.nodes.timeline.steps))
         tables.write_later_stages(parts["dynamic"])

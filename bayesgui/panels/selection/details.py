@@ -1,4 +1,4 @@
-"""Free text and colours. Text goes into the document as it is typed, so none is ever pending."""
+"""Free text and colours. Free text goes into the document as it is typed, so none is ever pending."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,15 +6,16 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from bayesgui.document import Document, commands, diagnosis_commands
+from bayesgui.document import Document, commands, diagnosis_commands, naming
+from bayesgui.model import Id
 from bayesgui.model.edits import grouping, structure
 from bayesgui.model.node import DiagnosisRole
 from bayesgui.panels.section import Section
 from bayesgui.panels.selection.carried import CarriedList
 from bayesgui.panels.selection.diagnosis import DiagnosisSection
-from bayesgui.widgets.basics import STRETCH, below, link, row, swatch, transient_menu
+from bayesgui.widgets.basics import STRETCH, Field, below, label, link, row, swatch, transient_menu
 from bayesgui.widgets.theme import NODE_COLOURS
 
 
@@ -86,6 +87,14 @@ class DetailsSection(Section):
         self.title_field = QLineEdit(placeholderText="A title to show in place of the name")
         self.title_field.setAccessibleName("Title")
         self.title_field.textEdited.connect(partial(self._set_text, "title"))
+        # The heading edits a node's title if it has one, so the name behind that is edited here.
+        self.name_field = Field()
+        self.name_field.setToolTip("What formulas, cases and other programs call this node")
+        self.name_field.setAccessibleName("Name in files")
+        self.name_field.editingFinished.connect(self._rename)
+        self._named: Id | None = None
+        self._name_row = QWidget()
+        self._name_row.setLayout(row(label("Name in files", kind="muted"), self.name_field))
         self.notes = _TextBox("Notes", "Notes", 90, partial(self._set_text, "notes"))
         self.swatches = {}
         for name, colour in {"No colour": None, **NODE_COLOURS}.items():
@@ -94,7 +103,9 @@ class DetailsSection(Section):
             button.setIcon(swatch(colour))
             button.setCheckable(True)
             self.swatches[colour] = button
-        self.add(self.title_field, self.notes, row(*self.swatches.values(), STRETCH, spacing=2))
+        self.add(
+            self.title_field, self.notes, self._name_row, row(*self.swatches.values(), STRETCH, spacing=2)
+        )
         # This leads to a network's first role. From then on, the section for diagnosis shows.
         self._diagnosis = link("Use in diagnosis ▾", self._offer_roles, "Mark it as a fault or a check")
         self.carried = CarriedList()
@@ -119,6 +130,10 @@ class DetailsSection(Section):
             self.notes.show_text(node.notes)
             if node.title != self.title_field.text():
                 self.title_field.setText(node.title)
+            if node.id != self._named or not self.name_field.isModified():
+                self.name_field.setText(node.name)
+            self._named = node.id
+        self._name_row.setVisible(bool(node and node.title))
         self.carried.show_item(self.document.network, node.id if node else selection.group)
         nodes = self.document.network.nodes
         awaits_roles = not (nodes.is_graph or nodes.faults or nodes.checks)
@@ -138,6 +153,16 @@ class DetailsSection(Section):
             lambda network: describe(network, key, **{field: text}),
             gesture=(field, key),
         )
+
+    def _rename(self) -> None:
+        key = self._named
+        if key is None or key not in self.document.network or not self.name_field.isModified():
+            return
+        self.name_field.setModified(False)
+        self.refusal.hide()
+        text = self.name_field.text().strip()
+        naming.take_plain_name(self.document, key, text, report=self.refuse_typed)
+        self.refresh()
 
     def _offer_roles(self) -> None:
         menu = transient_menu(self)

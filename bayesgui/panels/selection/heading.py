@@ -24,7 +24,7 @@ _MEANINGS = {
 
 
 class HeadingSection(Section):
-    """Names the selection. A node's name, or a group's or the network's title, is edited here."""
+    """Names the selection. What its card shows, or else the network's title, is edited here."""
 
     suits_graphs = True
 
@@ -66,17 +66,14 @@ class HeadingSection(Section):
         network = self.document.network
         if key is None:
             return network.title
-        return network.groups[key].title if key in network.groups else network.nodes[key].name
+        return network.groups[key].title if key in network.groups else network.nodes[key].label
 
     def _describe_selection(self) -> tuple[str, str]:
         """Return a heading, which is empty where the field shows instead, and the line that goes below."""
         nodes = self.document.named.nodes
         selection = self.document.selection
         if node := self.document.node:
-            summary = _describe_place(node, nodes) if nodes.is_graph else _describe_node(node)
-            if node.label != node.name:
-                summary = f"Shown as “{node.label}”.\n{summary}"
-            return "", summary
+            return "", _describe_place(node, nodes) if nodes.is_graph else _describe_node(node)
         if selection.arc and lag_of(selection.arc[0]):
             return nodes.path_text(selection.arc), "A delayed arc. Drag an end to another node."
         if selection.arc:

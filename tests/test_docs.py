@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, QUrl
-from PySide6.QtGui import QKeySequence, QTextDocument
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget
 
 import bayesgui
@@ -92,14 +92,29 @@ def test_the_example_of_our_own_file_opens(tmp_path):
     assert beliefs["Wet"]["yes"] == pytest.approx(0.22)
 
 
-def test_the_manual_opens_with_its_pictures_and_links(computer):
+def test_the_manual_opens_every_chapter_by_its_link(computer):
     computer.press("F1")
     reader = computer.window.findChild(manual.Reader)
     assert "Your first network" in reader.toPlainText()
-    assert reader.loadResource(QTextDocument.ImageResource.value, QUrl("images/editor.png")).width() == 660
     for name in manual.CHAPTERS:
         reader.anchorClicked.emit(QUrl(name))
         text = (DOCS / name).read_text("utf-8")
         assert reader.toPlainText().startswith(text.split("\n")[0][2:])
         assert reader.parent().findChild(QListWidget).currentItem().text() == manual.CHAPTERS[name]
         assert set(re.findall(r"\]\(([^)]+\.md)", text)) <= manual.CHAPTERS.keys()
+
+
+@pytest.mark.parametrize("width", [560, 1200])
+def test_a_picture_in_the_manual_is_as_wide_as_the_page(computer, width):
+    computer.press("F1")
+    reader = computer.window.findChild(manual.Reader)
+    reader.window().resize(width, 700)
+    computer.settle()
+    picture = reader.document().find("\N{OBJECT REPLACEMENT CHARACTER}").block().layout().lineAt(0)
+    assert picture.naturalTextWidth() == pytest.approx(reader.viewport().width(), abs=40)
+    assert reader.horizontalScrollBar().maximum() == 0
+
+
+def test_every_page_for_users_is_in_the_manual():
+    for_developers = {"architecture.md", "performance.md"}
+    assert {page.name for page in DOCS.glob("*.md")} - for_developers == manual.CHAPTERS.keys()

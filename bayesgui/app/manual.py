@@ -7,6 +7,7 @@ from PySide6.QtGui import (
     QColor,
     QImage,
     QPainter,
+    QResizeEvent,
     QTextBlock,
     QTextCursor,
     QTextDocument,
@@ -46,7 +47,9 @@ CHAPTERS = {
     "format-rules.md": "Format rules",
     "native-format.md": "The .bayesgui file",
 }
-_PICTURE_WIDTH = 660
+_PICTURE = re.compile(r"^!\[.*\]\((.+)\)$", re.MULTILINE)
+_MARGIN = 16
+_WIDEST_PICTURE = 1280
 
 
 class Reader(QTextBrowser):
@@ -57,12 +60,22 @@ class Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Manual")
-        self.document().setDocumentMargin(16)
+        self.document().setDocumentMargin(_MARGIN)
+        # A bar that came and went would change the pictures' width, and so the need for the bar.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._pictures: dict[str, QImage] = {}
         self.anchorClicked.connect(self._follow)
 
     def open(self, name: str) -> None:
-        self.setMarkdown(documentation(name).read_text("utf-8"))
+        text = documentation(name).read_text("utf-8")
+        self._pictures = {path: QImage(str(documentation(path))) for path in _PICTURE.findall(text)}
+        self.setMarkdown(text)
+        self._fit_pictures()
         _format_page(self.document())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_pictures()
 
     def _follow(self, link: QUrl) -> None:
         """Go to the chapter and the heading that a link names. It may leave out either."""
@@ -74,20 +87,26 @@ class Reader(QTextBrowser):
                 self.verticalScrollBar().setValue(round(page.documentLayout().blockBoundingRect(block).top()))
                 return
 
-    def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """Return a picture, framed and shrunk to the page, with enough pixels for a sharp screen."""
-        if kind != QTextDocument.ResourceType.ImageResource.value:
-            return None
-        ratio = self.devicePixelRatioF()
-        image = QImage(str(documentation(QUrl(name).path())))
-        image = image.convertToFormat(QImage.Format.Format_RGB32).scaledToWidth(
-            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
-        )
-        with QPainter(image) as painter:
-            painter.setPen(QColor(theme().rim))
-            painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
-        image.setDevicePixelRatio(ratio)
-        return image
+    def _fit_pictures(self) -> None:
+        """Make the pictures as wide as the page, so that a larger window shows their small print."""
+        page = self.document()
+        width = min(self.viewport().width() - 2 * _MARGIN, _WIDEST_PICTURE)
+        for path, picture in self._pictures.items():
+            fitted = _framed(picture, width, self.devicePixelRatioF())
+            page.addResource(QTextDocument.ResourceType.ImageResource, QUrl(path), fitted)
+        page.markContentsDirty(0, page.characterCount())
+
+
+def _framed(picture: QImage, width: int, pixel_ratio: float) -> QImage:
+    """Return the picture at this width and in a frame, with enough pixels for a sharp screen."""
+    image = picture.convertToFormat(QImage.Format.Format_RGB32).scaledToWidth(
+        int(width * pixel_ratio), Qt.TransformationMode.SmoothTransformation
+    )
+    with QPainter(image) as painter:
+        painter.setPen(QColor(theme().rim))
+        painter.drawRect(image.rect().adjusted(0, 0, -1, -1))
+    image.setDevicePixelRatio(pixel_ratio)
+    return image
 
 
 def anchor_of(heading: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from bayesgui.panels.analyse.diagnosis import NextChecksSection
 
@@ -29,6 +29,13 @@ def choosing(path):
 
 def open_example(user, title):
     user.menu("File", "Open example", title)
+
+
+def turn_to_new_window(user):
+    size = user.window.size()
+    user.turn_to(user.workspace.windows[-1])
+    user.window.resize(size)
+    user.settle()
 
 
 def field(user, name):
@@ -235,9 +242,7 @@ def learning(user):
         user.push("Write CSV…")
     yield
     user.menu("File", "New")
-    size = user.window.size()
-    user.turn_to(user.workspace.windows[-1])
-    user.window.resize(size)
+    turn_to_new_window(user)
     with choosing(cases):
         user.menu("Data", "Read cases…")
     yield "preview"
@@ -282,6 +287,18 @@ def handover(user):
     yield
 
 
+def formats(user):
+    theirs = user.folder / "car.xdsl"
+    open_example(user, "Chest clinic")
+    with choosing(theirs):
+        user.will_answer(QMessageBox.Ok)
+        user.menu("File", "Export", "GeNIe…")
+    yield
+    user.drop(theirs)
+    turn_to_new_window(user)
+    yield "formats"
+
+
 def lessons(user):
     open_example(user, "Sprinkler")
     with choosing(user.folder / "garden.bayesgui"):
@@ -293,8 +310,10 @@ def lessons(user):
     )
     yield
     user.drop(lesson)
+    turn_to_new_window(user)
     yield
     user.observe("Grass", "wet")
+    assert "The chance of rain is now 70.8%." in user.text_in(user.window)
     yield "lesson"
 
 

@@ -287,15 +287,26 @@ def handover(user):
     yield
 
 
+def export_for_genie(user, path):
+    with choosing(path):
+        user.menu("File", "Export", "GeNIe (.xdsl)…")
+    assert path.exists()
+
+
 def formats(user):
-    theirs = user.folder / "car.xdsl"
+    theirs = user.folder / "clinic.xdsl"
     open_example(user, "Chest clinic")
-    with choosing(theirs):
-        user.will_answer(QMessageBox.Ok)
-        user.menu("File", "Export", "GeNIe…")
+    user.will_answer(QMessageBox.Ok)
+    export_for_genie(user, theirs)
     yield
     user.drop(theirs)
     turn_to_new_window(user)
+    yield
+    user.select("Smoker")
+    user.press("T")
+    user.type("0.3\n")
+    yield
+    export_for_genie(user, user.folder / "clinic (2).xdsl")
     yield "formats"
 
 
@@ -351,6 +362,7 @@ PAGES = [
     learning,
     comparing,
     handover,
+    formats,
     lessons,
 ]
 

@@ -18,6 +18,8 @@ CARD_ROW = 23.0
 CARD_FOOT = 7.0
 # A card that shows only a name has one more line, of this height, for the node's roles.
 ROLES_LINE = 14.0
+# A decision has a line of this height between its rows and its footer, for what its bars and figures are.
+CAPTION_LINE = 14.0
 _QUANTITY_HEIGHT = 112.0
 # A card in time is this much taller, for its beliefs over the steps.
 COURSE_HEIGHT = 52.0
@@ -86,7 +88,8 @@ def _size_at_one_step(node: Node, look: Look) -> Size:
     if has_mean(node.spans) or node.kind is Kind.DECISION:
         rows += 1  # The footer takes a row.
     width = max(title_width + 40, state_column_width(node.states) + 160, 220)
-    return float(min(width, 340)), CARD_HEADER + CARD_ROW * rows + CARD_FOOT
+    captions = CAPTION_LINE if node.kind is Kind.DECISION else 0
+    return float(min(width, 340)), CARD_HEADER + CARD_ROW * rows + captions + CARD_FOOT
 
 
 @lru_cache(maxsize=20_000)

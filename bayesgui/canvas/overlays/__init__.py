@@ -1,6 +1,8 @@
 """What floats over the canvas: the minimap, a banner and passing messages."""
 
-from PySide6.QtCore import QEvent, QObject
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
 
 from bayesgui.canvas.overlays.focus_bar import FocusBar
 from bayesgui.canvas.overlays.messages import Banner, Notice
@@ -9,7 +11,11 @@ from bayesgui.canvas.stage import Stage
 
 _MARGIN = 14
 _ABOVE_LEGEND = 36
+_RIM = 4
 _WIDEST_MESSAGE = 680
+# A notice wraps within the second width if that lets it stand clear of the cards.
+_NOTICE_WIDTHS = _WIDEST_MESSAGE, 300
+_MOST_CARDS_MEASURED = 30
 
 
 class Overlays(QObject):
@@ -18,6 +24,7 @@ class Overlays(QObject):
     def __init__(self, stage: Stage) -> None:
         document, viewport = stage.document, stage.viewport()
         super().__init__(viewport)
+        self._stage = stage
         self._viewport = viewport
         self.minimap = Minimap(stage)
         stage.corner_overlay = self.minimap
@@ -28,6 +35,7 @@ class Overlays(QObject):
         document.message_posted.connect(self._place)
         document.offer_made.connect(self._place)
         stage.camera_moved.connect(self.minimap.follow)
+        document.reshaped.connect(self._place_notice, Qt.ConnectionType.QueuedConnection)  # after the fit
         stage.focus.changed.connect(self._place)
         viewport.installEventFilter(self)
 
@@ -42,7 +50,31 @@ class Overlays(QObject):
         self.minimap.move(width - self.minimap.width() - 6, height - self.minimap.height() - 6)
         self.minimap.follow()
         self.banner.refresh()
-        for message in (self.banner, self.notice):
-            message.fit(min(width - 2 * _MARGIN, _WIDEST_MESSAGE))
+        if not self.banner.isHidden():
+            self.banner.resize(self.banner.size_within(min(width - 2 * _MARGIN, _WIDEST_MESSAGE)))
         self.banner.move(_MARGIN, _MARGIN)
-        self.notice.move((width - self.notice.width()) // 2, height - self.notice.height() - _ABOVE_LEGEND)
+        self._place_notice()
+
+    def _place_notice(self) -> None:
+        if not self.notice.isHidden():
+            self.notice.setGeometry(min(self._places_for_notice(), key=self._area_covered))
+
+    def _places_for_notice(self) -> Iterator[QRect]:
+        """Yield places along the bottom and the top of the view, from the most usual to the least."""
+        width, height = self._viewport.width(), self._viewport.height()
+        for widest in _NOTICE_WIDTHS:
+            size = self.notice.size_within(min(width - 2 * _MARGIN, widest))
+            spare_width, spare_height = width - size.width(), height - size.height()
+            for top in (spare_height - _ABOVE_LEGEND, _RIM):
+                for left in (spare_width // 2, _MARGIN, spare_width - _MARGIN):
+                    yield QRect(QPoint(left, top), size)
+
+    def _area_covered(self, place: QRect) -> int:
+        """Return how many pixels of the cards and the other floating widgets lie under a place."""
+        scene, transform = self._stage.scene, self._stage.camera.transform
+        keys = scene.keys_in(transform.inverted()[0].mapRect(QRectF(place)))[:_MOST_CARDS_MEASURED]
+        boxes = [transform.mapRect(scene.rect(key)).toRect() for key in keys]
+        floating = self.banner, self.focus_bar, self.minimap
+        boxes += [widget.geometry() for widget in floating if not widget.isHidden()]
+        overlaps = [box.intersected(place) for box in boxes]
+        return sum(overlap.width() * overlap.height() for overlap in overlaps)

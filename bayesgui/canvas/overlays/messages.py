@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPlainTextEdit, QWidget
 
@@ -31,12 +31,11 @@ class _Message(QFrame):
         self.setLayout(self._layout)
         self.hide()
 
-    def fit(self, room: int) -> None:
-        """Take the width that the text needs on one line, or wrap it within `room` pixels."""
-        if not self.isHidden():
-            line = self.text.fontMetrics().horizontalAdvance(self.text.text())
-            width = min(line + self._control.sizeHint().width() + 48, room)
-            self.resize(width, self._layout.totalHeightForWidth(width))
+    def size_within(self, room: int) -> QSize:
+        """Return the size that has the text on one line, or else wraps it within `room` pixels."""
+        line = self.text.fontMetrics().horizontalAdvance(self.text.text())
+        width = min(line + self._control.sizeHint().width() + 48, room)
+        return QSize(width, self._layout.totalHeightForWidth(width))
 
 
 class Notice(_Message):

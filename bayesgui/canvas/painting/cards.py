@@ -24,7 +24,7 @@ from bayesgui.canvas.painting.tools import (
 )
 from bayesgui.model import CausalRole, Kind
 from bayesgui.model.causal_roles import roles_text
-from bayesgui.model.looks import CARD_HEADER, CARD_ROW, ROLES_LINE
+from bayesgui.model.looks import CAPTION_LINE, CARD_HEADER, CARD_ROW, ROLES_LINE
 from bayesgui.widgets.names import in_two_lines
 from bayesgui.widgets.theme import mix, theme
 from bayesgui.wording import margin_in_words
@@ -32,9 +32,6 @@ from bayesgui.wording import margin_in_words
 # A title that would have to be smaller than the first size takes two lines of the second.
 _SMALLEST_NAME = 13
 _WRAPPED_TITLE = 12
-
-# A decision's footer moves down this far, to make room for the captions above it.
-_CAPTION_ROOM = 7
 
 
 def paint_card(painter: QPainter, card: Card, detail: Detail, scale: float) -> None:
@@ -63,7 +60,9 @@ def paint_contents(painter: QPainter, card: Card, detail: Detail) -> None:
             paint_large_rows(painter, card)
         if card.footer and card.kind is Kind.DECISION and detail is Detail.FULL:
             _paint_captions(painter, card)
-            _paint_footer(painter, card, pixels - 2, _CAPTION_ROOM)
+            _paint_footer(painter, card, pixels - 2, CAPTION_LINE)
+        elif card.footer and card.kind is Kind.DECISION:
+            _paint_footer(painter, card, pixels - 2, CAPTION_LINE / 2)
         elif card.footer:
             _paint_footer(painter, card, pixels - 2)
     if card.course:
@@ -143,7 +142,7 @@ def _paint_expected_utility(painter: QPainter, card: Card, pixels: int) -> None:
 
 def _paint_captions(painter: QPainter, card: Card) -> None:
     """Say beneath a decision's rows what its bars and figures are, since they differ."""
-    line = QRectF(INSET, CARD_HEADER + len(card.states) * CARD_ROW - 1, card.width - 2 * INSET, 11)
+    line = QRectF(INSET, CARD_HEADER + len(card.states) * CARD_ROW, card.width - 2 * INSET, CAPTION_LINE)
     figures_caption = "exp. utility"
     if card.minds_risk:
         figures_caption = "cert. equiv."

@@ -40,6 +40,53 @@ def test_building_and_asking_the_computer_failure_network_takes_20_gestures(user
     assert user.window.evidence_strip.probability.text() == "Together these happen in 11.8% of cases"
 
 
+def draw_three_nodes(user):
+    """Draw Rain → Wet ← Sprinkler, fill in the tables and observe Wet, using only what is in view."""
+
+    def fill(column, first, *more):
+        view = user.window.panel.section(TableSection).view
+        cell = view.visualRect(view.model().index(0, column)).center()
+        assert view.viewport().visibleRegion().contains(cell)
+        user.click(user.within(view.viewport(), cell))
+        user.type(first)
+        for number in more:
+            user.press("Down")
+            user.type(number)
+        user.press("Return")
+
+    user.window.resize(1280, 720)
+    user.settle()
+    user.push("New network")
+    user.double_click(user.at(200, 120))
+    user.type("Rain\n")
+    fill(0, "0.2")
+    user.double_click(user.at(600, 120))
+    user.type("Sprinkler\n")
+    fill(0, "0.1")
+    user.drag(user.handle("Rain"), user.at(400, 380))
+    user.type("Wet\n")
+    user.drag(user.handle("Sprinkler"), user.title("Wet"))
+    fill(2, "0.99", "0.8", "0.9", "0")
+    user.observe("Wet", "yes")
+
+
+def test_three_nodes_take_15_gestures_and_bring_no_control_for_what_they_lack(user):
+    draw_three_nodes(user)
+    assert user.reads("Rain")[0] == "69.5%"  # This is 0.1638 of 0.2358.
+    toolbar = {"New", "Open", "Save", "Undo", "Redo", "Add node", "Arrange", "Fit", "Present"}
+    toolbar |= {" Explain", " Analyse", " Data", "Off", "Markov blanket", "d-separation", "Paths"}
+    everywhere = toolbar | {"Find a node or command", "Wet = yes  ×", "+ Add", "Clear"}
+    explaining = {"following: yes ▾", "▾ FINDING BY FINDING", "▾ LINKED CAUSES", "▸ SEEING VERSUS DOING"}
+    assert user.controls() - everywhere == explaining | {"Work it out with Bayes’ rule"}
+    user.press("Alt+1")
+    states = {"▾ STATES", "Add", "Remove", "Up", "Down"}
+    table = {"▾ TABLE", "Enlarge", "Normalise", "Paste", "More", "Full table ▾", "0.25", "25%"}
+    assert user.controls() - everywhere == states | table | {"▸ PARENTS", "▸ EVIDENCE", "▸ DETAILS"}
+    user.press("Alt+3")
+    results = {"▾ WATCHING", "Watch a node or state…", "▾ MOVED MOST", "▾ ANALYSE"}
+    assert user.controls() - everywhere == results
+
+
 def test_building_it_by_keyboard_alone(user):
     user.press("Ctrl+N")
     user.type("nElectricity\nt0.1\n")

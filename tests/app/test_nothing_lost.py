@@ -13,7 +13,6 @@ from bayesgui.model import Decision, Learned, Network, Node, Nodes, Utility
 from bayesgui.panels.analyse.scenarios import ScenariosSection
 from bayesgui.panels.selection.evidence import EvidenceSection
 from bayesgui.panels.selection.heading import HeadingSection
-from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.panels.selection.states import StatesSection
 from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.table.section import TableSection
@@ -116,7 +115,7 @@ def test_a_double_click_on_a_scenario_keeps_the_findings(computer):
 
 def test_a_value_finds_its_state_when_the_edges_move(computer):
     computer.select("Light")
-    edges = computer.section(NumbersSection).field
+    edges = computer.number_the_states().field
     computer.retype(edges, "0 10 100\n")
     computer.push("Name the states")
     value = computer.section(ValueSection).field

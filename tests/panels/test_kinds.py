@@ -2,7 +2,6 @@ import pytest
 
 from bayesgui.model import Deterministic, Table
 from bayesgui.panels.explain.history import LinksSection
-from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import ids, many_causes, rows
 
@@ -48,7 +47,8 @@ def test_a_deterministic_node_is_filled_by_clicks(computer):
 
 def test_intervals_a_mean_and_a_typed_value(computer):
     computer.select("Light")
-    section = computer.section(NumbersSection)
+    section = computer.number_the_states()
+    assert section.field.text() == "1;  2" and "Number the states" not in computer.controls()
     computer.retype(section.field, "0 10 20 30\n")
     assert "Give 2 numbers" in computer.text_in(section)
     computer.retype(section.field, "0; 10; 100\n")

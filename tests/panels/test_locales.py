@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.panels.explain.estimate import EstimateSection
-from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.panels.table.section import TableSection
 from tests.support.networks import ids, rows
 from tests.support.reports import report_of, text_of
@@ -53,7 +52,7 @@ def test_probabilities(local, group, point, typed):
 
 def test_edges_and_values(local, group, point, typed):
     local.select("Light")
-    field = local.section(NumbersSection).field
+    field = local.number_the_states().field
     local.retype(field, f"1{point}125; 65{typed}000; 2{typed}000{typed}000\n")
     assert local.network.nodes.named("Light").spans == ((1.125, 65_000), (65_000, 2_000_000))
     assert field.text() == f"1{point}125;  65{group}000;  2{group}000{group}000"

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QMes
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.panels.selection.details import DetailsSection
+from bayesgui.panels.selection.numbers import NumbersSection
 from bayesgui.wording import percentages
 from tests.support.networks import ids, names
 
@@ -81,10 +83,21 @@ class User:
     def text_in(self, widget):
         return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
 
+    def controls(self):
+        """Return the words on the window's visible buttons and links."""
+        buttons = self.window.findChildren(QAbstractButton)
+        return {each.text() or each.accessibleName() for each in buttons if each.isVisible()} - {""}
+
     def section(self, kind):
         section = self.window.panel.reveal(kind)
         self.settle()
         return section
+
+    def number_the_states(self):
+        """Give the selected node's states numbers, and return the section in which others can be typed."""
+        self.section(DetailsSection)
+        self.push("Number the states")
+        return self.section(NumbersSection)
 
     # Places, in window coordinates
 

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from bayesgui.document import Document, commands, diagnosis_commands, naming
 from bayesgui.model import Id
-from bayesgui.model.edits import grouping, structure
+from bayesgui.model.edits import grouping, states, structure
 from bayesgui.model.node import DiagnosisRole
+from bayesgui.model.numeric import spans_from
 from bayesgui.panels.section import Section
 from bayesgui.panels.selection.carried import CarriedList
 from bayesgui.panels.selection.diagnosis import DiagnosisSection
+from bayesgui.panels.selection.numbers import NumbersSection, has_use_for_numbers
 from bayesgui.widgets.basics import STRETCH, Field, below, label, link, row, swatch, transient_menu
 from bayesgui.widgets.theme import NODE_COLOURS
 
@@ -109,7 +111,8 @@ class DetailsSection(Section):
         # This leads to a network's first role. From then on, the section for diagnosis shows.
         self._diagnosis = link("Use in diagnosis ▾", self._offer_roles, "Mark it as a fault or a check")
         self.carried = CarriedList()
-        self.add(row(self._diagnosis, STRETCH), self.carried)
+        self._numbers = link("Number the states", self._number_states, "Give each a number or an interval")
+        self.add(row(self._numbers, self._diagnosis, STRETCH), self.carried)
 
     def applies(self) -> bool:
         return bool(self.document.selection.nodes or self.document.selection.groups)
@@ -138,6 +141,8 @@ class DetailsSection(Section):
         nodes = self.document.network.nodes
         awaits_roles = not (nodes.is_graph or nodes.faults or nodes.checks)
         self._diagnosis.setVisible(awaits_roles and bool(diagnosis_commands.selected_chances(self.document)))
+        awaits_numbers = not (nodes.is_graph or has_use_for_numbers(self.document))
+        self._numbers.setVisible(awaits_numbers and node is not None and node.has_states)
         colours = {self.document.network.look(key).colour for key in selection.nodes}
         colours |= {groups[key].colour for key in selection.groups}
         for colour, button in self.swatches.items():
@@ -163,6 +168,14 @@ class DetailsSection(Section):
         text = self.name_field.text().strip()
         naming.take_plain_name(self.document, key, text, report=self.refuse_typed)
         self.refresh()
+
+    def _number_states(self) -> None:
+        """Number the states from 1, and go to where other numbers can be typed."""
+        node = self.node
+        count = len(node.states)
+        spans = spans_from(list(range(1, count + 1)), count)
+        if self.apply("Number the states", partial(states.set_spans, key=node.id, spans=spans)):
+            self.scroll_wanted.emit(NumbersSection.title)
 
     def _offer_roles(self) -> None:
         menu = transient_menu(self)

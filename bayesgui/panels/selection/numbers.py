@@ -10,8 +10,13 @@ from bayesgui.widgets.basics import Field, label
 from bayesgui.wording import exact, listed, localised
 
 
+def has_use_for_numbers(document: Document) -> bool:
+    """Return whether the selected node's states have numbers, or there are formulas that could use some."""
+    return bool(document.node and document.node.spans) or document.network.nodes.is_hybrid
+
+
 class NumbersSection(Section):
-    """Edits the numbers or intervals that the states stand for."""
+    """Edits the numbers or intervals that the states stand for. Until there are any, Details leads here."""
 
     id = "numbers"
     title = "Numeric states"
@@ -30,7 +35,7 @@ class NumbersSection(Section):
         self.add(self.field, self._meaning)
 
     def applies(self) -> bool:
-        return super().applies() and self.node.has_states
+        return super().applies() and self.node.has_states and has_use_for_numbers(self.document)
 
     def refresh(self) -> None:
         node = self.node

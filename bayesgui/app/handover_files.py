@@ -35,6 +35,7 @@ class HandoverFiles(QObject):
         self._timer = QTimer(self, interval=2)
         self._timer.timeout.connect(self._go_on)
         panel.handover_wanted.connect(self._save)
+        panel.worksheet_wanted.connect(self.offer)
         panel.stop_wanted.connect(self.stop)
         panel.turning.connect(self._stop_reading)
         document.changed.connect(self._follow)

@@ -16,6 +16,7 @@ from bayesgui.panels.analyse.decision_links import DecisionLinksSection
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.data.source import SourceSection
 from bayesgui.panels.explain.estimate import EstimateSection
+from bayesgui.panels.explain.further import FurtherSection
 from bayesgui.panels.handover.contents import ReportPartsSection
 from bayesgui.panels.handover.section import HandoverSection
 from bayesgui.panels.pages import PAGES, TABS, home_of
@@ -40,6 +41,7 @@ class SidePanel(QScrollArea):
     preview_wanted = Signal()
     source_wanted = Signal(bool)
     handover_wanted = Signal(str)
+    worksheet_wanted = Signal()
     stop_wanted = Signal()
 
     def __init__(self, document: Document, opened: Mapping[str, bool]) -> None:
@@ -209,6 +211,8 @@ class SidePanel(QScrollArea):
             section.estimate_wanted.connect(self._estimate)
         if isinstance(section, DecisionLinksSection):
             section.tornado_wanted.connect(self._show_tornado)
+        if isinstance(section, FurtherSection):
+            section.worksheet_wanted.connect(self.worksheet_wanted)
         if isinstance(section, HandoverSection):
             section.save_wanted.connect(self.handover_wanted)
             section.stop_wanted.connect(self.stop_wanted)

@@ -12,7 +12,7 @@ from bayesgui.handover.report import nodes, results
 from bayesgui.handover.report.blocks import Cell, Table, words
 from bayesgui.handover.report.svg import svg_figure
 from bayesgui.inference.named import evidence_from
-from bayesgui.model import Kind, Network, Node, Nodes
+from bayesgui.model import Finding, FindingKind, Kind, Network, Node, Nodes
 from bayesgui.model import Table as Probabilities
 from bayesgui.model.edits import handing, kinds, structure
 from bayesgui.model.handover import ReportPart
@@ -119,6 +119,21 @@ def test_a_worksheet_asks_its_question_and_keeps_a_table_unless_that_is_the_answ
     assert f"{given}, what is the chance that Malfunction = yes?\nAnswer:  %" in text
     own = text.partition("\nMalfunction\n")[2].partition("\nLight\n")[0]
     assert ("0.2 | 0.8" in own) == has_table != ("they are the answer" in own)
+
+
+@pytest.mark.parametrize(("findings", "count"), [({"Light": "fails"}, 2), ({}, 3)])
+def test_a_worksheet_asks_again_in_each_scenario(findings, count):
+    network = with_findings(computer(), findings)
+    light = network.nodes.named("Light")
+    seen, forced = (
+        {light.id: Finding.of_state(light, light.state_index("fails"), kind)}
+        for kind in (FindingKind.OBSERVED, FindingKind.INTERVENTION)
+    )
+    network = replace(network, scenarios={"Seeing": seen, "Doing": forced})
+    text = text_of(plain_report(handing.hide_until_guessed(network, {ids(network, "Electricity")})))
+    assert text.count("what is the chance that Electricity = fails?") == count
+    assert f"{count - 1}. In the scenario “Seeing”, with Light = fails, what" in text
+    assert f"{count}. In the scenario “Doing”, with do(Light = fails), what" in text
 
 
 def test_a_curve_is_dashed_only_where_the_findings_have_moved_it_and_never_for_a_hidden_node():

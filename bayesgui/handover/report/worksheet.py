@@ -1,11 +1,13 @@
 """A worksheet's questions, and the one table that it keeps back."""
 
 from collections.abc import Iterator
+from itertools import islice, product
 
 from bayesgui.analysis.movement import Movement
 from bayesgui.handover.report.blocks import AnswerLine, Block, Heading, Paragraph
 from bayesgui.handover.report.material import Material, is_worksheet
-from bayesgui.model import Node
+from bayesgui.model import Network, Node
+from bayesgui.model.step_words import findings_listed
 from bayesgui.model.timeline import drawn_id
 from bayesgui.wording import whole
 
@@ -14,20 +16,33 @@ _MOST_ANSWER_LINES = 12
 
 
 def questions(material: Material) -> Iterator[Block]:
-    """Ask for each hidden belief, with room for the answer."""
+    """Ask for each hidden belief, in each scenario too, with room for the answer."""
     network = material.network
     if not is_worksheet(network):
         return
     hidden = [key for key in network.nodes if key in network.handover.guessed]
-    given = {0: "With no findings", 1: "With this finding"}.get(len(network.evidence), "With these findings")
-    yield Heading("Questions" if len(hidden) > 1 else "Question", 2)
-    for number, key in enumerate(hidden[:_MOST_QUESTIONS], 1):
+    premises = _premises(network)
+    count = len(premises) * len(hidden)
+    yield Heading("Questions" if count > 1 else "Question", 2)
+    for number, (premise, key) in enumerate(islice(product(premises, hidden), _MOST_QUESTIONS), 1):
         question, lines = _question(material.copy_in_view(key))
-        numbering = f"{number}. " if len(hidden) > 1 else ""
-        yield Paragraph(f"{numbering}{given}, {question}")
+        numbering = f"{number}. " if count > 1 else ""
+        yield Paragraph(f"{numbering}{premise}, {question}")
         yield from lines
-    if len(hidden) > _MOST_QUESTIONS:
-        yield Paragraph(f"These are the first {_MOST_QUESTIONS} of {whole(len(hidden))} questions.", "muted")
+    if count > _MOST_QUESTIONS:
+        yield Paragraph(f"These are the first {_MOST_QUESTIONS} of {whole(count)} questions.", "muted")
+
+
+def _premises(network: Network) -> list[str]:
+    """Return how each question begins: for the present findings, unless a scenario has them, and each one."""
+    premises = [
+        f"In the scenario “{name}”, with {findings_listed(network.flat.nodes, evidence) or 'no findings'}"
+        for name, evidence in network.scenarios.items()
+    ]
+    if network.evidence in network.scenarios.values():
+        return premises
+    given = {0: "With no findings", 1: "With this finding"}.get(len(network.evidence), "With these findings")
+    return [given, *premises]
 
 
 def _question(node: Node) -> tuple[str, list[AnswerLine]]:

@@ -1,4 +1,6 @@
-"""The foot of the Explain tab: the way to Bayes' rule, and the story that the network comes with."""
+"""The foot of the Explain tab: the way to Bayes' rule or a worksheet, and the network's story."""
+
+from PySide6.QtCore import Signal
 
 from bayesgui.document import Document
 from bayesgui.document.view_state import Page
@@ -11,20 +13,28 @@ _LONGEST_STORY = 700
 class FurtherSection(Section):
     suits_graphs = True
 
+    worksheet_wanted = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._bayes_rule = link(
             "Work it out with Bayes’ rule", lambda: self.page_wanted.emit(Page.BAYES_RULE)
         )
         self.story = label(kind="muted")
-        self.add(row(self._bayes_rule, STRETCH), self.story)
+        self._worksheet = link(
+            "Make a worksheet of this…", self.worksheet_wanted.emit, "A page or a PDF that asks for the guess"
+        )
+        self.add(row(self._bayes_rule, self._worksheet, STRETCH), self.story)
 
     def applies(self) -> bool:
-        # A story may tell the answer that a class is asked to guess.
-        return len(self.document.selection.nodes) < 2 and not self.document.view_state.hidden
+        return len(self.document.selection.nodes) < 2 or self._is_guessing
 
     def inputs(self) -> tuple[object, ...]:
-        return self.document.network.description, self._suits_bayes_rule
+        return self.document.network.description, self._suits_bayes_rule, self._is_guessing
+
+    @property
+    def _is_guessing(self) -> bool:
+        return bool(self.document.view_state.hidden)
 
     @property
     def _suits_bayes_rule(self) -> bool:
@@ -36,6 +46,8 @@ class FurtherSection(Section):
 
     def refresh(self) -> None:
         self._bayes_rule.setVisible(self._suits_bayes_rule)
+        self._worksheet.setVisible(self._is_guessing)
         # An example's story asks what to try next, so it stays in view when the first click opens this tab.
         story = self.document.network.description.strip()
-        show_text(self.story, story if len(story) <= _LONGEST_STORY else "")
+        # A teacher's own story may tell the answer that a class is asked to guess.
+        show_text(self.story, story if len(story) <= _LONGEST_STORY and not self._is_guessing else "")

@@ -34,6 +34,7 @@ _ABOUT_PAGE = "One file that answers clicks in any browser, offline, with a repo
 _ABOUT_READING = (
     "Whoever has the file can read all the numbers inside, also those that the page does not show."
 )
+_ABOUT_SCENARIOS = "To ask again with other findings, use Evidence → Save as scenario."
 _DIAGRAM, _FORM = range(2)
 _EVERY_NODE, _CHOSEN_NODES = range(2)
 
@@ -86,7 +87,7 @@ class HandoverSection(Section):
                 row(label("The page shows", wrap=False), STRETCH, self.form),
                 row(label("The reader may set", wrap=False), STRETCH, self.scope),
                 self._settable_line,
-                row(label("Hidden until a guess", wrap=False), STRETCH, self.pick_hidden),
+                row(label("Worksheet: nodes to guess", wrap=False), STRETCH, self.pick_hidden),
                 self.hidden,
             )
         )
@@ -135,7 +136,8 @@ class HandoverSection(Section):
         self.scope.set_index(_EVERY_NODE if choices.settable is None else _CHOSEN_NODES)
         self._settable_line.setVisible(choices.settable is not None)
         self.settable.setText(self._names(self._settable() - choices.guessed) or "None is chosen.")
-        show_text(self.hidden, self._names(choices.guessed))
+        guessed = self._names(choices.guessed)
+        show_text(self.hidden, f"{guessed}. {_ABOUT_SCENARIOS}" if guessed else "")
         self._show_limits()
         self._enable_buttons()
 

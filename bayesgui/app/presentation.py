@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
 from bayesgui.canvas import Canvas
 from bayesgui.document import guessing
 from bayesgui.model.step_words import findings_listed
-from bayesgui.widgets.basics import STRETCH, column, label, link, row, show_text, styled
+from bayesgui.widgets.basics import STRETCH, column, label, link, row, styled
 from bayesgui.wording import listed
 
 # Cards may be enlarged this much to fill the screen.
@@ -17,6 +17,7 @@ _LARGEST_SCALE = 3.0
 # Type is sized for a screen of this height, and grows with a taller one.
 _HEIGHT = 720
 _HEADLINE_PIXELS, _REASON_PIXELS = 32, 22
+_HOW_TO_GUESS = "Drag on the card to make a guess. Then click Reveal, or press R."
 
 
 class Presentation(QFrame):
@@ -112,11 +113,13 @@ class Presentation(QFrame):
             text.setMinimumHeight(2 * text.fontMetrics().lineSpacing())
 
     def _escape(self) -> None:
-        """Leave, unless there is a drag for Escape to give up."""
-        if self._canvas.gesture is None:
-            self.end()
-        else:
+        """Leave, unless there is a drag or some typing for Escape to end."""
+        if self._canvas.editor.field is not None:
+            self._canvas.editor.handle_key(Qt.Key.Key_Escape)
+        elif self._canvas.gesture is not None:
             self._canvas.cancel_gesture()
+        else:
+            self.end()
 
     def _toggle_reason(self) -> None:
         self._shows_reason = not self._shows_reason
@@ -132,9 +135,12 @@ class Presentation(QFrame):
         self._hide.setEnabled(bool(guessing.hideable(self._document)))
         headline, reason = self._words()
         if headline is not None:
-            self.headline.setText(headline)
-            show_text(self.reason, reason if self._shows_reason else "")
-            self.reason.setVisible(self._shows_reason)
+            # While the class guesses, the line for the reason says how, since the status bar is away.
+            is_guessing = bool(self._document.view_state.hidden) and not reason
+            self.headline.setText(_unbroken(headline))
+            self.reason.setText(_HOW_TO_GUESS if is_guessing else _unbroken(reason))
+            self.reason.setVisible(self._shows_reason or is_guessing)
+            self._why.setEnabled(bool(reason) or (self._shows_reason and not is_guessing))
             self._why.setText("Hide why" if self._shows_reason else "Why?")
 
     def _words(self) -> tuple[str | None, str]:
@@ -161,3 +167,8 @@ class Presentation(QFrame):
         if analyses.explanation.fresh or not document.answer.exact or document.answer.error:
             return analyses.why_unexplained, ""
         return None, ""
+
+
+def _unbroken(text: str) -> str:
+    """Keep a line from ending between a node and its state."""
+    return text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")

@@ -188,7 +188,7 @@ class Window(QMainWindow):
         self.panel.source_wanted.connect(self.case_files.open_source)
         self.lesson.part_wanted.connect(self.panel.scroll_to)
         self.lesson.facts_wanted.connect(self.panel.show_facts)
-        self.presentation.toggled.connect(lambda: self.lesson.set_large(self.presentation.is_on))
+        self.presentation.toggled.connect(lambda: self.lesson.set_presented(self.presentation.is_on))
         self.lesson.moved_on.connect(self.canvas.setFocus)
         self.lesson.another_wanted.connect(self.menus.offer_lessons)
         self.outline.value_wanted.connect(lambda: self.panel.reveal(ValueSection).field.setFocus())

@@ -114,7 +114,7 @@ class InPlaceEditor(QObject):
         if watched is not self.field:
             return False
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            return self._handle_key(event.key())
+            return self.handle_key(event.key())
         if (
             isinstance(event, QFocusEvent)
             and event.lostFocus()
@@ -123,7 +123,7 @@ class InPlaceEditor(QObject):
             self.finish()
         return False
 
-    def _handle_key(self, key: int) -> bool:
+    def handle_key(self, key: int) -> bool:
         """Act on a key that ends the typing, and return whether it is one. A refused text stays open."""
         is_note = isinstance(self.field, QPlainTextEdit)
         keeps = key == Qt.Key.Key_Escape if is_note else key in ENTER_KEYS

@@ -1,13 +1,21 @@
 """Doing a step's work on the network for a student who skips it, since the next step builds on it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.lessons.goals import Goal, Situation, arc_ends, has_finding, split_step, wanted_values
+from bayesgui.lessons.goals import (
+    Goal,
+    Situation,
+    arc_ends,
+    has_finding,
+    remaining,
+    split_step,
+    wanted_values,
+)
 from bayesgui.model import Arc, Finding, FindingKind, Look, Network, Node
 from bayesgui.model.edits import findings, numbers, reversal, structure, time
 from bayesgui.model.edits.arrangement import fully_placed
@@ -20,6 +28,21 @@ def carried_out(goal: Goal, situation: Situation, prior: Priors) -> Network:
 
     Raise BayesError if the student's own edits have made that impossible.
     """
+    *_, finished = _stages(goal, situation, prior)
+    return finished
+
+
+def one_move_on(goal: Goal, situation: Situation, prior: Priors) -> Network:
+    """Return the network one move nearer to the goal, so that each finding gets its own explanation."""
+    left_to_do = list(remaining(goal, situation))
+    for stage in _stages(goal, situation, prior):
+        if list(remaining(goal, replace(situation, network=stage))) != left_to_do:
+            return stage
+    return situation.network
+
+
+def _stages(goal: Goal, situation: Situation, prior: Priors) -> Iterator[Network]:
+    """Yield the network after the goal's edits and retractions, and then after each of its findings."""
 
     def now() -> Situation:
         return replace(situation, network=network)
@@ -42,9 +65,15 @@ def carried_out(goal: Goal, situation: Situation, prior: Priors) -> Network:
         network = _with_table(network, _found(now().stage(name), name), rows)
     if goal.given is not None:
         network = findings.set_given(network, [_found(now().copy(name), name).id for name in goal.given])
-    network = findings.retract(network, now().findings_in_the_way(goal))
-    network = _with_findings(now(), goal.evidence or {}, FindingKind.OBSERVED)
-    return _with_findings(now(), goal.do or {}, FindingKind.INTERVENTION)
+    if in_the_way := now().findings_in_the_way(goal):
+        network = findings.retract(network, in_the_way)
+    yield network
+    for kind, wanted in ((FindingKind.OBSERVED, goal.evidence), (FindingKind.INTERVENTION, goal.do)):
+        for name, state in (wanted or {}).items():
+            node = _found(now().copy(name), name)
+            if not has_finding(network, node, state, kind):
+                network = findings.set_finding(network, node.id, _finding(node, state, kind))
+                yield network
 
 
 def _found(node: Node | None, name: str) -> Node:
@@ -69,15 +98,6 @@ def _with_table(network: Network, stage: Node, rows: list[list[float]]) -> Netwo
         raise BayesError(f"The lesson’s numbers do not fit the table of “{stage.label}”.")
     shape = stage.table.rows.shape
     return numbers.set_rows(network, stage.id, range(shape[0]), values.reshape(shape))
-
-
-def _with_findings(situation: Situation, wanted: Mapping[str, str | float], kind: FindingKind) -> Network:
-    network = situation.network
-    for name, state in wanted.items():
-        node = _found(situation.copy(name), name)
-        if not has_finding(network, node, state, kind):
-            network = findings.set_finding(network, node.id, _finding(node, state, kind))
-    return network
 
 
 def _finding(node: Node, state: str | float, kind: FindingKind) -> Finding:

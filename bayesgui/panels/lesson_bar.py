@@ -1,16 +1,18 @@
 """The bar that leads the user through a lesson."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from bayesgui.document import Document
+from bayesgui.document import Document, guessing
 from bayesgui.document.priors import Priors
-from bayesgui.lessons.goals import Situation, remaining
+from bayesgui.lessons.goals import Goal, Situation, remaining
 from bayesgui.lessons.lesson import Script, with_figures
-from bayesgui.lessons.skipping import carried_out
+from bayesgui.lessons.skipping import carried_out, one_move_on
 from bayesgui.lessons.vocabulary import HIGHLIGHTS, in_lesson_words
 from bayesgui.model import Id, Kind, Network
 from bayesgui.widgets.basics import STRETCH, ElidedLabel, below, button, column, label, link, row, styled
@@ -52,6 +54,11 @@ class LessonBar(QFrame):
         self.setLayout(column(top, self.text, STRETCH, bottom, spacing=4, margins=(16, 8)))
         self.setMinimumHeight(148)  # This keeps the canvas in place from step to step.
         self.hide()
+        self._is_presented = False
+        self._clicker_keys = (
+            QShortcut(QKeySequence(Qt.Key.Key_PageDown), self, self._go_on),
+            QShortcut(QKeySequence(Qt.Key.Key_PageUp), self, self._back.click),
+        )
         document.changed.connect(self._follow)
         document.view_state.facts_changed.connect(self._follow)
 
@@ -70,16 +77,38 @@ class LessonBar(QFrame):
         self._hide_beliefs([])
         self.hide()
 
-    def set_large(self, is_large: bool) -> None:
-        """Set the text in type that a class can read from the back of the room, or in the usual type."""
-        self.text.setStyleSheet(f"font-size: {_LARGE_PIXELS}px" if is_large else "")
+    def set_presented(self, is_presented: bool) -> None:
+        """Use type that a class can read from the back of the room, and heed a clicker's keys, or stop."""
+        self._is_presented = is_presented
+        self.text.setStyleSheet(f"font-size: {_LARGE_PIXELS}px" if is_presented else "")
+        self._follow()
+
+    def _go_on(self) -> None:
+        """Go to the next step if this one is done. Otherwise do the next part of it, for the class to see."""
+        assert self.script
+        view_state = self._document.view_state
+        if self.done:
+            self._go_to_step(self.step_index + 1)
+            return
+        before = self._left_to_do()
+        self._do_step(one_move_on)
+        if view_state.hidden and self._left_to_do() == before:
+            guessing.reveal(self._document, view_state.hidden)
+
+    def _left_to_do(self) -> list[str]:
+        assert self.script
+        return list(remaining(self.script.steps[self.step_index].until, self._situation()))
 
     def _skip(self) -> None:
-        """Do the step for the student, as one edit to undo, so that the next finds what it speaks of."""
+        self._do_step(carried_out)
+        self._go_to_step(self.step_index + 1)
+
+    def _do_step(self, edit: Callable[[Goal, Situation, Priors], Network]) -> None:
+        """Work on the step for the student, as one edit to undo, since the next step builds on it."""
         assert self.script
         document = self._document
         goal = self.script.steps[self.step_index].until
-        document.apply("Skip the step", lambda _: carried_out(goal, self._situation(), Priors(document)))
+        document.apply("Do the lesson’s step", lambda _: edit(goal, self._situation(), Priors(document)))
         if goal.step is not None:
             document.show_step(goal.step)
         if goal.highlight is not None:
@@ -90,7 +119,6 @@ class LessonBar(QFrame):
             document.select(node.id for node in map(self._situation().node, chosen) if node)
         if goal.panel:
             self.facts_wanted.emit(goal.panel)
-        self._go_to_step(self.step_index + 1)
 
     def _go_back(self) -> None:
         """Bring back the findings that the step before began with, or its click would retract one."""
@@ -134,6 +162,9 @@ class LessonBar(QFrame):
         """Check the step's goals, and say what is left to do."""
         if self.script is None:
             return
+        for shortcut in self._clicker_keys:
+            # In a model with time, the same keys go from one step of time to the next.
+            shortcut.setEnabled(self._is_presented and not self._document.network.nodes.has_time)
         step = self.script.steps[self.step_index]
         situation = self._situation()
         left_to_do = list(remaining(step.until, situation))
@@ -142,6 +173,8 @@ class LessonBar(QFrame):
             names = self._document.names
             kept_back = sorted(situation.hidden - self._hidden_by_step)
             left_to_do += [f"reveal {names.of(situation.network.nodes[key])}" for key in kept_back]
+        if left_to_do and self._is_presented and (step.until.panel or step.until.tables):
+            left_to_do.insert(0, "press Esc to get the side panel back")
         to_do = listed(dict.fromkeys(left_to_do), 4)
         if self._when_done:
             # Once a step is done its figures stay those of that moment, unless they are hidden.

@@ -159,3 +159,38 @@ def test_a_guess_is_always_a_distribution(size):
     for _ in range(300):
         guess = guess.with_share(int(rng.integers(size)), rng.uniform(-0.3, 1.3))
         assert min(guess.shares) >= 0 and sum(guess.shares) == pytest.approx(1)
+
+
+def test_no_preview_covers_the_answer_while_the_pointer_rests_on_the_guess(user, seen, qtbot):
+    user.drag(on_bar(user, 0, 0.1), on_bar(user, 0, 0.5))
+    user.press("R")
+    user.hover(on_bar(user, 0, 0.52))
+    assert not user.canvas._preview.isActive() and "Preview" not in user.text_in(user.window.statusBar())
+    user.hover(on_bar(user, 1, 0.5))
+    qtbot.waitUntil(lambda: "Preview" in user.text_in(user.window.statusBar()))
+
+
+def test_a_presentation_says_how_to_guess_until_the_reason_takes_its_place(user, seen):
+    user.observe("Lawn", "wet")
+    user.press("F5")
+    assert "Drag on the card" in user.text_in(user.window.presentation)
+    user.press("R")
+    assert user.text_in(user.window.presentation).endswith("less likely.")
+
+
+def test_escape_ends_the_typing_before_the_presentation(user, seen):
+    user.press("F5", "F2")
+    user.type("Oops")
+    user.press("Esc")
+    assert user.window.presentation.is_on and user.canvas.editor.field is None and ids(user.network, "Sky")
+    user.press("Esc")
+    user.observe("Lawn", "wet")
+    assert not user.window.presentation.is_on and user.reads("Lawn") == ["100%", "0%"]
+
+
+def test_the_explain_tab_leads_from_a_guess_to_a_worksheet(user, seen):
+    user.observe("Lawn", "wet")
+    user.push("Make a worksheet of this…")
+    assert user.network.handover.guessed == {ids(user.network, "Sky")} and "Save PDF…" in user.controls()
+    user.press("F6", "R", "Alt+2")
+    assert "Make a worksheet of this…" not in user.controls()

@@ -9,9 +9,9 @@ from bayesgui.lessons.goals import Goal, Situation, remaining
 from bayesgui.lessons.lesson import bundled
 from bayesgui.lessons.skipping import carried_out
 from bayesgui.model import Network
-from tests.support.networks import arcs
+from tests.support.networks import arcs, rows
 
-EXPLAINING_AWAY, CONFOUNDING = 2, 9
+EXPLAINING_AWAY, FACTORISATION, CONFOUNDING = 2, 5, 9
 
 
 def begin(user, number):
@@ -74,6 +74,38 @@ def test_a_step_does_not_give_away_what_the_teacher_has_hidden(user):
     assert "fell" not in bar.text.text() and bar.to_do.text() == "To do: reveal Malfunction"
     user.press("R")
     assert "Malfunction fell to 32.2%" in bar.text.text()
+
+
+def test_a_clicker_does_a_presented_step_then_reveals_and_then_goes_on(user):
+    bar = begin(user, CONFOUNDING)
+    user.press("PgDown")
+    assert not bar.done
+    user.press("F5", "PgDown")
+    assert "93% against 87%" in bar.text.text() and "73% against 69%" in bar.text.text()
+    assert [round(100 * row[0]) for row in rows(user.network, "Cured")] == [93, 87, 73, 69]
+    user.press("PgDown", "PgDown")
+    assert bar.to_do.text() == "To do: reveal Cured" and user.reads("Cured") == []
+    user.press("PgDown")
+    assert bar.text.text().startswith("It fell, to 78.0%")
+    user.press("PgDown", "PgUp")
+    assert bar.step_index == 1 and not user.network.evidence
+
+
+def test_a_clicker_makes_one_move_at_a_time_so_that_each_is_explained(user):
+    begin(user, CONFOUNDING)
+    for _ in range(4):
+        user.push("Skip")
+    user.press("F5", "PgDown", "PgDown", "PgDown")
+    headline = user.window.presentation.headline.text()
+    assert "instead of just seeing it" in headline and headline.endswith("from 78.0% to 83.3%.")
+
+
+def test_a_presented_step_that_needs_the_side_panel_says_how_to_get_it(user):
+    bar = begin(user, FACTORISATION)
+    user.press("F5")
+    assert bar.to_do.text().startswith("To do: press Esc to get the side panel back and open")
+    user.press("Esc")
+    assert "Esc" not in bar.to_do.text()
 
 
 def test_a_lesson_is_presented_in_large_type(user):

@@ -184,6 +184,13 @@ def test_the_strip_never_covers_or_moves_the_canvas(computer):
     assert computer.at(0, 0) == place and computer.within(strip, strip.rect().bottomLeft()).y() < place.y()
 
 
+def presented(user):
+    """Return the presentation's words, in which no line may end between a node and its state."""
+    text = user.text_in(user.window.presentation)
+    assert " = " not in text
+    return text.replace("\N{NO-BREAK SPACE}", " ")
+
+
 def test_one_key_presents_and_escape_puts_all_back(user):
     opened(user, "berkson")
     window, camera = user.window, user.canvas.camera
@@ -201,10 +208,10 @@ def test_one_key_presents_and_escape_puts_all_back(user):
     user.select("Talent")
     user.observe("Famous", "yes")
     user.observe("Looks", "yes")
-    assert user.text_in(window.presentation) == "Looks = yes lowered Talent = yes from 55.6% to 25.9%."
+    assert presented(user) == "Looks = yes lowered Talent = yes from 55.6% to 25.9%."
     assert is_lit(user, "Looks", "Famous")
     user.push("Why?")
-    assert "Looks = yes accounts for Famous = yes" in user.text_in(window.presentation)
+    assert "Looks = yes accounts for Famous = yes" in presented(user)
     user.press("Ctrl+R")
     assert not user.network.evidence
     user.press("Escape")

@@ -164,9 +164,7 @@ def test_a_worksheet_gives_no_hidden_belief_away(user, save):
     text = text_of(article(save().read_text("utf-8")))
     assert [secret for secret in secrets if secret in text] == [] and "P(evidence)" not in text
     assert "results for Oil are left out" in text and "Implied independences" in text
-    assert (
-        "0.5 | 0.3 | 0.2" in text and "With these findings, what is the chance of each state of Oil?" in text
-    )
+    assert "0.5 | 0.3 | 0.2" in text and "Result = closed, what is the chance of each state of Oil?" in text
     parts = user.section(ReportPartsSection)
     box = parts.boxes[ReportPart.SENSITIVITY]
     assert box.isVisible() and not box.isChecked() and not box.isEnabled()

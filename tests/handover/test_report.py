@@ -134,6 +134,7 @@ def test_a_worksheet_asks_again_in_each_scenario(findings, count):
     assert text.count("what is the chance that Electricity = fails?") == count
     assert f"{count - 1}. In the scenario “Seeing”, with Light = fails, what" in text
     assert f"{count}. In the scenario “Doing”, with do(Light = fails), what" in text
+    assert "0.1 | 0.9" in text and "they are the answer" not in text
 
 
 def test_a_curve_is_dashed_only_where_the_findings_have_moved_it_and_never_for_a_hidden_node():

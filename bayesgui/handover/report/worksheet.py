@@ -63,6 +63,8 @@ def is_the_answer(stage: Node, material: Material) -> bool:
     key = drawn_id(stage.id)
     if key not in network.handover.guessed or stage.parents:
         return False
+    if any(findings and findings != network.evidence for findings in network.scenarios.values()):
+        return False  # The question on that scenario may need the numbers.
     if material.priors is None or material.posteriors is None:
         return False
     if network.nodes.stage_at(key, material.step).id != stage.id:

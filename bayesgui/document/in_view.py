@@ -59,9 +59,6 @@ class InView:
         """Return the id of the drawn node that a flat node is a copy of."""
         return self._flat.origin(flat).node
 
-    def origins(self, flat: Iterable[Id]) -> frozenset[Id]:
-        return frozenset(map(self.origin, flat))
-
     def origin_arc(self, flat: Arc) -> Arc:
         """Return the drawn arc that a flat arc is a copy of, which is a delayed one if it crosses steps."""
         parent, child = map(self._flat.origin, flat)

@@ -19,7 +19,7 @@ from bayesgui.document.jobs import Jobs
 from bayesgui.document.selection import Selection
 from bayesgui.document.view_state import ViewState
 from bayesgui.inference import Beliefs, Engine
-from bayesgui.model import Finding, Id, Kind, Network
+from bayesgui.model import Finding, Id, Network
 from bayesgui.model.compile.excerpt import is_long
 from bayesgui.progress import Progress
 
@@ -303,6 +303,4 @@ def _is_known(flattened: Network, key: Id) -> bool:
 def _can_observe(flattened: Network, key: Id, state: int) -> bool:
     """Return whether it is a state that exists, since an edit may have removed it from under the pointer."""
     nodes = flattened.nodes
-    if key not in nodes or nodes[key].kind is Kind.UTILITY or nodes[key].is_quantity:
-        return False
-    return state < len(nodes[key].states)
+    return key in nodes and nodes[key].has_states and state < len(nodes[key].states)

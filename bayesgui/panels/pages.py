@@ -23,7 +23,7 @@ from bayesgui.panels.data.knowledge import RulesSection, TiersSection
 from bayesgui.panels.data.prediction import PredictionSection
 from bayesgui.panels.data.section import NoSeriesSection
 from bayesgui.panels.data.simulation import SimulationSection
-from bayesgui.panels.data.source import SourceSection
+from bayesgui.panels.data.source import SingleCasesSourceSection, SourceSection
 from bayesgui.panels.data.structure import StructureSection
 from bayesgui.panels.data.support import SupportSection
 from bayesgui.panels.data.tables import TablesSection
@@ -139,8 +139,8 @@ ANALYSE: Pages = {
 DATA: Pages = {
     Page.LEARN_STRUCTURE: (SourceSection, StructureSection, SupportSection, RulesSection, TiersSection),
     Page.LEARN_TABLES: (SourceSection, TablesSection, TableSection),
-    Page.TEST: (SourceSection, TestingSection, NoSeriesSection),
-    Page.PREDICT: (SourceSection, PredictionSection, NoSeriesSection),
+    Page.TEST: (SingleCasesSourceSection, TestingSection, NoSeriesSection),
+    Page.PREDICT: (SingleCasesSourceSection, PredictionSection, NoSeriesSection),
     Page.SIMULATE: (SimulationSection,),
 }
 # The File menu opens these.
@@ -154,7 +154,7 @@ def _with_way_to_numbers(pages: Pages) -> Pages:
     """Add the section that asks for numbers to each page that would have nothing to say about a graph."""
     completed = dict(pages)
     for page, sections in pages.items():
-        if not any(section.suits_graphs for section in sections if section is not SourceSection):
+        if not any(section.suits_graphs for section in sections if not issubclass(section, SourceSection)):
             completed[page] = (NoNumbersSection, *sections)
     return completed
 

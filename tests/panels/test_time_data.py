@@ -39,6 +39,7 @@ def test_a_question_is_answered_and_the_shared_tables_are_learned_in_one_undo_st
     assert later_table(user, "Rain").cases.tolist() == [2, 1]
     assert user.network.provenance.columns["day"].clock.start.value == "own"
     assert "each row as a separate case" in user.text_in(page(user, "Data", "Test", NoSeriesSection))
+    assert "2 series" not in user.text_in(user.window.panel)
     user.press("Ctrl+Z")
     assert later_table(user, "Rain") == umbrella().nodes.named("Rain").later[0].definition
 

@@ -73,6 +73,13 @@ class SourceSection(Section):
             )
 
 
+class SingleCasesSourceSection(SourceSection):
+    """The same, for the pages that take no series, and so have no use for a time model's file."""
+
+    def applies(self) -> bool:
+        return not self.document.network.nodes.has_time
+
+
 def _summary(matching: Matching) -> str:
     roles = [use.role for use in matching.uses]
     name = matching.records.path.name

@@ -302,3 +302,14 @@ def test_a_node_from_their_file_is_known_however_much_it_has_changed(tmp_path):
     key = ids(opened, "A")
     yours = numbers.set_rows(structure.describe(opened, key, name="Age"), key, [0], [[0.6, 0.4]])
     assert lone_nodes(yours, theirs) == set()
+
+
+def test_long_names_and_titles_are_left_to_the_details():
+    long = "stuck half open after a cold start"
+    theirs = with_table(Network(), "A", "xy", [0.3, 0.7])
+    key = ids(theirs, "A")
+    yours = states.add_state(theirs, key, long)
+    theirs = structure.describe(theirs, key, title=long)
+    summaries = [each.summary for each in differences_between(yours, theirs).found]
+    assert summaries == ["The title differs", "1 state only in yours"]
+    assert str(details(yours, theirs)).count(long) == 2

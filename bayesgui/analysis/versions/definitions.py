@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bayesgui.analysis.versions.difference import Detail, Found, differing
+from bayesgui.analysis.versions.difference import Detail, Found, brief, differing
 from bayesgui.analysis.versions.formulas import formula_difference
 from bayesgui.analysis.versions.pairing import Pairing
 from bayesgui.analysis.versions.parents import Parent, parents_of
@@ -44,9 +44,8 @@ def _stage_differences(pairing: Pairing, node: Node, other: Node) -> Iterator[Fo
         return  # A decision has no numbers, and another kind's mean something else.
     kinds = kind_name(node), kind_name(other)
     if kinds[0] != kinds[1]:
-        yield Found.of(
-            "kind", f"{kinds[0]} in yours, {kinds[1]} in theirs", _kind_details(pairing, node, other)
-        )
+        summary = brief(f"{kinds[0]} in yours, {kinds[1]} in theirs", f"{kinds[1]} in theirs")
+        yield Found.of("kind", summary, _kind_details(pairing, node, other))
     parents = parents_of(pairing, node, other)
     states = pairing.states(node.id)
     first, second = node.definition, other.definition
@@ -80,7 +79,7 @@ def _numbers(node: Node, other: Node, parents: Sequence[Parent], states: dict[in
     except CannotCompare:
         # Where one has no table, the difference in kind has said all that can be said.
         if all(each.definition.has_table and not each.definition.sums_utilities for each in (node, other)):
-            yield Found.of("numbers", "The tables cannot be compared number by number", [])
+            yield Found.of("numbers", "The numbers cannot be compared", [])
         return
     counts = [float(each.table.cases.sum()) if each.definition.has_counts else None for each in (node, other)]
     if details := differing([Detail("Cases behind the table", counts[0], counts[1])]):

@@ -13,6 +13,7 @@ from bayesgui.wording import exact, figure
 ROUNDING = 6e-7
 # Programs that work in single precision may write just six digits of a probability.
 CHANCE_ROUNDING = 1e-5
+_LONGEST_SUMMARY = 40
 
 # A text, a number, or None where a version has nothing.
 Value = str | float | None
@@ -101,6 +102,11 @@ class Found(NamedTuple):
     ) -> Difference:
         aspect, summary, details, count, change = self
         return Difference(change, aspect, subject, summary, details, count, node, their_node, arc, their_arc)
+
+
+def brief(summary: str, otherwise: str) -> str:
+    """Return a summary that quotes names or values, or the other one if it would not fit in a list."""
+    return summary if len(summary) <= _LONGEST_SUMMARY else otherwise
 
 
 def are_same(yours: Value, theirs: Value) -> bool:

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from bayesgui.analysis.versions.difference import Change, Detail, Difference, Found, Value, side_by_side
+from bayesgui.analysis.versions.difference import (
+    Change,
+    Detail,
+    Difference,
+    Found,
+    Value,
+    brief,
+    side_by_side,
+)
 from bayesgui.analysis.versions.nodes import lone_node, node_differences
 from bayesgui.analysis.versions.pairing import Pairing
 from bayesgui.analysis.versions.scenarios import scenario_differences
@@ -136,8 +144,9 @@ def _settings(yours: Network, theirs: Network) -> Iterator[Difference]:
     )
     for detail in side_by_side(*(_settings_of(each, have_time, have_memory) for each in (yours, theirs))):
         texts = detail.texts()
-        is_short = len("".join(texts)) < 40 and "—" not in texts
-        summary = f"{texts[0]} in yours, {texts[1]} in theirs" if is_short else "Differs"
+        summary = (
+            "Differs" if "—" in texts else brief(f"{texts[0]} in yours, {texts[1]} in theirs", "Differs")
+        )
         yield Found.of("setting", summary, [detail]).about(detail.what)
 
 

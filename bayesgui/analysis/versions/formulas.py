@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from bayesgui.analysis.versions.difference import Detail, Found
+from bayesgui.analysis.versions.difference import Detail, Found, brief
 from bayesgui.analysis.versions.equivalence import agree
 from bayesgui.analysis.versions.pairing import Pairing
 from bayesgui.analysis.versions.parents import Parent, row_in_words
@@ -53,7 +53,8 @@ def formula_difference(
     texts, their_texts = formula_texts(pairing.yours, node), formula_texts(pairing.theirs, other)
     details = [Detail("Formula", texts[row], their_texts[their_row], name) for name, row, their_row in rows]
     if len(details) == 1 and node.is_constant and other.is_constant:
-        return Found.of("formula", f"{texts[0]} in yours, {their_texts[0]} in theirs", details)
+        summary = brief(f"{texts[0]} in yours, {their_texts[0]} in theirs", "The value differs")
+        return Found.of("formula", summary, details)
     summary = f"The formula differs in {counted(len(rows), 'row')}" if choosing else "The formula differs"
     return Found.of("formula", summary, details)
 

@@ -9,6 +9,7 @@ from bayesgui.analysis.versions.difference import (
     Found,
     Value,
     are_same,
+    brief,
     differing,
     side_by_side,
 )
@@ -50,7 +51,7 @@ def node_differences(pairing: Pairing, yours: Network, theirs: Network, key: Id)
     yield from _naming(node, other)
     if node.kind is not other.kind:
         kinds = Detail("Kind", node.kind.value, other.kind.value)
-        yield Found.of("kind", f"A {kinds.yours} node in yours, a {kinds.theirs} node in theirs", [kinds])
+        yield Found.of("kind", f"A {kinds.theirs} node in theirs", [kinds])
     if not yours.is_graph and not theirs.is_graph:
         if Kind.UTILITY not in (node.kind, other.kind):
             yield from _states(node, other, pairing.states(key))
@@ -67,12 +68,15 @@ def node_differences(pairing: Pairing, yours: Network, theirs: Network, key: Id)
 def _naming(node: Node, other: Node) -> Iterator[Found]:
     has_same_name = _is_respelled(node, other) or _is_respelled(other, node)
     if not has_same_name:
-        yield Found.of("name", f"Renamed: “{other.name}” in theirs", [Detail("Name", node.name, other.name)])
+        summary = brief(f"Renamed: “{other.name}” in theirs", "Renamed")
+        yield Found.of("name", summary, [Detail("Name", node.name, other.name)])
     # A title that only repeats the name is no title, and an export keeps a forbidden name as one.
     titles = ["" if each.title in (node.name, other.name) else each.title for each in (node, other)]
     if not are_same(node.label, other.label) and not are_same(*titles):
         summary = f"Titled “{other.title}” in theirs" if other.title else "No title in theirs"
-        yield Found.of("title", summary, [Detail("Title", node.title, other.title)])
+        yield Found.of(
+            "title", brief(summary, "The title differs"), [Detail("Title", node.title, other.title)]
+        )
 
 
 def _is_respelled(node: Node, exported: Node) -> bool:
@@ -99,6 +103,7 @@ def _states(node: Node, other: Node, pairs: dict[int, int]) -> Iterator[Found]:
         if names:
             noun = "State" if len(names) == 1 else "States"
             summary = f"{noun} {listed((f'“{name}”' for name in names), 3)} {change.label}"
+            summary = brief(summary, f"{counted(len(names), 'state')} {change.label}")
             yield Found.of("states", summary, all_states, change)
     same = respelled(node.states, other.states, STATE_PREFIX)
     renamed = [

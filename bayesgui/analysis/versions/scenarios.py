@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bayesgui.analysis.versions.difference import Change, Detail, Difference, Found, are_same
+from bayesgui.analysis.versions.difference import Change, Detail, Difference, Found, are_same, brief
 from bayesgui.analysis.versions.findings import their_finding
 from bayesgui.analysis.versions.pairing import Pairing
 from bayesgui.errors import BayesError
@@ -30,7 +30,9 @@ def scenario_differences(pairing: Pairing, yours: Network, theirs: Network) -> I
         if len(twins) == 1:
             del unpaired[twins[0]]
             renamed = [Detail("Name", name, twins[0])]
-            yield Found.of("scenario", f"Renamed: “{twins[0]}” in theirs", renamed).about(subject)
+            yield Found.of("scenario", brief(f"Renamed: “{twins[0]}” in theirs", "Renamed"), renamed).about(
+                subject
+            )
         else:
             details = _details(pairing, *flats, evidence, {})
             yield Found.of("scenario", "Only in yours", details, Change.ONLY_YOURS).about(subject)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _WIDE_RANGE = Context(prec=12, Emin=MIN_EMIN, Emax=MAX_EMAX)
 # From here on, a number is too long to write out.
+_DIGITS_NEAR_ONE = 8
 _HUGE = 1e16
 # A probability with a lower power of ten than this has too many zeros for a percentage.
 _LEAST_PERCENT_POWER = -5
@@ -61,10 +62,12 @@ def exact(number: float) -> str:
     return localised(f"{float(number) + 0.0:,}".removesuffix(".0"))
 
 
-def probability_figure(p: float, digits: int) -> str:
-    """Write a probability to this many digits, or with all of them if it would pass for 1."""
-    text = figure(p, digits)
-    return exact(p) if text == "1" else text
+def probability_figure(p: float, digits: int, out_of: int = 1) -> str:
+    """Write a probability to this many digits. One that would pass for certain gets more, or else a ≈."""
+    for text in (figure(p * out_of, digits), figure(p * out_of, max(digits, _DIGITS_NEAR_ONE))):
+        if p == 1 or text != str(out_of):
+            return text
+    return f"≈ {out_of}"
 
 
 def arguments(numbers: Iterable[float], digits: int) -> str:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from bayesgui.wording import figure, localised
+from bayesgui.wording import localised, probability_figure
 
 
 def exact_per_cent(p: float) -> str:
@@ -14,6 +14,5 @@ def exact_per_cent(p: float) -> str:
 
 
 def per_cent_figure(p: float, digits: int) -> str:
-    """Write a probability in per cent to this many digits, or with all of them if it would pass for 100%."""
-    text = figure(p * 100, digits)
-    return exact_per_cent(p) if text == "100" else f"{text}%"
+    """Write a probability in per cent, as `probability_figure` does."""
+    return f"{probability_figure(p, digits, out_of=100)}%"

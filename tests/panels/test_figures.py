@@ -5,10 +5,11 @@ import math
 import numpy as np
 from PySide6.QtWidgets import QLabel
 
+from bayesgui.formats.per_cent import per_cent_figure
 from bayesgui.formats.results import as_csv
 from bayesgui.widgets.basics import label
 from bayesgui.widgets.names import fitted
-from bayesgui.wording import amount, amounts
+from bayesgui.wording import amount, amounts, probability_figure
 
 
 def test_an_amount_has_four_digits_unless_it_takes_more_to_tell_two_apart():
@@ -34,3 +35,9 @@ def test_csv_drops_the_noise_of_floats_and_keeps_real_digits():
 def test_a_long_situation_keeps_its_start():
     text = "Steer when " + ", ".join(f"Sensor {number} = left" for number in range(9))
     assert fitted(text, [text], 40, len).startswith("Steer when Sensor 0 = left")
+
+
+def test_a_number_next_to_one_is_short_and_never_passes_for_certain():
+    chances = (1.0, 0.99994, 0.9999700123456789, 0.9999999970300297)
+    assert [probability_figure(p, 4) for p in chances] == ["1", "0.9999", "0.99997001", "≈ 1"]
+    assert [per_cent_figure(p, 4) for p in chances] == ["100%", "99.99%", "99.997001%", "≈ 100%"]

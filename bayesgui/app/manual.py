@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QPainter,
     QResizeEvent,
     QTextBlock,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextFormat,
@@ -116,8 +117,25 @@ def anchor_of(heading: str) -> str:
 
 def _format_page(page: QTextDocument) -> None:
     """Add spacing, rules and shading. Qt sets Markdown tight, and applies no style sheet to it."""
-    for number in range(page.blockCount()):
-        _format_block(page.findBlockByNumber(number))
+    # As one edit, the page is laid out once, and not again for each cell of a table.
+    edit = QTextCursor(page)
+    edit.beginEditBlock()
+    for block in map(page.findBlockByNumber, range(page.blockCount())):
+        _format_block(block)
+        _shade_code(block)
+    edit.endEditBlock()
+
+
+def _shade_code(block: QTextBlock) -> None:
+    """Set off what is to be typed from the words around it."""
+    cursor = QTextCursor(block)
+    for run in block.textFormats():
+        if run.format.fontFixedPitch():
+            cursor.setPosition(block.position() + run.start)
+            cursor.setPosition(cursor.position() + run.length, QTextCursor.MoveMode.KeepAnchor)
+            shaded = QTextCharFormat()
+            shaded.setBackground(QColor(theme().raised))
+            cursor.mergeCharFormat(shaded)
 
 
 def _format_block(block: QTextBlock) -> None:

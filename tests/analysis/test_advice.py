@@ -3,13 +3,14 @@
 import json
 import math
 from dataclasses import replace
-from itertools import product
+from itertools import count, product
 
 import numpy as np
 import pytest
 
 import bayesgui
 from bayesgui import formats
+from bayesgui.analysis.questions.advice import effort
 from bayesgui.analysis.questions.advice.choices import choices_of
 from bayesgui.analysis.questions.advice.nearest import nearest_flips
 from bayesgui.analysis.questions.advice.one_way import one_way
@@ -23,6 +24,7 @@ from bayesgui.model.edits.numbers import set_rows
 from bayesgui.progress import unwatched
 from tests.support.enumeration import full_table
 from tests.support.hybrid_diagrams import hiring
+from tests.support.large_diagram import team
 from tests.support.networks import CORPUS, example, random_diagram
 
 
@@ -254,3 +256,14 @@ def test_inputs_of_nodes_with_one_title_have_names_of_their_own():
     assert not [name for name in names if name.startswith("Money when")]
     for flip in bayesgui.Analyst(network).nearest_flips(decision="Test"):
         assert pytest.approx(flip.flips_at) in bayesgui.Analyst(network).thresholds(flip.input).flips
+
+
+def test_a_list_that_would_take_too_long_is_refused_early_and_names_the_decisions(monkeypatch):
+    analyst = bayesgui.Analyst(team(9))
+    seconds = count()
+    with monkeypatch.context() as patch:
+        patch.setattr(effort, "thread_time", lambda: next(seconds))
+        with pytest.raises(BayesError, match=r"policies of D0, D1, .* Make some of these decisions first"):
+            analyst.nearest_flips()
+    assert next(seconds) < 20
+    assert analyst.nearest_flips(do={f"D{i}": "a" for i in range(2, 9)}, most=1)

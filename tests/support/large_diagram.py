@@ -1,4 +1,4 @@
-"""A diagram of the size at which the questions about decisions are timed."""
+"""Diagrams of the size at which the questions about decisions are timed."""
 
 import numpy as np
 
@@ -26,3 +26,15 @@ def tangled_fifty(seed):
         table = Utility(rng.normal(0, 50, [*(len(parent.states) for parent in parents), 1]))
         nodes.append(Node(f"U{place}", ("utility",), tuple(parent.id for parent in parents), table))
     return Network(Nodes(nodes))
+
+
+def team(count):
+    """Each member sees only a signal of their own, and must fit their choice to the next one's."""
+    rng = np.random.default_rng(0)
+    signals = [Node(f"C{i}", ("a", "b"), (), Table(rng.dirichlet([2, 2]))) for i in range(count)]
+    choices = [Node(f"D{i}", ("a", "b"), (signals[i].id,), Decision([2, 2])) for i in range(count)]
+    utilities = []
+    for i in range(count - 1):
+        parents = (signals[i].id, choices[i].id, choices[i + 1].id)
+        utilities.append(Node(f"U{i}", ("utility",), parents, Utility(rng.normal(size=(2, 2, 2, 1)))))
+    return Network(Nodes([*signals, *choices, *utilities], limited_memory=True))

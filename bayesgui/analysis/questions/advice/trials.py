@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesgui.analysis.questions.advice.batch import Batch, OnlyLocallyBest
 from bayesgui.analysis.questions.advice.choices import Choice, Outcomes, outcomes_of, unanswered
+from bayesgui.analysis.questions.advice.effort import Effort
 from bayesgui.analysis.questions.advice.inputs import (
     Input,
     InputKind,
@@ -29,6 +30,7 @@ from bayesgui.inference.decisions.expectation import PolicyTooLarge
 from bayesgui.inference.decisions.histories import histories_of
 from bayesgui.model import Evidence, Floats, Id, Network
 from bayesgui.progress import Progress, part_of
+from bayesgui.wording import listed
 
 # A batch has at most so many variants, and so many numbers in any one table.
 _MOST_VARIANTS = 400
@@ -78,9 +80,13 @@ class Trials:
             raise BayesError(_LOCALLY_BEST)
         self._variants = variants = Variants(self.nodes, evidence, plain) if plain else None
         self._histories = variants and histories_of(variants.nodes, variants.evidence, self.strategy.policies)
+        self._is_linear = variants.is_linear if variants else lambda _: False
+        self._effort = Effort()
         self._has_totals = True
         self._most_variants = _MOST_VARIANTS
-        if any(policy.partners for policy in self.strategy.policies.values()) and not self._can_batch():
+        policies = self.strategy.policies
+        self._entangled = [self.nodes[key].label for key in policies if policies[key].partners]
+        if self._entangled and not self._can_batch():
             self._variants = None
 
     def is_convex_in(self, varied: Input) -> bool:
@@ -94,7 +100,7 @@ class Trials:
         """
         if self.drawn.has_time or (self.drawn.risk_tolerance is not None and varied.kind is InputKind.WEIGHT):
             return False
-        return self._variants is not None and self._variants.is_linear(varied)
+        return self._is_linear(varied)
 
     @cached_property
     def _may_be_convex(self) -> bool:
@@ -126,12 +132,18 @@ class Trials:
     def outcomes(
         self, settings: Sequence[Setting], choices: Sequence[Choice], progress: Progress
     ) -> Outcomes:
-        """Return what the diagram is worth under each setting, and the options of each of these choices."""
+        """Return what the diagram is worth under each setting, and the options of each of these choices.
+
+        Where policies must fit each other, it raises BayesError once the trials prove too much work.
+        """
         outcomes = unanswered(self.nodes, choices, len(settings))
         coherent = [trial for trial, setting in enumerate(settings) if is_coherent(setting)]
         # A batch is the quicker the fewer tables differ in it.
         coherent.sort(key=lambda trial: [(varied.kind.value, varied.node) for varied in settings[trial]])
+        # The quick trials go first, so that the pace so far does not overstate the work that is left.
+        coherent.sort(key=lambda trial: not all(map(self.is_quick, settings[trial])))
         method = self._variants and self._method(self._variants, choices)
+        self._effort.begin_round()
         done = 0
         while done < len(coherent):
             progress(done / len(coherent))
@@ -141,6 +153,12 @@ class Trials:
             found = found or self._alone(settings[trials[0]], choices, report)
             outcomes.put(trials[: len(found.totals)], found)
             done += len(found.totals)
+            if self._entangled and self._effort.is_too_much(done / len(coherent)):
+                raise BayesError(
+                    f"This would take too long: with limited memory, the policies of "
+                    f"{listed(self._entangled)} must be fitted to each other for each value tried. "
+                    "Make some of these decisions first."
+                )
         return outcomes
 
     def _can_batch(self) -> bool:

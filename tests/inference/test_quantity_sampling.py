@@ -1,6 +1,7 @@
 """Sampled answers about quantities, against closed forms and quadrature, and the order of the methods."""
 
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -83,6 +84,21 @@ def test_a_sum_of_terms_that_may_be_zero_takes_its_density_from_any_of_them():
     total = only_x + only_y + both
     assert solution.log_evidence == pytest.approx(math.log(total) - 2, abs=0.01)
     assert np.ravel(curves["X"].spikes) == pytest.approx([0, 2, only_y / total, only_x / total], abs=0.01)
+
+
+def test_a_long_sum_of_terms_that_may_be_zero_takes_its_density_from_any_of_them():
+    chances = [0.1, 0.2, 0.3, 0.15, 0.4, 0.25, 0.05]
+    lines = [f"X{i} = Bernoulli({chances[i]}) * Normal({(-1) ** i}, 1)" for i in range(7)]
+    # The terms' changes can cancel, which must not pass for a spike.
+    solution, curves = sampled(written(*lines, "Sum = X0 - X1 + X2 - X3 + X4 - X5 + X6"), {"Sum": 1.5}, 1601)
+    happened = np.array(list(product((False, True), repeat=7)))[1:]
+    counts = happened.sum(axis=1)
+    weights = np.where(happened, chances, 1 - np.array(chances)).prod(axis=1)
+    weights *= stats.norm.pdf(1.5, counts, np.sqrt(counts))
+    assert abs(solution.log_evidence - math.log(weights.sum())) < solution.log_margin < 0.1
+    for i in range(7):
+        values, masses = curves[f"X{i}"].spikes
+        assert masses[values == 0] == pytest.approx(weights[~happened[:, i]].sum() / weights.sum(), abs=0.03)
 
 
 def test_a_formula_that_algebra_cannot_solve_is_searched():

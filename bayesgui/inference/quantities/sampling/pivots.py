@@ -25,11 +25,15 @@ class Fit(IntEnum):
 
 
 class Choice(NamedTuple):
-    """The operand of a sum or a product to solve for, and the sum or product of the others."""
+    """The operand of a sum or a product to solve for, and the sum or product of the others.
+
+    `operand` is the sum or product of the `members`, of which there is mostly just one.
+    """
 
     fit: Fit
     operand: Term
     others: Term
+    members: tuple[Term, ...]
 
 
 class Pivots:
@@ -81,20 +85,28 @@ class Pivots:
     def _best_choice(self, term: Term, filled: int) -> Choice:
         """Prefer an operand that always fits, and of those the widest, whose weights vary least."""
         operands = term.arguments
-        best = Choice(Fit.BLOCKED, term, term)
         places = [place for place, operand in enumerate(operands) if operand.is_continuous]
-        for place in sorted(places, key=lambda place: -self._merit(operands[place], term.name)):
-            rest = operands[:place] + operands[place + 1 :]
-            others = called(term.name, *rest) if len(rest) > 1 else rest[0]
-            operand = operands[place]
-            fit = self.fit(operand, filled | others.slots)
-            if fit is Fit.ALWAYS:
-                can_vanish = term.name == "*" and not self._prior.of(others).all()
-                return Choice(Fit.SOMETIMES if can_vanish else Fit.ALWAYS, operand, others)
-            is_first_to_fit = fit is Fit.SOMETIMES and best.fit is Fit.BLOCKED
-            if is_first_to_fit and self.fit(others, filled | operand.slots) is not Fit.BLOCKED:
-                best = Choice(Fit.SOMETIMES, operand, others)
-        return best
+        places.sort(key=lambda place: -self._merit(operands[place], term.name))
+        singles = []
+        for place in places:
+            choice = self._choice_of(term, [place], filled)
+            if choice.fit is Fit.ALWAYS:
+                can_vanish = term.name == "*" and not self._prior.of(choice.others).all()
+                return choice._replace(fit=Fit.SOMETIMES) if can_vanish else choice
+            singles.append(choice)
+        # Some cases will try each operand. Halving them keeps that search shallow, and its copies few.
+        halves = [self._choice_of(term, places[: len(places) // 2], filled)] if len(places) > 3 else []
+        for choice in (*halves, *singles):
+            fits_sometimes = choice.fit is Fit.SOMETIMES
+            if fits_sometimes and self.fit(choice.others, filled | choice.operand.slots) is not Fit.BLOCKED:
+                return choice
+        return Choice(Fit.BLOCKED, term, term, ())
+
+    def _choice_of(self, term: Term, places: list[int], filled: int) -> Choice:
+        members = tuple(term.arguments[place] for place in places)
+        rest = tuple(operand for place, operand in enumerate(term.arguments) if place not in places)
+        operand, others = (called(term.name, *part) if len(part) > 1 else part[0] for part in (members, rest))
+        return Choice(self.fit(operand, filled | others.slots), operand, others, members)
 
     def _merit(self, operand: Term, operator: str) -> float:
         """Return an operand's spread, or far less for a power, whose weights are endless at 0."""

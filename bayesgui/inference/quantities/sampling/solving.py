@@ -89,7 +89,7 @@ class Solver:
         return self._inverted(cases, term, targets, shares)
 
     def _combined(self, cases: Cases, term: Term, targets: Floats, shares: Floats) -> Floats:
-        _, operand, others = self._pivots.choice(term, cases.filled & term.slots)
+        _, operand, others, members = self._pivots.choice(term, cases.filled & term.slots)
 
         def solved_for(unknown: Term, given: Term, group: Cases, rows: Values, rest: Floats) -> Floats:
             values = group.of(given)
@@ -102,13 +102,12 @@ class Solver:
         if is_sure or not others.is_continuous:
             return solved_for(operand, others, cases, slice(None), shares)
         # Where the operand is on a spike, the density has to come from the others. Some cases try each way.
-        chance = 1 / sum(argument.is_continuous for argument in term.arguments)
+        chance = len(members) / sum(argument.is_continuous for argument in term.arguments)
         tries_others = shares >= chance
         rest = np.where(tries_others, (shares - chance) / (1 - chance), shares / chance)
 
         def through_others(group: Cases, rows: Values) -> Floats:
-            nudged = group.with_scores(group.scores + _NUDGE)
-            is_on_spike = nudged.of(operand) == group.of(operand)
+            is_on_spike = _are_on_spikes(group, members)
             return np.where(is_on_spike, solved_for(others, operand, group, rows, rest), -np.inf)
 
         logs = _in_groups(
@@ -168,6 +167,12 @@ class Solver:
             slopes = 2 * slopes
         logs = self._solved(cases, term.arguments[0], arguments, shares) + np.log(slopes)
         return np.where(np.isclose(term.compute(arguments), targets, atol=1e-14), logs, -np.inf)
+
+
+def _are_on_spikes(cases: Cases, terms: tuple[Term, ...]) -> Values:
+    """Return for each case whether every one of these terms has a value that has a chance of its own."""
+    nudged = cases.with_scores(cases.scores + _NUDGE)
+    return np.all([nudged.of(term) == cases.of(term) for term in terms], axis=0)
 
 
 def _log_density(cases: Cases, term: Term, values: Values) -> Floats:

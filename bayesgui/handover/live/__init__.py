@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -67,13 +68,14 @@ def _prepared(network: Network, progress: Progress) -> Live:
     if not (nodes.is_hybrid or nodes.decisions):
         written = ModelRecord(network, *fitted(network, strategies_for(engine, saved, progress), progress))
         return Live(written.record(), written.order)
-    priors = engine.infer({}, progress)
+    infer = partial(engine.infer, progress=progress)
+    priors = infer({})
     # Each case is solved, which takes far longer with quantities or many nodes.
     count = 6 if nodes.is_hybrid or len(nodes) > 100 else 60
     choices = list(single_choices(nodes))[: 2 * count]
-    known = chain(saved, choices, reader_cases(network, priors, count, seed=1))
+    known = chain(saved, choices, reader_cases(network, priors, infer, count, seed=1))
     plain, program = fitted(network, strategies_for(engine, known, progress), progress)
-    cases = chain(saved, reader_cases(network, priors, max(count // 2, 9), seed=2))
+    cases = chain(saved, reader_cases(network, priors, infer, max(count // 2, 9), seed=2))
     trial = Trial(engine, plain, program.strategies, cases, progress)
     simplifications = _simplifications(network, plain, program)
     written = ModelRecord(network, plain, program)

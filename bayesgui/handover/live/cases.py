@@ -2,14 +2,16 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
+from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs
 from bayesgui.inference.decisions.order import early_findings, steered
 from bayesgui.model import Evidence, Finding, Id, Network, Nodes
 from bayesgui.model.timeline import drawn_id
 
-# A reader's value of a quantity is tried at these quantiles of its prior.
+# A reader's value of a quantity is tried at these quantiles of its distribution.
 _TRIED_VALUES = (0.01, 0.1, 0.5, 0.9, 0.99)
 
 
@@ -33,7 +35,9 @@ def settable_nodes(network: Network) -> list[Id]:
     return [key for key in keys if network.handover.may_set(drawn_id(key)) and not nodes[key].is_constant]
 
 
-def reader_cases(network: Network, priors: Beliefs, count: int, seed: int) -> Iterator[Evidence]:
+def reader_cases(
+    network: Network, priors: Beliefs, infer: Callable[[Evidence], Beliefs], count: int, seed: int
+) -> Iterator[Evidence]:
     """Yield this many sets of one to three findings, drawn at random. Some may be impossible."""
     nodes = network.flat.nodes
     settable = settable_nodes(network)
@@ -44,6 +48,13 @@ def reader_cases(network: Network, priors: Beliefs, count: int, seed: int) -> It
         while early := early_findings(nodes, evidence):
             decision = steered(nodes, evidence)[early[0]]
             evidence = {decision: chooser.choice(_findings_of(priors, decision)), **evidence}
+        choices = {key: finding for key, finding in evidence.items() if key in nodes.decisions}
+        quantities = [key for key in evidence if nodes[key].is_quantity]
+        if choices and quantities:
+            # A value that is usual under the best policy can be absurd under these choices.
+            with suppress(BayesError):
+                chosen = infer(choices)
+                evidence |= {key: chooser.choice(_findings_of(chosen, key)) for key in quantities}
         yield evidence
 
 
@@ -54,9 +65,9 @@ def single_choices(nodes: Nodes) -> Iterator[Evidence]:
             yield {key: Finding.of_state(nodes[key], option)}
 
 
-def _findings_of(priors: Beliefs, key: Id) -> list[Finding]:
-    node = priors.nodes[key]
-    if node.is_quantity and (curve := priors.curve(key)):
+def _findings_of(beliefs: Beliefs, key: Id) -> list[Finding]:
+    node = beliefs.nodes[key]
+    if node.is_quantity and (curve := beliefs.curve(key)):
         values = curve.quantiles(_TRIED_VALUES).tolist()
         if curve.spread:
             # People type round numbers, unless those are not among the quantity's values.

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from bayesgui.errors import BayesError
 from bayesgui.handover.live.plain import Plain
 from bayesgui.inference import Beliefs, Engine
@@ -154,9 +156,11 @@ class _Page:
                 yield Gap(_STATE, size, f"A probability of {node.label} was {points(size)} points off")
                 continue
             curve = editor.curve(key)
-            if curve is None or not 1e-9 * abs(curve.mean) < curve.sd < math.inf:
+            grid = self._plain.grids[key]
+            # Where the findings settle a value, its sd is mere rounding, and no measure of a gap.
+            if curve is None or not 1e-9 * max(abs(curve.mean), np.ptp(grid.middles)) < curve.sd < math.inf:
                 continue
-            mean, sd = self._plain.grids[key].moments(beliefs.of(key))
+            mean, sd = grid.moments(beliefs.of(key))
             for measure, name, value, own in ((_MEAN, "mean", mean, curve.mean), (_SD, "sd", sd, curve.sd)):
                 figures = f"{node.with_unit(figure(value, 4))}, not {node.with_unit(figure(own, 4))}"
                 yield Gap(measure, abs(value - own) / curve.sd, f"The {name} of {node.label} was {figures}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 import numpy as np
 
 from bayesgui.errors import BayesError
@@ -11,6 +12,9 @@ from bayesgui.formats.native.records import NodeRecord
 from bayesgui.formulas.scope import Scope, Variable
 from bayesgui.model import Floats
 from bayesgui.model.definitions.changes import Domain
+
+# Other threads have to wait while so many rows are checked.
+_ROWS_AT_A_TIME = 5_000
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,19 @@ class NodeContext:
         places = {state: place for place, state in enumerate(self.record.states)}
         return [places.get(name, -1) for name in names]
 
-    def numbers(self, rows: list[list[float]], row_count: int) -> Floats:
+    def numbers(self, rows: Sequence[object], row_count: int) -> Floats:
         """Return the rows as an array. Raise BayesError unless there are so many, each for all states."""
         state_count = self.shape[-1]
-        if len(rows) != row_count or any(len(row) != state_count for row in rows):
-            raise BayesError(f"Its table must have {row_count} × {state_count} numbers.")
-        return np.array(rows)
+        misfit = BayesError(f"Its table must have {row_count} × {state_count} numbers.")
+        if len(rows) != row_count:
+            raise misfit
+        numbers = np.empty((row_count, state_count))
+        for start in range(0, row_count, _ROWS_AT_A_TIME):
+            try:
+                some = msgspec.convert(rows[start : start + _ROWS_AT_A_TIME], list[list[float]])
+            except msgspec.ValidationError:
+                raise misfit from None
+            if set(map(len, some)) != {state_count}:
+                raise misfit
+            numbers[start : start + len(some)] = some
+        return numbers

@@ -56,7 +56,7 @@ class Storage:
     absent: object = None
 
 
-def _read_table(rows: list[list[float]], context: NodeContext) -> Definition:
+def _read_table(rows: list[Any], context: NodeContext) -> Definition:
     review = _grid_review(context)
     counts = context.record.learned
     if counts and len(counts) != review.size:
@@ -125,7 +125,8 @@ def _write_column(table: Utility, node: Node, nodes: Nodes) -> object:
     return table.values.ravel().tolist()
 
 
-_FULL_TABLE = Storage("table", list[list[float]], _read_table, _write_table)
+# There may be millions of rows, so `NodeContext.numbers` checks them a few at a time.
+_FULL_TABLE = Storage("table", list[Any], _read_table, _write_table)
 
 STORAGE: dict[type[Definition], Storage] = {
     Table: _FULL_TABLE,

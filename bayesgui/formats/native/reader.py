@@ -47,6 +47,7 @@ from bayesgui.model.ranges import Range, read_range
 from bayesgui.model.timeline import drawn_id, earlier
 
 SIGNATURE = re.compile(r"\A\s*\{")
+_LONG_TEXT = 2_000_000
 
 
 def read(text: str, folder: Path | None = None) -> Network:
@@ -112,8 +113,9 @@ def _bends(nodes: Nodes, records: list[BendRecord]) -> dict[Arc, Bend]:
 
 
 def _parse(text: str) -> FileRecord[NodeRecord]:
+    parse_float = _float_in_python if len(text) > _LONG_TEXT else float
     with json_errors():
-        content = json.loads(text, object_pairs_hook=without_repeats)
+        content = json.loads(text, object_pairs_hook=without_repeats, parse_float=parse_float)
     if content.get("format") != "bayesgui":
         raise BayesError(
             'It is JSON, but not a network that bayesgui can read: "format": "bayesgui" is missing.'
@@ -130,6 +132,11 @@ def _parse(text: str) -> FileRecord[NodeRecord]:
     except UnicodeEncodeError:
         raise BayesError(BAD_ESCAPE) from None
     return file
+
+
+def _float_in_python(digits: str) -> float:
+    """Read a number. The parser lets other threads run only when it calls a function that is in Python."""
+    return float(digits)
 
 
 def _evidence(nodes: Nodes, records: list[FindingRecord]) -> Evidence:

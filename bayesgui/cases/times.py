@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -69,6 +70,13 @@ class Times:
                 count = round(span / length)
                 return f"1 {name}" if count == 1 else f"{count} {name}s"
         return f"{span:.12g} seconds"
+
+
+class Labels(NamedTuple):
+    """The number of each label, and the `word` for what they count."""
+
+    numbers: dict[str, int]
+    word: str
 
 
 # Parsing dates is slow, and the columns are matched again after many an edit.
@@ -138,18 +146,19 @@ def _parse(column: Column, decimal: str, order: DateOrder) -> Times:
     elif year := year_for(filled):
         moments = [moment_in(f"{text} {year}", order) for text in texts]
         return Times(_positions(moments), are_dates=True, lack_year=True)
-    elif len(column.words) > len(column.unknowns) and (labelled := _labelled(column, texts, filled)):
-        return labelled
+    elif len(column.words) > len(column.unknowns) and (labels := labelled(filled, column.name)):
+        numbers = [labels.numbers.get(text, math.nan) for text in texts]
+        return Times(np.array(numbers, float), word=step_named(labels.word))
     elif 2 * (len(column.words) - len(column.unknowns)) < len(filled):
         return Times(column.numbers_by(decimal))
     return Times(_positions([moment_in(text, order) for text in texts]), are_dates=True)
 
 
-def _labelled(column: Column, texts: list[str], filled: list[str]) -> Times | None:
-    """Return the times of such labels as "Baseline", "Week 1" and "2 wks", if all count the same thing."""
+def labelled(texts: Sequence[str], heading: str) -> Labels | None:
+    """Read such labels as "baseline", "week 1" and "2 wks", in lower case, if all count the same thing."""
     numbers = {}
     words = set()
-    for text in filled:
+    for text in texts:
         if label := _LABEL.fullmatch(text):
             numbers[text] = int(label[2])
             words.add(in_full(label[1] + label[3]))
@@ -158,9 +167,9 @@ def _labelled(column: Column, texts: list[str], filled: list[str]) -> Times | No
     words.discard("")
     if len(words) > 1 or not numbers:
         return None
-    word = words.pop() if words else step_named(column.name)
+    word = words.pop() if words else step_named(heading)
     numbers[BASELINE] = baseline_before(numbers.values(), word)
-    return Times(np.array([numbers.get(text, math.nan) for text in texts], float), word=step_named(word))
+    return Labels(numbers, word)
 
 
 def _with_dashes(text: str) -> str:

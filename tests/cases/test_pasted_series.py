@@ -36,6 +36,9 @@ def read(text, network=UMBRELLA, row=1, step=0):
         ";Umbrella\n0;yes\n1;yes\n2;\n3;no",
         "0\tyes\n1\tyes\n3\tno",
         "Date\tUmbrella\n2024-02-28\tyes\n2024-02-29\tyes\n2024-03-02\tno",
+        "Seen on\tUmbrella\n28 Feb 2024\tyes\n29/02/2024\tyes\n2.3.24\tno",
+        "Seen on\tUmbrella\n28-Feb\tyes\n29-Feb\tyes\n02-Mar\tno",
+        "Visit\tUmbrella\nBaseline\tyes\nDay 1\tyes\n3 days\tno",
     ],
 )
 def test_a_series_reads_the_same_however_it_is_laid_out(text):
@@ -62,6 +65,12 @@ def test_numbers_are_read_in_the_notation_that_they_show(text):
     [
         ("Day\tRain\n1\tyes\n2\tno", "Rain 1 yes, Rain 2 no", "Rain 0 yes, Rain 1 no", "“1” is day 0"),
         ("Year\tRain\n2020\tyes", "Rain 2020 yes", "Rain 0 yes", "“2020” is day 0"),
+        (
+            "Date\tRain\n1/2/24\tyes\n3/2/24\tno",
+            "Rain 0 yes, Rain 2 no",
+            "Rain 0 yes, Rain 60 no",
+            "The month",
+        ),
         ("yes\nno", "Rain 0 yes, Rain 1 no", "Rain 0 yes, Umbrella 0 no", "Steps go across, for Rain and"),
         (
             "Rain\tUmbrella\nno\n\n\tyes",
@@ -104,6 +113,7 @@ def test_what_is_left_out_or_assumed_is_asked_about(text, doubt):
         ("Day,Umbrella\n0,maybe", "Row 2, column 2: “maybe”"),
         ("Day\tRain\n0\tyes\n0\tno", "“0” comes twice"),
         ("Day\tRain\n0\tyes\nTotal\tno", "Row 3, column 1: “Total” is no time"),
+        ("Date\tRain\n2024-01-01 08:00\tyes\n2024-01-01 09:00\tno", "A step is one day, so"),
         ("Rain\train\nyes\tno", "Rain is in the table twice"),
         ("yes\tno\tno\nno\tno\tno\nno", "only 1 node from Umbrella down"),
         (" \n", "holds no findings"),
@@ -113,6 +123,12 @@ def test_a_refusal_names_its_cause(text, cause):
     with pytest.raises(BayesError) as refusal:
         read(text)
     assert cause in str(refusal.value)
+
+
+def test_dates_a_little_off_go_to_the_nearest_step_once_the_user_agrees():
+    text = "Seen\tRain\n2024-01-01 09:00\tyes\n2024-01-02 08:30\tno\n2024-01-04 11:00\tyes"
+    assert read(text) == ["Rain 0 yes, Rain 1 no, Rain 3 yes"]
+    assert read_series(text, UMBRELLA.nodes)[0].doubt == "Each date would go to the nearest day."
 
 
 def test_a_paste_without_times_starts_at_the_current_step():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bayesgui.cases.pasted.cells import is_finding, plain
 from bayesgui.cases.pasted.sheets import Sheet
-from bayesgui.cases.pasted.times import is_time_heading, looks_like_time, names_steps
+from bayesgui.cases.pasted.times import are_dates, is_time_heading, looks_like_time, names_steps
 from bayesgui.errors import did_you_mean
 from bayesgui.model import Kind, Node, Nodes
 from bayesgui.wording import listed
@@ -151,15 +151,20 @@ def _with_other_fields(layout: Layout, others: list[int], nodes: Nodes) -> Layou
     step_name = nodes.timeline.step_name
     timed = [field for field in others if is_time_heading(split_heading(header[field])[0], step_name)]
     timed.sort(key=lambda field: not names_steps(header[field], step_name))
+    body = lines[layout.first_line :]
+    timed = timed or [field for field in others if are_dates([cells[field] for cells in body])][:1]
     doubts = []
-    if others and not timed and looks_like_time([cells[others[0]] for cells in lines[layout.first_line :]]):
+    if others and not timed and looks_like_time([cells[others[0]] for cells in body]):
         timed = others[:1]
         if header[others[0]]:
             doubts.append(f"“{header[others[0]]}” is no node, and would be taken for the time.")
     unknown = [field for field in others if field not in timed]
     if unknown:
         names = [f"“{header[field][:40]}”" if header[field] else "cells with no heading" for field in unknown]
-        hint = did_you_mean(header[unknown[0]], [node.label for node in nodes.values()])
+        taken = {node.id for node in layout.nodes.values()}
+        hint = did_you_mean(
+            header[unknown[0]], [node.label for node in nodes.values() if node.id not in taken]
+        )
         doubts.append(
             f"There is no node for {listed(dict.fromkeys(names), 4)}, which would be left out.{hint}"
         )

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from bayesgui.cases.dates import USUAL_ORDERS, moment_in, year_for
 from bayesgui.cases.pasted.cells import plain
+from bayesgui.cases.times import BASELINE, STEP_WORDS, labelled
 from bayesgui.errors import BayesError
 from bayesgui.model import Timeline
 from bayesgui.model.limits import MAX_STEPS
 
+_Time = TypeVar("_Time", Fraction, datetime)
+
 _WORDS_FOR_STEP = {"step", "t", "time step", "timestep", "slice", "time slice"}
-_WORDS_FOR_TIME = {
-    *("time", "date", "timestamp", "datetime", "period", "cycle", "index", "#"),
-    *("second", "minute", "hour", "day", "week", "month", "quarter", "year"),
-}
+_WORDS_FOR_TIME = {"time", "date", "timestamp", "datetime", "index", "#", *STEP_WORDS}
 # This is a number, perhaps after a word, as in 3, 3.0, t=3 or Day 3.
 _NUMBERED = re.compile(r"([^\W\d]*)[\s=]*(-?\d{1,12}(?:[.,]\d{1,9})?(?:[eE][-+]\d\d)?)")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800}
@@ -44,45 +45,48 @@ def is_time_heading(heading: str, step_name: str) -> bool:
 def looks_like_time(cells: Sequence[str]) -> bool:
     """Return True if the filled cells are whole numbers or dates, and each is later than the one before."""
     labels = [cell for cell in cells if cell]
-    dates = _dates(labels)
-    if dates:
-        return all(first < second for first, second in pairwise(dates))
     numbers = _numbers(labels)
-    are_whole = bool(numbers) and all(number.denominator == 1 for number in numbers)
-    return are_whole and all(first < second for first, second in pairwise(numbers))
+    if any(number.denominator != 1 for number in numbers):
+        return False
+    return _rise(numbers) if numbers else any(map(_rise, _dates(labels)))
+
+
+def are_dates(cells: Sequence[str]) -> bool:
+    """Return True if the filled cells are several dates, in any order."""
+    labels = [cell for cell in cells if cell]
+    return len(set(labels)) > 1 and not _numbers(labels) and bool(_dates(labels))
 
 
 def is_time(label: str) -> bool:
-    return bool(_numbers([label]) or _dates([label]))
+    is_label = label.casefold() == BASELINE or bool(_labelled_numbers([label], ""))
+    return is_label or bool(_numbers([label]) or _dates([label]))
 
 
 def numberings(labels: list[str], heading: str, timeline: Timeline, current: int) -> Iterator[Numbering]:
     """Yield each way to give the labels their steps. Those that are no steps start at the `current` one."""
-    numbers = _numbers(labels)
-    dates = _dates(labels)
-    if not numbers and not dates:
+    if numbers := _numbers(labels) or _labelled_numbers(labels, heading):
+        yield from _by_numbers(labels, numbers, names_steps(heading, timeline.step_name), timeline, current)
+    elif readings := _dates(labels):
+        yield from _by_dates(labels, readings, timeline, current)
+    else:
         doubt = (
             f"“{labels[0]}” is no step's number or date such as 2024-01-31, so the order alone would count."
         )
         yield Numbering(
             list(range(current, current + len(labels))), _starting(labels[0], timeline, current), doubt
         )
-        return
-    times = numbers or _counted_dates(dates, plain(timeline.step_name))
-    seen = set()
-    for label, time in zip(labels, times, strict=True):
-        if time in seen:
-            raise BayesError(f"The time “{label}” comes twice. Paste one series, with each step once.")
-        seen.add(time)
-    doubt = ""
-    if times not in (sorted(times), sorted(times, reverse=True)):
-        doubt = "The times are not in order, and would be sorted."
+
+
+def _by_numbers(
+    labels: list[str], times: list[Fraction], is_in_steps: bool, timeline: Timeline, current: int
+) -> Iterator[Numbering]:
+    _check_once(labels, times)
+    doubt = _doubt_of_order(times)
     first = min(times)
     first_label = labels[times.index(first)]
     are_whole = all(time.denominator == 1 for time in times)
-    is_in_steps = names_steps(heading, timeline.step_name) if numbers else _has_length(timeline)
     stride = Fraction(1) if are_whole and is_in_steps else _stride(times)
-    are_steps = bool(numbers) and are_whole and first >= 0 and max(times) < MAX_STEPS
+    are_steps = are_whole and first >= 0 and max(times) < MAX_STEPS
     if are_steps:
         yield Numbering(list(map(int, times)), _starting(first_label, timeline, int(first)), doubt)
     # People often count from 1, and the model counts from 0.
@@ -91,9 +95,62 @@ def numberings(labels: list[str], heading: str, timeline: Timeline, current: int
     elif not are_steps or first > timeline.steps or stride != 1:
         steps = [current + int((time - first) / stride) for time in times]
         words = _starting(first_label, timeline, current)
-        if numbers and stride != 1:
+        if stride != 1:
             words += f", and {float(stride):g} more is one step"
         yield Numbering(steps, words, doubt)
+
+
+def _by_dates(
+    labels: list[str], readings: list[list[datetime]], timeline: Timeline, current: int
+) -> Iterator[Numbering]:
+    """Yield the steps for each reading of the dates that gives any, or raise the first one's BayesError."""
+    errors = []
+    for dates in readings:
+        try:
+            steps, doubt = _steps_of_dates(labels, dates, timeline)
+        except BayesError as error:
+            errors.append(error)
+            continue
+        words = _starting(labels[dates.index(min(dates))], timeline, current)
+        if len(readings) > 1:
+            words = f"the {'day' if dates is readings[0] else 'month'} comes first, and {words}"
+        yield Numbering([current + step for step in steps], words, doubt)
+    if len(errors) == len(readings):
+        raise errors[0]
+
+
+def _steps_of_dates(labels: list[str], dates: list[datetime], timeline: Timeline) -> tuple[list[int], str]:
+    """Return each date's step, from 0, and a doubt. Raises BayesError if two fall on one step."""
+    _check_once(labels, dates)
+    times = _counted_dates(dates, plain(timeline.step_name))
+    stride = Fraction(1) if _has_length(timeline) else _stride(times)
+    steps = [round(time / stride) for time in times]
+    on_step: dict[int, str] = {}
+    for label, step in zip(labels, steps, strict=True):
+        if on_step.setdefault(step, label) != label:
+            raise BayesError(
+                f"A step is one {timeline.step_name}, so “{on_step[step]}” and “{label}” share one."
+            )
+    doubt = _doubt_of_order(times)
+    if any(time % stride for time in times):
+        doubt += f" Each date would go to the nearest {timeline.step_name}."
+    return steps, doubt.strip()
+
+
+def _check_once(labels: list[str], times: Sequence[_Time]) -> None:
+    seen = set()
+    for label, time in zip(labels, times, strict=True):
+        if time in seen:
+            raise BayesError(f"The time “{label}” comes twice. Paste one series, with each step once.")
+        seen.add(time)
+
+
+def _doubt_of_order(times: list[Fraction]) -> str:
+    return "" if _rise(times) or _rise(times[::-1]) else "The times are not in order, and would be sorted."
+
+
+def _rise(times: Sequence[_Time]) -> bool:
+    return all(first < second for first, second in pairwise(times))
 
 
 def _starting(label: str, timeline: Timeline, step: int) -> str:
@@ -115,16 +172,24 @@ def _numbers(labels: Sequence[str]) -> list[Fraction]:
     return numbers if len(words) == 1 else []
 
 
-def _dates(labels: Sequence[str]) -> list[datetime]:
-    """Return the labels' dates, or none unless all are written year first, which has only one meaning."""
-    if not all(re.match(r"\d{4}[-/]\d\d", label) for label in labels):
-        return []
-    texts = [label.replace("/", "-") for label in labels]
-    try:
-        dates = [datetime.fromisoformat(f"{text}-01" if len(text) == 7 else text) for text in texts]
-    except ValueError:
-        return []
-    return [date.replace(tzinfo=None) for date in dates]
+def _labelled_numbers(labels: Sequence[str], heading: str) -> list[Fraction]:
+    """Return the numbers of such labels as Baseline, Week 1 and 2 wks, or none."""
+    texts = [label.casefold() for label in labels]
+    found = labelled(texts, heading)
+    return [Fraction(found.numbers[text]) for text in texts] if found else []
+
+
+def _dates(labels: Sequence[str]) -> list[list[datetime]]:
+    """Return the labels' dates by each order of day and month that fits them all, the day first."""
+    texts = [label.casefold() for label in labels]
+    year = year_for(texts)
+    readings = []
+    for order in USUAL_ORDERS:
+        dates = [date for text in texts if (date := moment_in(f"{text} {year}" if year else text, order))]
+        # Dates without a year that go back may have run into the next.
+        if len(dates) == len(texts) > 0 and dates not in readings and (not year or _rise(dates)):
+            readings.append(dates)
+    return readings
 
 
 def _has_length(timeline: Timeline) -> bool:

@@ -8,6 +8,8 @@ from bayesgui.app.table_drawer import TableDrawer
 from bayesgui.canvas import Canvas
 from bayesgui.cases.pasted.layouts import grid_nodes
 from bayesgui.panels.evidence_grid.editor import EvidenceGrid
+from bayesgui.panels.over_time.section import OverTimeSection
+from bayesgui.panels.side_panel import SidePanel
 from bayesgui.widgets.basics import take_typed_text
 from bayesgui.widgets.drawer import Drawer, DrawerSplitter
 
@@ -19,10 +21,13 @@ _GAPS = 8
 class EvidenceDrawer(QObject):
     """The grid takes the table's place under the canvas, and gives it back when the table is asked for."""
 
-    def __init__(self, canvas: Canvas, tables: TableDrawer, presentation: Presentation) -> None:
+    def __init__(
+        self, canvas: Canvas, panel: SidePanel, tables: TableDrawer, presentation: Presentation
+    ) -> None:
         super().__init__(canvas)
         self._document = canvas.document
         self._canvas = canvas
+        self._panel = panel
         self._tables = tables
         self._presentation = presentation
         self._grid: EvidenceGrid | None = None
@@ -45,6 +50,7 @@ class EvidenceDrawer(QObject):
         """The grid, which is built when it is first wanted."""
         if self._grid is None:
             self._grid = EvidenceGrid(self._document)
+            self._grid.forecast_wanted.connect(lambda: self._panel.reveal(OverTimeSection))
             self.drawer.hold(self._grid.heading, self._grid)
         return self._grid
 

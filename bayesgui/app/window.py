@@ -122,7 +122,7 @@ class Window(QMainWindow):
         self._pages.addWidget(self._editor_page)
         self.table_drawer: TableDrawer = TableDrawer(self.canvas, self.panel, self.presentation)
         self.evidence_drawer: EvidenceDrawer = EvidenceDrawer(
-            self.canvas, self.table_drawer, self.presentation
+            self.canvas, self.panel, self.table_drawer, self.presentation
         )
         self.scrubber: Scrubber = Scrubber(self.document)
         self.version_bar = VersionBar(self.document)

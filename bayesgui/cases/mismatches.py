@@ -33,10 +33,10 @@ def mismatch_question(meanings: Meanings, node: Node, places: list[int], is_new:
     if _holds_numbers(node, is_new) and math.isnan(meanings.numbers[first]):
         question = f"{column.name} holds numbers, but has {cell} on {where}. What does that mean?"
         aside = Reply("Set the column aside", f"{column.name} is not used.", Options(ignore=[column.name]))
-        replies = [_as_number(meanings, first)]
-        if is_new:
-            replies.append(own_state)
-        replies += [blank, aside]
+        as_values = [_as_number(meanings, first), *([own_state] if is_new else [])]
+        # The first reply has the focus, and a word such as ERR is seldom a 0.
+        has_number = _NUMBER_INSIDE.search(meanings.texts[first])
+        replies = [*as_values, blank, aside] if has_number else [blank, *as_values, aside]
     elif is_new:
         question = f"{column.name} has {cell} on {where}. What does that mean?"
         replies = [own_state, blank]

@@ -72,7 +72,10 @@ class Roles:
     def wide_step(self) -> str:
         """Return what a step is called, if separate cases could be read as a series a row, or else ""."""
         wide = None if self.layout or self._nodes else wide_table(self._records.columns)
-        return (wide.step_word or "step") if wide and wide.is_plausible else ""
+        if wide is None or not wide.is_plausible:
+            return ""
+        # Beside a column of times, Flow 1 and Flow 2 are more likely two sensors.
+        return wide.step_word or ("" if wide.is_numbered and self.likely_time() else "step")
 
     def _use_of(self, column: Column, earlier: Use | None) -> Use:
         node = self._linked.get(column.name)

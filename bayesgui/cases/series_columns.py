@@ -77,6 +77,8 @@ class SeriesColumns:
         if not times and not self._nodes.has_time:
             return None
         try:
+            if not times:
+                self._check_not_wide(by_name=True)
             # A month that is said to be the time needs its year as much as one that was found.
             parts = date_parts([*times, *(self._free if times else filter(self._may_be_time, self._free))])
             if parts and set(times) <= set(parts):
@@ -178,21 +180,25 @@ class SeriesColumns:
             return likely[0]
         if not likely and any(reading.never_time for reading in self._readings.values()):
             return None
-        self._check_not_wide()
+        if not likely:
+            self._check_not_wide(by_name=False)
         raise Doubt(self._time_question(likely or list(possible), has_likely=bool(likely)))
 
-    def _check_not_wide(self) -> None:
-        """Raise Doubt if some node in time has a column for each step."""
-        wide = wide_table(self._records.columns)
+    def _check_not_wide(self, by_name: bool) -> None:
+        """Raise Doubt if columns seem to be steps: `by_name`, of a node in time, or else of anything."""
+        wide = wide_table(self._records.columns) if self._records.reading.wide is None else None
+        if wide is None:
+            return
         in_time = {name_key(node.name) for node in self._nodes.values() if node.is_in_time}
-        for name, columns in wide.measures.items() if wide else ():
-            names = [column.name for column in columns.values()]
-            if name_key(name) in in_time and any(column in self._free for column in columns.values()):
+        for name, columns in wide.measures.items():
+            is_likely = name_key(name) in in_time if by_name else wide.is_plausible
+            if is_likely and any(column in self._free for column in columns.values()):
+                names = [column.name for column in columns.values()]
                 replies = [
                     Reply("They are its steps", "Each row is one subject's series.", Options(wide=True)),
-                    Reply("They are not", "Each row is the step after the one above it.", Options(time="")),
+                    Reply("They are not", "Each row is one step.", Options(wide=False)),
                 ]
-                question = f"Are {listed(names, 3)} the steps of {name}?"
+                question = f"Are {listed(names, 3)} the steps of {name if by_name else 'one node'}?"
                 raise Doubt(Ambiguity(question, replies, self._records.lines[:SHOWN_LINES].tolist(), names))
 
     def _time_question(self, columns: Sequence[Column], has_likely: bool) -> Ambiguity:

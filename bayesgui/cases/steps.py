@@ -71,13 +71,16 @@ def steps_by_time(
     records: Records, column: Column, decimal: str, clock: Clock, subjects: Indices, step_name: str
 ) -> Steps:
     """Return the steps that a column of times gives. Raise Doubt, or BayesError if it cannot give any."""
-    tried = [clock.dates] if clock.dates else USUAL_ORDERS
+    is_suspect = seem_swapped(column.values)
+    # The answer is remembered with the column, and the next file may be sound.
+    said = None if clock.dates is DateOrder.SWAPPED and not is_suspect else clock.dates
+    tried = [said] if said else USUAL_ORDERS
     readings = {order: times_in(column, decimal, order) for order in tried}
     orders = [order for order, times in readings.items() if not np.isnan(times.positions).any()]
     if not orders:
         best = min(readings.values(), key=lambda times: np.isnan(times.positions).sum())
         raise _unreadable(records, column, best)
-    if not clock.dates and seem_swapped(column.values):
+    if is_suspect and not said:
         raise Doubt(_swap_question(records, column, decimal, orders[0]))
     readable = [readings[order] for order in orders]
     if len(readable) == 1 or np.array_equal(readable[0].positions, readable[1].positions):

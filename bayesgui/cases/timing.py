@@ -12,9 +12,12 @@ from bayesgui.cases.steps import Indices, Steps
 from bayesgui.cases.uses import Use
 from bayesgui.errors import BayesError
 from bayesgui.model import Id, Network, Timeline, Timing
-from bayesgui.model.limits import MAX_DECISIONS, MAX_STEPS, MAX_UNROLLED_NODES
+from bayesgui.model.limits import MAX_DECISIONS, MAX_UNROLLED_NODES
 from bayesgui.model.provenance import ColumnRole
 from bayesgui.wording import listed
+
+# With as many steps as a long log has, the plots would be too crowded to show a forecast.
+_MOST_STEPS_AT_FIRST = 60
 
 
 def put_in_time(network: Network, uses: Sequence[Use], added: Collection[Id], steps: Steps) -> Network:
@@ -25,23 +28,23 @@ def put_in_time(network: Network, uses: Sequence[Use], added: Collection[Id], st
     nodes = network.nodes
     remembered = network.provenance.columns.values()
     gains_time = not nodes.has_time and all(reading.role is not ColumnRole.TIME for reading in remembered)
-    is_one_series = not steps.subjects.any()
     moved = []
     for use in uses:
-        if (
-            use.node
-            and (gains_time or use.node.id in added)
-            and (is_one_series or _change(use, steps.subjects))
-        ):
+        if use.node and (gains_time or use.node.id in added) and not is_constant(use, steps):
             moved.append(replace(nodes[use.node.id], timing=Timing.EACH_STEP))
     if not moved:
         return network
     if not nodes.has_time:
-        most = MAX_DECISIONS // len(nodes.decisions) if nodes.decisions else MAX_STEPS
+        most = MAX_DECISIONS // len(nodes.decisions) if nodes.decisions else _MOST_STEPS_AT_FIRST
         count = min(int(steps.lengths.max()), most, MAX_UNROLLED_NODES // len(nodes))
         timeline = Timeline(count, steps.unit or nodes.timeline.step_name)
         network = replace(network, nodes=nodes.with_rules(timeline=timeline))
     return network.with_nodes(*moved)
+
+
+def is_constant(use: Use, steps: Steps) -> bool:
+    """Return whether there are several subjects, and the column never changes within one."""
+    return bool(steps.subjects.any()) and not _change(use, steps.subjects)
 
 
 def clash_in(

@@ -44,7 +44,12 @@ class WideTable(NamedTuple):
     def is_plausible(self) -> bool:
         """Whether the numbers are likely to be times. Those of X1, X2 and X3 alone may be anything."""
         same_times = Counter(frozenset(columns) for columns in self.measures.values())
-        return bool(self.step_word) or _UNNAMED in self.measures or max(same_times.values()) > 1
+        return not self.is_numbered or max(same_times.values()) > 1
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the headings are names with a bare number."""
+        return not self.step_word and _UNNAMED not in self.measures
 
     def stacked(self, lines: NDArray[np.intp]) -> tuple[list[Column], NDArray[np.intp]]:
         """Return the columns and lines of a table with a row for each step. Subject and time come first."""

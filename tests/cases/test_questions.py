@@ -41,12 +41,12 @@ AMBIGUOUS = {
     "a word among numbers": (
         table(Overtime=HOURS + ["nil"] * 10, Coin=COIN),
         "Overtime holds numbers, but has “nil”",
-        ("Overtime", 0, [10 / 30, 5 / 30, 5 / 20, None]),
+        ("Overtime", 0, [5 / 20, 10 / 30, 5 / 30, None]),
     ),
     "a dash among a few numbers": (
         table(Pets="1 2 - - 1 - 2 2", Coin=COIN[:8]),
         "Pets holds numbers, but has “-”",
-        ("Pets", 0, [3 / 8, 2 / 8, 2 / 5, None]),
+        ("Pets", 0, [2 / 5, 3 / 8, 2 / 8, None]),
     ),
     "a dash among words": (
         table(Sky="grey — blue grey — grey", Side=SIDES),

@@ -132,6 +132,10 @@ def test_dates_that_a_spreadsheet_has_swapped_can_be_swapped_back(read, later):
     assert steps(kept.answered(MODEL.nodes, Options(step="rows"))) == [2, 3, 0, 1]
 
 
+def test_sound_dates_are_not_swapped_by_an_earlier_answer(read):
+    assert steps(read({"date": "2024-03-01 2024-03-02 2024-03-04"}, dates="swapped")) == [0, 1, 3]
+
+
 def test_a_very_long_gap_is_named_with_its_lines(read):
     remarks = read({"t": "2001 2002 2003 2104"}, step="1").remarks
     assert "The longest gap is 101 steps, between “2003” on line 4 and “2104” on line 5." in remarks

@@ -117,3 +117,28 @@ def test_a_time_model_asks_and_the_saved_network_remembers(sheet, tmp_path):
     main(["learn", str(path), "--network", str(model), "--wide", "-o", str(model)])
     again = bayesgui.learn(path, bayesgui.load(model))
     assert again.nodes.named("Rain").later[0].definition.cases.tolist() == [3, 3]
+
+
+def test_a_date_beside_the_steps_is_not_taken_for_the_time(sheet):
+    path = sheet(
+        {"Born": "2001-01-01 2001-01-02 2001-01-03", "Rain": "yes yes no", "Rain day 1": "yes no no"}
+    )
+    (asked,) = matched(path, umbrella().nodes).ambiguities
+    assert asked.question == "Are Rain and Rain day 1 the steps of Rain?"
+    assert matched(path, umbrella().nodes, wide=True).series_in_words() == "3 series of 2 steps"
+    assert matched(path, umbrella().nodes, wide=False).series_in_words() == "1 series of 3 steps"
+
+
+def test_steps_that_name_no_node_are_asked_about_if_no_column_is_the_time(sheet):
+    path = sheet({"Umbrella": "yes no no", "Day 1": "yes yes no", "Day 2": "yes no no"})
+    assert (
+        matched(path, umbrella().nodes).ambiguities[0].question
+        == "Are Day 1 and Day 2 the steps of one node?"
+    )
+
+
+def test_numbered_sensors_beside_a_time_are_no_steps(sheet):
+    matching = matched(
+        sheet({"Hour": "1 2 3", **dict.fromkeys(["Flow 1", "Flow 2", "Heat 1", "Heat 2"], "a b a")})
+    )
+    assert (matching.wide_step, matching.likely_time) == ("", "Hour")

@@ -49,7 +49,7 @@ def test_a_question_is_asked_on_the_cells_and_bars_the_way(user, tmp_path):
     user.push("Not known")
     assert not preview.card.isVisible() and texts(preview.columns)[0][-1] == "72"
     user.push("Forget my answers, and ask again")
-    user.press("Tab", "Return", "Return")
+    user.press("Tab", "Tab", "Return", "Return")
     assert user.network.states("Rain")[-1] == "-" and len(user.network.states("Rain")) == 5
 
 

@@ -1,17 +1,21 @@
 """Series in the window: learning from them, drawing them, and the sensitivity of a shared entry."""
 
+from datetime import date, timedelta
+
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 import bayesgui
 from bayesgui.panels.analyse.sensitivity import SensitivitySection
 from bayesgui.panels.data.section import NoSeriesSection
 from bayesgui.panels.data.simulation import SimulationSection
 from bayesgui.panels.data.tables import TablesSection
+from bayesgui.panels.over_time.section import OverTimeSection
 from bayesgui.panels.table.section import OpenedTableSection
 from tests.support.cases import table
 from tests.support.networks import example
 from tests.support.time_models import cohort, umbrella
+from tests.support.user import texts
 
 
 def page(user, menu, name, kind):
@@ -58,6 +62,33 @@ def test_drawn_series_make_a_time_model_in_an_empty_window(user, tmp_path, monke
     user.push("Learn a network")
     assert user.network.parents("Rain_11") == ["Rain_10"]
     assert user.network.nodes.timeline.step_name == "day"
+
+
+def test_an_untidy_log_is_learned_in_full_and_forecasts_a_pasted_series(user, tmp_path):
+    lines = ["Pump log", "", "Pump,Make,Read on,Load,Notes"]
+    for pump, make in (("P1", "old"), ("P2", "new"), ("P3", "")):
+        for day in range(100):
+            read_on = date(2024, 1, 1) + timedelta(day)
+            written = read_on.strftime("%d/%m/%Y" if day % 2 else "%a %d %b %Y")
+            load = ["low", "low", "Low", "high"][day % 4]
+            lines.append(f"{'' if day else pump},{'' if day else make},{written},{load},")
+    (tmp_path / "log.csv").write_text("\n".join(lines))
+    user.drop(tmp_path / "log.csv")
+    user.push("The same as above")
+    user.push("Make a time model, with Read on as the time")
+    assert texts(user.window.case_files.preview.columns)[1] == ["Make", "a new node, outside time", "2", "1"]
+    user.push("Learn a network")
+    assert user.network.nodes.timeline.steps == 60
+
+    user.press("Ctrl+E")
+    QApplication.clipboard().setText("Read on\tLoad\n30/05/2024\thigh\n1 Jun 2024\tLow")
+    user.press("Ctrl+V")
+    user.push("Forecast")
+    user.document.show_step(3)
+    user.settle()
+    (chart, *_) = user.window.panel.section(OverTimeSection).charts
+    # Of 225 days with a low load, 75 come before a high one. The prior adds half a case to each.
+    assert chart.isVisible() and chart.series.figures(3) == ["low 66.6%", "high 33.4%"]
 
 
 def test_a_shared_entry_is_opened_and_changed_while_the_target_keeps_its_step(user):

@@ -82,6 +82,6 @@ def test_a_heading_of_the_grid_goes_to_its_step_and_findings_are_not_called_step
     header = grid.view.horizontalHeader()
     user.click(user.within(header.viewport(), QPoint(header.sectionViewportPosition(3) + 20, 8)))
     assert user.document.in_view.step == 3
-    assert grid.hint.text() == "Type a state, such as yes, or paste from a spreadsheet."
+    assert grid.hint.text() == "Type a state, such as yes, or paste."
     user.observe("Umbrella", "yes")
     assert user.button("▾ FINDING BY FINDING", user.section(HistorySection))

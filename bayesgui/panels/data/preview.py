@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -12,6 +13,8 @@ from bayesgui.cases.matching import Matching, match
 from bayesgui.cases.options import Options
 from bayesgui.cases.records import read_records
 from bayesgui.cases.states import MISSING
+from bayesgui.cases.steps import Steps
+from bayesgui.cases.timing import is_constant
 from bayesgui.cases.uses import Use
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
@@ -254,12 +257,17 @@ class Preview(QWidget):
         offer, _ = _offer_of_series(matching)
         self._as_series.setText(literal(offer))
         self._as_series.setVisible(bool(offer))
+        steps = matching.layout.steps if matching.layout else None
         asked = {name for ambiguity in matching.ambiguities for name in ambiguity.columns}
         self.columns.fill(
             [Cell("Column", left=True), Cell("Used as", left=True), Cell("States"), Cell("Blank")],
             [
                 _column_line(
-                    use, self._document.named.nodes, place == self._chosen_column, use.column.name in asked
+                    use,
+                    self._document.named.nodes,
+                    steps,
+                    place == self._chosen_column,
+                    use.column.name in asked,
                 )
                 for place, use in enumerate(matching.uses)
             ],
@@ -315,7 +323,7 @@ def _offer_of_series(matching: Matching) -> tuple[str, Options]:
     return "", Options()
 
 
-def _column_line(use: Use, nodes: Nodes, is_chosen: bool, is_asked: bool) -> list[Cell]:
+def _column_line(use: Use, nodes: Nodes, steps: Steps | None, is_chosen: bool, is_asked: bool) -> list[Cell]:
     name = Cell(use.column.name, left=True, bold=is_chosen, tone="accent" if is_chosen else "text")
     if is_asked:
         used_as = Cell("? waits for your answer", tone="orange", left=True)
@@ -329,5 +337,10 @@ def _column_line(use: Use, nodes: Nodes, is_chosen: bool, is_asked: bool) -> lis
     states = counted(state_count, "interval") if use.node.spans else whole(state_count)
     if use.node.is_quantity:
         states = "a quantity"
-    blanks = int(use.column.counts[use.states == MISSING].sum())
+    is_blank = use.states == MISSING
+    blanks = int(use.column.counts[is_blank].sum())
+    if steps and use.node.id not in nodes and not is_asked and is_constant(use, steps):
+        used_as = Cell("a new node, outside time", left=True)
+        # One of a subject's rows is enough to give it.
+        blanks = len(steps.lengths) - len(np.unique(steps.subjects[~is_blank[use.column.codes]]))
     return [name, used_as, Cell(states), Cell(whole(blanks) if blanks else "", tone="muted")]

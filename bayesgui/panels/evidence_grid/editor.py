@@ -2,7 +2,7 @@
 
 from operator import is_
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from bayesgui.analysis.questions.history import History, most_probable_history
@@ -19,6 +19,8 @@ from bayesgui.wording import exact
 
 class EvidenceGrid(QWidget):
     """The current cell's column is the step in view. The owner calls `follow` while the grid is in sight."""
+
+    forecast_wanted = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -37,9 +39,9 @@ class EvidenceGrid(QWidget):
             "Fill the empty cells, in brackets, with the states that fit best together"
         )
         paste = link("Paste", self._paste, "Paste findings from a spreadsheet")
-        heading = row(
-            label("Evidence", "title", wrap=False), self.hint, self.shows_history, paste, spacing=12
-        )
+        forecast = link("Forecast", self.forecast_wanted.emit, "Plot the beliefs over all the steps")
+        title = label("Evidence", "title", wrap=False)
+        heading = row(title, self.hint, self.shows_history, paste, forecast, spacing=12)
         heading.setStretch(1, 1)
         self.heading = holding(heading)
         layout = column(self.question, self.message, self.view, spacing=4)
@@ -147,6 +149,6 @@ class EvidenceGrid(QWidget):
 
 
 def _hint(node: Node) -> str:
-    if node.is_quantity:
-        return f"Type a value, such as {exact(12.5)} or 10..20, or paste from a spreadsheet."
-    return f"Type a state, such as {node.states[0]}, or paste from a spreadsheet."
+    if node.is_quantity or node.spans:
+        return f"Type a value, such as {exact(12.5)} or 10..20, or paste."
+    return f"Type a state, such as {node.states[0]}, or paste."

@@ -170,7 +170,7 @@ class Chart(StepsWidget):
         """Return how many keys there are, and how many of them stand side by side."""
         if not series.has_states:
             return (2 if series.node.is_quantity else 1), 1
-        widest = max(self.fontMetrics().horizontalAdvance(f"{name} 0.0041%") for name in series.node.states)
+        widest = max(self.fontMetrics().horizontalAdvance(f"{name}: 0.0041%") for name in series.node.states)
         count = min(len(series.shown_states), _MOST_KEYS)
         return count, min(max(self.width() // (widest + _KEY_WIDTH), 1), count)
 

@@ -56,7 +56,8 @@ class Series:
                 return [wording.summary(curve, self.node.unit)]
             return [wording.summary(curve, self.node.unit), wording.middle_range(curve)]
         texts = percentages(self.beliefs.of(key).tolist(), self.beliefs.is_sampled(key))
-        return [f"{self.node.states[state]} {texts[state]}" for state in self.shown_states]
+        colon = ":" if self.node.spans else ""  # It parts the numbers of an interval from the belief.
+        return [f"{self.node.states[state]}{colon} {texts[state]}" for state in self.shown_states]
 
     def columns(self) -> Iterator[Column]:
         """Yield a heading and the numbers at every step, for each thing that is plotted."""

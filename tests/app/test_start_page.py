@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -8,6 +9,7 @@ from bayesgui.app.start.thumbnails import ThumbnailFolder, thumbnail_of
 from bayesgui.formats.native.drawing import read_drawing
 from bayesgui.model import Network, Node, Nodes
 from bayesgui.model.edits.arrangement import fully_placed
+from bayesgui.resources import resource
 from tests.support.networks import example
 
 
@@ -106,3 +108,11 @@ def test_the_examples_are_pictured_without_reading_a_formula(monkeypatch):
         kinds[path] = [node.kind for node in read_drawing(path.read_text("utf-8")).nodes.values()]
     monkeypatch.undo()
     assert kinds == {path: [node.kind for node in bayesgui.load(path).nodes.values()] for path in kinds}
+
+
+def test_the_examples_tell_stories_that_suit_a_page_for_someone_without_the_editor():
+    stories = [bayesgui.load(path).description for path in resource("examples").glob("*.bayesgui")]
+    editor_words = re.compile(
+        r"\b(click|select|open \w+ →|tab|canvas|highlight|slider|menu)\b", re.IGNORECASE
+    )
+    assert len(stories) > 20 and [story for story in stories if editor_words.search(story)] == []

@@ -49,7 +49,8 @@ class Line:
 
     `formula` has spaces in place of all before it, so that a fault's place in it is its place in the line.
     `gesture` is that of a node that was just added. The formula is for the stage at `step`. `subscript` is
-    any step that was written after the name and cannot be given a formula, such as "t+1".
+    any step that was written after the name and cannot be given a formula, such as "t+1". `start_of` is
+    the quantity whose start was typed as the name of a new node.
     """
 
     key: Id
@@ -58,6 +59,7 @@ class Line:
     gesture: Hashable = None
     step: int = 0
     subscript: str = ""
+    start_of: Id | None = None
 
     @classmethod
     def read(cls, document: Document, key: Id, text: str, gesture: Hashable = None) -> "Line | None":
@@ -67,15 +69,21 @@ class Line:
         """
         step = document.in_view.step
         subscript = ""
+        start_of = None
         match = _STEP_OF_NAME.match(text)
-        if match and (match[2] != "0" or document.network.nodes[key].later):
+        if match and match[2] == "0" and gesture:
+            namesake = document.network.nodes.by_name.get(text[: match.start(1)].strip())
+            start_of = namesake.id if namesake and namesake.is_quantity and namesake.later else None
+        if match and (match[2] != "0" or document.network.nodes[key].later or start_of is not None):
             text = text[: match.start(1)] + " " * len(match[1]) + text[match.end(1) :]
             if match[2] == "0":
                 step = 0
             elif match[2].strip() != "t":
                 subscript = match[2]
         split = formulas.name_and_formula(text)
-        return cls(key, split[0], split[1].rjust(len(text)), gesture, step, subscript) if split else None
+        if not split:
+            return None
+        return cls(key, split[0], split[1].rjust(len(text)), gesture, step, subscript, start_of)
 
     def stage(self, network: Network) -> Id:
         """Return the stage that the formula is typed for."""
@@ -83,6 +91,8 @@ class Line:
 
     def subject(self, network: Network) -> Id:
         """Return the node that gets the formula. A new node gives way to a placeholder of the same name."""
+        if self.start_of is not None:
+            return self.start_of
         namesake = network.nodes.by_name.get(self.name)
         if self.gesture and namesake and namesake.is_quantity and is_untouched(namesake):
             return self.key if network.nodes[self.key].parents else namesake.id

@@ -81,6 +81,18 @@ def test_a_typed_recurrence_asks_for_its_start(user):
     assert formulas_of(user, "Stock") == ["50", "Stock[t-1] + Inflow"]
 
 
+def test_a_start_that_is_typed_as_a_new_node_goes_to_the_quantity_that_it_names(user):
+    user.press("Ctrl+N")
+    add_by_name(user, "Stock = Stock[t-1] + 3")
+    user.press("End")
+    before = user.network
+    add_by_name(user, "Stock[0] = 100", 150, 100)
+    assert set(user.network.nodes.by_name) == user.selected == {"Stock"}
+    assert formulas_of(user, "Stock") == ["100", "Stock[t-1] + 3"]
+    user.press("Ctrl+Z")
+    assert user.network.nodes == before.nodes
+
+
 def test_the_editor_moves_a_formula_to_its_stage_and_previews_it_there(user):
     user.open(tracking(6))
     user.select("Reading")

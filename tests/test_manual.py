@@ -11,8 +11,8 @@ from bayesgui.app.manual import CHAPTERS
 from tests.support.worked_examples import DOCS, PAGES
 
 FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")
-# The program puts these together from parts.
-COMPOSED_LABELS = ("Mark all rows as reviewed", "Make it an arc from the previous step")
+# The program puts these together from parts, or takes them from Qt.
+COMPOSED_LABELS = ("OK", "Mark all rows as reviewed", "Make it an arc from the previous step")
 
 
 def bold_texts(pages):
@@ -44,10 +44,11 @@ def test_every_menu_path_is_in_the_menus():
 
 def test_every_bold_label_is_a_text_of_the_program():
     source = "".join(path.read_text("utf-8") for path in DOCS.with_name("bayesgui").rglob("*.py"))
+    code = re.sub(r'""".*?"""', "", source, flags=re.DOTALL)
+    texts = "\n".join([*re.findall(r'"(.*?)"', code), *COMPOSED_LABELS]).lower()
     labels = [(name, text) for name, text in bold_texts(map(page_of, PAGES)) if " → " not in text]
-    source += " ".join(COMPOSED_LABELS)
     assert len(labels) > 40
-    assert [(name, text) for name, text in labels if text.lower() not in source.lower()] == []
+    assert [each for each in labels if not re.search(rf"\b{re.escape(each[1].lower())}(?!\w)", texts)] == []
 
 
 def test_every_picture_is_shown():

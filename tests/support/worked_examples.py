@@ -7,12 +7,14 @@ has a picture of yields that picture's name.
 import re
 from contextlib import contextmanager
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from bayesgui.panels.analyse.diagnosis import NextChecksSection
+from bayesgui.panels.data.preview import Preview
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -245,7 +247,7 @@ def learning(user):
     turn_to_new_window(user)
     with choosing(cases):
         user.menu("Data", "Read cases…")
-    yield "preview"
+    yield
     user.push("Learn a network")
     yield "learned"
     user.select("Rain")
@@ -328,6 +330,24 @@ def lessons(user):
     yield "lesson"
 
 
+def preview(user):
+    """An untidy sheet of made-up patients, with a title, a total, mixed spellings and blanks."""
+    random = Random(1)
+    ages = [round(random.gauss(52, 14)) for _ in range(200)]
+    smoking, coughs = ["yes", "Yes", "no", "no"], ["dry", "wet", "none", ""]
+    rows = [
+        f"P{number},{age},{random.choice(smoking)},{random.choice(coughs)}"
+        for number, age in enumerate(ages, 1)
+    ]
+    lines = ["Spring clinic,,,", "Patient,Age,Smoking,Cough", *rows, f"Total,{sum(ages)},,"]
+    sheet = user.folder / "clinic.csv"
+    sheet.write_text("\n".join(lines), "utf-8")
+    user.window.resize(1100, 760)
+    user.drop(sheet)
+    user.click(user.cell(user.window.findChild(Preview).columns, 1))
+    yield "preview"
+
+
 def at_work(user):
     """The README's working model: Project risk, with a choice of contract added."""
     user.window.resize(1500, 860)
@@ -367,4 +387,4 @@ PAGES = [
 ]
 
 # These have a picture, but no steps to check.
-PICTURES = [install, shortcuts, at_work]
+PICTURES = [install, shortcuts, preview, at_work]

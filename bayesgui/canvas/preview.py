@@ -17,17 +17,14 @@ class HoverPreview(QTimer):
         self._document = document
         self._state: tuple[Id, int] | None = None
         self.timeout.connect(self._ask)
-        # The pointer still rests on the bar that was guessed, where a preview would cover the answer.
-        document.view_state.revealed.connect(self.suspend)
 
     def point_at(self, target: Target) -> None:
         """Drop the preview if the pointer has left its state, and begin the wait for any new one."""
-        row = target.state if target.guessed_state is None else target.guessed_state
-        state = None if target.key is None or row is None else (target.key, row)
+        state = None if target.key is None or target.state is None else (target.key, target.state)
         if state != self._state:
             self._state = state
             self.suspend()
-            if state and target.state is not None and Aid.PREVIEW in self._document.view_state.aids:
+            if state and Aid.PREVIEW in self._document.view_state.aids:
                 self.start()
 
     def suspend(self) -> None:

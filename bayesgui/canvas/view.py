@@ -106,7 +106,7 @@ class Canvas(Stage):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointer = event.position()
         if self.gesture is None:
-            self._track_pointer()
+            self._track_pointer(has_moved=True)
             return
         if not self._dragging:
             if (self.pointer - self._pressed_at).manhattanLength() < QApplication.startDragDistance():
@@ -239,7 +239,7 @@ class Canvas(Stage):
         """Return what is at a point of the viewport."""
         return Target() if at is None else pointed_at(self, self._frames, at)
 
-    def _track_pointer(self) -> None:
+    def _track_pointer(self, has_moved: bool = False) -> None:
         """Bring the cursor, the hover and its preview up to date with what is under the pointer."""
         if self._dragging:
             return
@@ -248,6 +248,8 @@ class Canvas(Stage):
         if target != self._hover:
             self._hover = target
             self._preview.point_at(Target() if self.scene.is_unrolled else target)
+            if not has_moved:  # A card that comes to the pointer, as a new one does, was not pointed at.
+                self._preview.suspend()
             self._repaint()
 
     def _hold_space(self, held: bool) -> None:

@@ -32,3 +32,11 @@ def test_the_lines_at_the_foot_of_a_decision_have_room(user, monkeypatch):
         heights[each] for each in ("walk away", "bar: how often chosen", "depends on Result")
     )
     assert min(caption - row, footer - caption, card.bottom() - footer) >= 17
+
+
+def test_a_new_card_under_the_pointer_shows_no_preview(user):
+    user.push("New network")
+    user.double_click(user.at(200, 200))
+    user.type("Rain\n")
+    assert user.canvas._hover.state == 0 and not user.canvas._preview.isActive()
+    assert "Preview" not in user.text_in(user.window.statusBar())

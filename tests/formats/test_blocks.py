@@ -37,3 +37,8 @@ def test_each_comment_stays_with_the_part_that_it_is_about():
 @pytest.mark.parametrize("text", [TEXT, "", "a", "a { }", "a{b{};;c=1}x", "a { b = 1 // c\n}", "{};/* open"])
 def test_the_parts_add_up_to_the_file(text):
     assert blocks.parse(text, blocks.SLASH_COMMENTS).source == text
+
+
+def test_a_text_that_runs_over_lines_may_hold_an_equals_sign():
+    (node,) = blocks.parse('node A { comment = "if a = 1 \\\n  then b = 2"; };', blocks.SLASH_COMMENTS).blocks
+    assert node.text("comment") == "if a = 1 then b = 2"

@@ -54,6 +54,13 @@ def test_the_first_of_a_repeated_text_is_named(field):
         ("dne", "node Hose {", 'node Hose { equation = "a"; equation = "b";', "“equation” is given twice"),
         ("dne", "node Hose {", 'node Hose { comment = "Long" units = "m";', "; is missing after “comment”"),
         ("dne", "node Hose {", 'node Hose { comment = "Long" user U1 {};', "; is missing after “comment”"),
+        (
+            "dne",
+            "node Hose {",
+            'node Hose { comment = "A \\\n b" units = "m";',
+            "; is missing after “comment”",
+        ),
+        ("dne", "node Hose {", "node Hose { whenchanged = 12 visual V1 {};", "; is missing after"),
         ("net", "node Hose {", 'node Hose { HR_Desc = "Long" Age = "3";', "; is missing after “HR_Desc”"),
         ("xdsl", "</probabilities>", "</probabilities><probabilities>1</probabilities>", "is given twice"),
         ("xmlbif", "</TABLE>", "</TABLE><TABLE>1</TABLE>", "<table> is given twice"),

@@ -28,7 +28,7 @@ _ONCE |= {"parents", "inputs", "outputs", "delays", "kind", "discrete", "chance"
 # Any other field holds no = outside quotes, unless a lost ; has joined the next field to it.
 _EXPRESSIONS = {"equation", "model_data"}
 # This is a field that a lost ; has joined to the header of a block.
-_FIELD_BEFORE_HEADER = re.compile(rf"(\w+)\s*=\s*(?:{_STRING}|\([^()]*\))\s*\w", re.DOTALL)
+_FIELD_BEFORE_HEADER = re.compile(rf"(\w+)\s*=\s*(?:{_STRING}|\([^()]*\)|\w+\s)\s*\w", re.DOTALL)
 # These also match strings, so that a comment's mark inside a string is passed over.
 PERCENT_COMMENTS = re.compile(rf"({_STRING}|%[^\n]*)", re.DOTALL)
 SLASH_COMMENTS = re.compile(rf"({_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
@@ -221,7 +221,7 @@ def _add_statement(block: Block, words: str, line: int) -> str:
         return ""
     spelling, value = found.groups()
     name = spelling.lower()
-    if name not in _EXPRESSIONS and "=" in value and "=" in re.sub(_STRING, "", value):
+    if name not in _EXPRESSIONS and "=" in value and "=" in re.sub(_STRING, "", value, flags=re.DOTALL):
         raise LineError(f"A ; is missing after “{spelling}”.", line)
     if name in block.fields and block.fields[name].split() != value.split():
         if name in _ONCE:

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 
-from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.camera import Camera, Detail
 from bayesgui.canvas.overview.tints import LEVELS
 from bayesgui.model.edits import structure
 from bayesgui.wording import percent_of
@@ -51,6 +51,20 @@ def test_labels_cover_no_other_and_stay_distinct(user, count, scale):
     assert len(boxes) > 3 and not any(one.intersects(other) for one, other in combinations(boxes, 2))
     assert len({placed.label.name for placed in overview.placed.values()}) == len(boxes)
     assert overview.placed[ids(user.network, "Pressure at station 17")].label.figure == "= s0"
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_label_of_a_card_at_the_side_of_the_view_is_whole(user, side):
+    user.open(example("burglary"))
+    user.observe("Earthquake", "yes")
+    canvas, key = user.canvas, ids(user.network, "Earthquake")
+    width = canvas.viewport().width()
+    at = QPointF(12 if side == "left" else width - 12, 200)
+    camera = Camera.showing(canvas.scene.rect(key).center(), at, 0.05)
+    canvas.look_through(camera)
+    placed = from_afar(user, 0.05).placed[key]
+    label = QRectF(*placed.box(camera.transform.mapRect(canvas.scene.rect(key)).getCoords()))
+    assert label.width() > 24 and label.left() > -0.01 and label.right() < width + 0.01
 
 
 def test_a_click_on_a_label_beyond_its_card_selects_the_node(user):

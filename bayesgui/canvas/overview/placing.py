@@ -53,6 +53,7 @@ class Placer:
 
     def __init__(self, scene: Scene, camera: Camera, size: QSizeF, labels: Labels) -> None:
         self._labels = labels
+        self._view_width = size.width()
         self._view_height = size.height()
         self.placed: dict[Id, Placed] = {}
         view = QRectF(QPointF(), size).adjusted(-_BEYOND, -_BEYOND, _BEYOND, _BEYOND)
@@ -139,6 +140,7 @@ class Placer:
 
     def _try(self, key: Id, placed: Placed, spacing: float = 0.0) -> bool:
         """Take the room for a label if it is free, and so is `spacing` around it. Return whether it was."""
+        placed = self._within_sides(key, placed)
         left, top, width, height = placed.box(self._boxes[key])
         right, bottom = left + width, top + height
         if placed.offset and (top < _BEYOND or bottom > _BEYOND + self._view_height):
@@ -149,6 +151,18 @@ class Placer:
         self._cells(left, top, right, bottom)[:] = key
         self.placed[key] = placed
         return True
+
+    def _within_sides(self, key: Id, placed: Placed) -> Placed:
+        """Move a label in from the side of the viewport, if its card is wholly within."""
+        card = self._boxes[key]
+        card_left, _, card_right, _ = card
+        least, most = _BEYOND, _BEYOND + self._view_width
+        left, _, width, _ = placed.box(card)
+        shift = max(least - left, 0) + min(most - left - width, 0)
+        if not shift or card_left < least or card_right > most:
+            return placed
+        x, y = placed.offset or (0.0, 0.0)
+        return Placed(placed.label, (x + shift, y))
 
     def _cells(self, left: float, top: float, right: float, bottom: float) -> NDArray[np.int64]:
         rows = slice(max(int(top // _CELL), 0), max(int(bottom // _CELL) + 1, 0))

@@ -6,10 +6,12 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bayesgui import formats
+from bayesgui.model import Network
 from bayesgui.panels.selection.details import DetailsSection
 from bayesgui.panels.selection.heading import HeadingSection
 from bayesgui.panels.selection.states import StatesSection
 from tests.support.networks import rows
+from tests.support.quantities import with_table
 
 # In each file Rain has a keeper, and its state "light" a comment. Wet has a field that no one has seen.
 GENIE = """<smile version="1.0" id="Lawn"><nodes>
@@ -135,3 +137,10 @@ def test_findings_go_back_to_genie_as_a_saved_case(user):
     text, remarks = formats.written(user.network, ".xdsl")
     assert remarks == ["The present findings are in the file only as the saved case “Monday”."]
     assert re.search(r'<case name="Monday">\s*<evidence node="Wet" state="yes"', text)
+
+
+def test_a_symptoms_name_alone_enters_the_state_of_that_name(user):
+    user.open(with_table(Network(), "No output", ["Normal_Output", "No_Output"], [0.6, 0.4]))
+    user.press("Ctrl+I")
+    user.type("no output\n")
+    assert [finding.state for finding in user.network.evidence.values()] == [1]

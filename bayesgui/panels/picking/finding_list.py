@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from bayesgui.document import commands, value_commands
-from bayesgui.document.search import Match, Place, split_off_step
+from bayesgui.document.search import Match, Place, folded, split_off_step
 from bayesgui.model import Finding, FindingKind, Id, Kind, Node
 from bayesgui.model.edits import findings
 from bayesgui.model.evidence import is_observed, newest_first
@@ -82,7 +82,7 @@ class FindingList(FloatingPicker):
             return self._quantity_row(match, name, [given] if is_given else [])
         states = states_shown(match)
         chips = [self._state_chip(node, state) for state in states]
-        suggested = states.index(match.state or 0)
+        suggested = _suggested(match, states)
         finding = network.evidence.get(node.id)
         if finding is not None and not any(chip.is_on or chip.is_struck for chip in chips):
             chips.append(Chip(f"{finding.describe(node)}  ×", partial(self._retract, node.id), is_on=True))
@@ -141,3 +141,12 @@ class FindingList(FloatingPicker):
 
     def _toggle_given(self, key: Id, _shift: bool) -> None:
         commands.set_given(self.document, self.document.network.given ^ {key})
+
+
+def _suggested(match: Match, states: Sequence[int]) -> int:
+    """Return the place of the state that Enter gives: the typed one, the node's namesake, or the first."""
+    if match.state is not None:
+        return states.index(match.state)
+    names = [folded(match.node.states[state]) for state in states]
+    own_name = folded(match.node.label)
+    return names.index(own_name) if own_name in names else 0

@@ -96,7 +96,7 @@ class DetailsSection(Section):
         self.name_field.editingFinished.connect(self._rename)
         self._named: Id | None = None
         self._name_row = QWidget()
-        self._name_row.setLayout(row(label("Name in files", kind="muted"), self.name_field))
+        self._name_row.setLayout(row(label("Name in files", kind="muted", wrap=False), self.name_field))
         self.notes = _TextBox("Notes", "Notes", 90, partial(self._set_text, "notes"))
         self.swatches = {}
         for name, colour in {"No colour": None, **NODE_COLOURS}.items():

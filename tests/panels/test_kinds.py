@@ -49,6 +49,7 @@ def test_intervals_a_mean_and_a_typed_value(computer):
     computer.select("Light")
     section = computer.number_the_states()
     assert section.field.text() == "1;  2" and "Number the states" not in computer.controls()
+    assert "or 3 edges of intervals" in computer.text_in(section)
     computer.retype(section.field, "0 10 20 30\n")
     assert "Give 2 numbers" in computer.text_in(section)
     computer.retype(section.field, "0; 10; 100\n")

@@ -12,11 +12,10 @@ from bayesgui.document import Document, commands, diagnosis_commands, naming
 from bayesgui.model import Id
 from bayesgui.model.edits import grouping, states, structure
 from bayesgui.model.node import DiagnosisRole
-from bayesgui.model.numeric import spans_from
 from bayesgui.panels.section import Section
 from bayesgui.panels.selection.carried import CarriedList
 from bayesgui.panels.selection.diagnosis import DiagnosisSection
-from bayesgui.panels.selection.numbers import NumbersSection, has_use_for_numbers
+from bayesgui.panels.selection.numbers import NumbersSection, first_numbers, has_use_for_numbers
 from bayesgui.widgets.basics import STRETCH, Field, below, label, link, row, swatch, transient_menu
 from bayesgui.widgets.theme import NODE_COLOURS
 
@@ -172,8 +171,7 @@ class DetailsSection(Section):
     def _number_states(self) -> None:
         """Number the states from 1, and go to where other numbers can be typed."""
         node = self.node
-        count = len(node.states)
-        spans = spans_from(list(range(1, count + 1)), count)
+        spans = first_numbers(node)
         if self.apply("Number the states", partial(states.set_spans, key=node.id, spans=spans)):
             self.scroll_wanted.emit(NumbersSection.title)
 

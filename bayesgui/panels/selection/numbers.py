@@ -2,12 +2,18 @@
 
 from bayesgui.document import Document, commands
 from bayesgui.formats.typed import parse_reals
-from bayesgui.model import Id, Network
+from bayesgui.model import Id, Network, Node
 from bayesgui.model.edits import states
-from bayesgui.model.numeric import numbers_of, spans_from
+from bayesgui.model.numeric import Spans, numbers_of, spans_from
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import Field, label
 from bayesgui.wording import exact, listed, localised
+
+
+def first_numbers(node: Node) -> Spans:
+    """Return 1, 2, 3 and so on, which the states stand for until the user types other numbers."""
+    count = len(node.states)
+    return spans_from(list(range(1, count + 1)), count)
 
 
 def has_use_for_numbers(document: Document) -> bool:
@@ -45,7 +51,7 @@ class NumbersSection(Section):
         self._name_link.setEnabled(bool(node.spans))
         if node.states == node.span_names:
             self._meaning.setText("The states are named after these numbers.")
-        elif node.spans:
+        elif node.spans and node.spans != first_numbers(node):
             pairs = zip(node.states, node.span_names, strict=False)
             meanings = listed((f"{state}: {localised(span)}" for state, span in pairs), 8)
             self._meaning.setText(f"{meanings}.")

@@ -80,3 +80,14 @@ def test_numbers_follow_their_states_and_scripts_can_give_a_value():
     assert states.add_state(network, key, "more").nodes[key].spans[-1] == (9, 13)
     with pytest.raises(BayesError, match="No state of “B” holds 12"):
         Engine(network).posteriors({"B": 12})
+
+
+def test_a_table_is_not_changed_through_the_array_that_it_was_made_from():
+    numbers = np.array([[0.2, 0.8], [0.6, 0.4]])
+    view = numbers[:]
+    view.flags.writeable = False
+    tables = [Table(numbers), Table(view)]
+    edited = tables[0].with_entered(np.array([1]), [0.5, 0.5])
+    numbers[0] = 0
+    assert [table.rows.tolist() for table in tables] == [[[0.2, 0.8], [0.6, 0.4]]] * 2
+    assert edited.rows.tolist() == [[0.2, 0.8], [0.5, 0.5]]

@@ -30,8 +30,9 @@ class AnyTable(Definition):
     lowest = 0.0
 
     def __init__(self, values: ArrayLike, review: ArrayLike = False) -> None:
-        self.values: Floats = np.array(values, dtype=float, order="C")
-        if not ((self.values >= self.lowest) & (self.values <= MAX_CELL_VALUE)).all():
+        as_array = np.asarray if _is_frozen(values) else np.array
+        self.values: Floats = as_array(values, dtype=float, order="C")
+        if not (self.values.min(initial=0) >= self.lowest and self.values.max(initial=0) <= MAX_CELL_VALUE):
             raise BayesError(f"A table holds only numbers from {self.lowest:g} to {MAX_CELL_VALUE:g}.")
         self.size = self.values.size
         self.review: Flags = np.empty(self.values.shape[:-1], dtype=bool)
@@ -167,11 +168,12 @@ class AnyTable(Definition):
 
     def with_entered(self, rows: RowNumbers, values: ArrayLike) -> "AnyTable":
         """Return a copy with the user's numbers in these rows, which then need no review."""
-        numbers = self.rows.copy()
+        numbers = self.values.copy()
         review = self.review.flatten()
-        numbers[rows] = values
+        numbers.reshape(self.rows.shape)[rows] = values
+        numbers.flags.writeable = False
         review[rows] = False
-        return self.with_rows(numbers.reshape(self.values.shape), review.reshape(self.review.shape))
+        return self.with_rows(numbers, review.reshape(self.review.shape))
 
     @abstractmethod
     def with_parent(self, states: int) -> "AnyTable":
@@ -246,6 +248,11 @@ class AnyTable(Definition):
         lost_weight = np.delete(self.values, kept, axis=-1).sum(axis=-1, keepdims=True) > 0
         emptied = lost_weight[..., 0] & ~columns.any(axis=-1)
         return np.where(lost_weight, rescaled(columns), columns), self.review | emptied
+
+
+def _is_frozen(values: ArrayLike) -> bool:
+    """Return True for an array that nothing can write to, so that a table needs no copy of it."""
+    return isinstance(values, np.ndarray) and values.flags.owndata and not values.flags.writeable
 
 
 def rescaled(values: Floats) -> Floats:

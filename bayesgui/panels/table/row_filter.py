@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class RowLabels:
 
     def _combinations_with(self, chosen: Mapping[int, frozenset[int]]) -> RowNumbers:
         if not chosen:
-            return np.arange(self.row_count)
+            return _every_row(self.row_count)
         rows = np.zeros(1, dtype=np.intp)
         for column, states in enumerate(self.parent_states):
             kept = sorted(chosen.get(column, range(len(states))))
@@ -69,6 +69,14 @@ class RowLabels:
             return np.repeat(np.arange(len(sizes)), sizes)[: self.row_count]
         numbers = {state: number for number, state in enumerate(self.options[column])}
         return np.array([*(numbers[state] for states in self.parent_states for state in states), -1])
+
+
+@lru_cache(maxsize=1)
+def _every_row(count: int) -> RowNumbers:
+    """Return the numbers of all the rows. There may be millions, so the panel and the drawer share them."""
+    rows = np.arange(count)
+    rows.flags.writeable = False
+    return rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The arcs along which a new finding's influence travels."""
 
+import math
 from dataclasses import dataclass
 
 from bayesgui.analysis.gates import gates_of
@@ -17,7 +18,7 @@ class Hop:
     turn: int
 
 
-def flow_from(network: Network, key: Id, step: int = 0) -> list[Hop]:
+def flow_from(network: Network, key: Id, step: int = 0, most_turns: float = math.inf) -> list[Hop]:
     """Return the arcs along which the finding on a node can move other beliefs, the nearest first.
 
     In a long model, they are those near the node, or near `step` for a node outside time.
@@ -25,6 +26,8 @@ def flow_from(network: Network, key: Id, step: int = 0) -> list[Hop]:
     gates = gates_of(around(network.nodes, [key], step), network.evidence, aside={key})
     hops: dict[Arc, Hop] = {}
     for turn, start, end, upwards in ball_hops(gates.dag, {key}, gates.known, gates.hinted):
+        if turn >= most_turns:
+            break
         if end == key:
             continue
         # A known node cannot move; it only passes influence on, from one of its parents to another.

@@ -48,8 +48,8 @@ class Ripple(QVariantAnimation):
         changed = [key for key in changed_nodes(before.evidence, now.evidence) if key in now.evidence]
         is_one_new_finding = before.nodes is now.nodes and len(changed) == 1
         if wanted and is_one_new_finding and answer.posteriors is not None:
-            flat = flow_from(now, changed[0], in_view.step)
-            shown = in_view.on_arcs({hop.arc: hop for hop in flat if hop.turn < _MOST_TURNS})
+            flat = flow_from(now, changed[0], in_view.step, _MOST_TURNS)
+            shown = in_view.on_arcs({hop.arc: hop for hop in flat})
             self.hops = [replace(hop, arc=arc) for arc, hop in shown.items()]
         if self.hops:
             turns = self.hops[-1].turn + _TURNS_AFTER_LAST_HOP

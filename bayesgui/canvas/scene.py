@@ -97,9 +97,21 @@ class Scene:
         self._list_arcs()
         self.sizes = {}
         self.boxes = np.empty((len(self.keys), 4))
-        self._measure(self.keys)
+        self._measure(self._take_boxes_from(earlier) if earlier else self.keys)
         self.routes = Routes(self.boxes, self._routed_ends, earlier.routes if earlier else None)
         self.route(math.inf if earlier is None or self.routes.fit_in_a_pause else 0)
+
+    def _take_boxes_from(self, earlier: "Scene") -> list[Id]:
+        """Copy the boxes of the nodes that are as they were, and return the items left to measure."""
+        before, now = earlier.network, self.network
+        if before.is_graph != now.is_graph or earlier.only != self.only:
+            return self.keys
+        changed = {*_changed(before.looks, now.looks), *_changed(before.nodes, now.nodes)}
+        changed |= before.looks.keys() - now.looks.keys()
+        kept = [key for key in self.keys[self.first_node :] if key in earlier.places and key not in changed]
+        self.sizes = {key: earlier.sizes[key] for key in kept}
+        self.boxes[[self.places[key] for key in kept]] = earlier.boxes[[earlier.places[key] for key in kept]]
+        return [key for key in self.keys if key not in self.sizes]
 
     def _list_arcs(self) -> None:
         """Give a place to each pair of boxes that an arc joins."""

@@ -19,7 +19,7 @@ from bayesgui.document.jobs import at_once
 from bayesgui.errors import BayesError
 from bayesgui.model import Group
 from bayesgui.model.bends import Bend
-from bayesgui.model.edits import appearance, bending, grouping
+from bayesgui.model.edits import appearance, bending, grouping, structure
 from tests.support.networks import drawn, ids
 from tests.support.user import RIGHT
 
@@ -198,6 +198,17 @@ def test_routes_kept_through_moves_are_those_found_afresh(user):
         assert np.allclose(
             curves.points_along(scene.curves), curves.points_along(Scene(scene.network).curves)
         )
+
+
+def test_a_scene_with_other_arcs_has_the_boxes_of_one_made_afresh():
+    earlier = Scene(placed("A>B C D", A=(0.0, 0.0), B=(300.0, 10.0), C=(20.0, 200.0), D=(330.0, 250.0)))
+    a, b, c, d = ids(earlier.network, "A", "B", "C", "D")
+    network = appearance.shift(structure.add_arc(earlier.network, (c, b)), [a], 40, 70)
+    network = network.with_nodes(replace(network.nodes[c], title="A title that needs a far wider card"))
+    network = replace(network, looks={key: look for key, look in network.looks.items() if key != d})
+    scene, fresh = Scene(network, earlier), Scene(network)
+    assert scene.boxes.tolist() == fresh.boxes.tolist() != earlier.boxes.tolist()
+    assert scene.sizes == fresh.sizes
 
 
 def test_arrange_keeps_groups_together_and_arcs_clear(user):

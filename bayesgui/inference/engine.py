@@ -159,16 +159,21 @@ class Engine:
             self._beliefs_under(policies, evidence, progress)
         return solver.strategy(policies, progress)
 
+    def policies(self, evidence: Evidence, progress: Progress) -> Mapping[Id, Policy]:
+        """Return the best policies. This is quicker than `strategy`, which also prices every option.
+
+        Findings that clash may go unnoticed, and then no situation has a chance.
+        """
+        if strategy := self._stepped_or_hybrid_strategy(evidence, progress):
+            return strategy.policies
+        return Solver(self.nodes, self.variables, evidence).policies(progress)
+
     def decided(self, evidence: Evidence, progress: Progress) -> "Engine":
         """Return an engine for the chance network in which each open decision follows its best policy.
 
         If a policy has thresholds, that network has further nodes, last, which users must not be shown.
         """
-        if not self.nodes.is_diagram:
-            return self
-        if strategy := self._stepped_or_hybrid_strategy(evidence, progress):
-            return self._following(strategy.policies)
-        return self._following(Solver(self.nodes, self.variables, evidence).policies(progress))
+        return self._following(self.policies(evidence, progress)) if self.nodes.is_diagram else self
 
     def impossibility(self, evidence: Evidence, progress: Progress) -> ImpossibleEvidence:
         """Return the error to raise for impossible evidence, which names the findings that clash."""

@@ -39,12 +39,13 @@ def strategies_for(engine: Engine, cases: Iterable[Evidence], progress: Progress
     gathered = _Gathered(nodes)
     for evidence in cases:
         try:
-            policies = engine.strategy(evidence, progress).policies
+            policies = engine.policies(evidence, progress)
         except BayesError:
             if not evidence:
                 raise
             continue  # A case without an answer has no best strategy.
-        gathered.add(policies)
+        if any(policy.chances.any() for policy in policies.values()):
+            gathered.add(policies)
     return gathered.strategies()
 
 

@@ -15,6 +15,7 @@ from bayesgui.app.collector import Collector
 from bayesgui.app.mishaps import Mishaps, log_file
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
+from bayesgui.formulas.special import special
 from bayesgui.resources import resource
 from bayesgui.version import APPLICATION_ID, __version__
 from bayesgui.widgets.locale import system_notation
@@ -71,8 +72,14 @@ def _load_slow_modules() -> None:
     """Import what the first clicks would wait for, while the user is still reaching for the mouse."""
     import bayesgui.widgets.plot  # noqa: F401
 
-    # The engine first needs sparse matrices at a second finding. They have no Qt, so a worker can load them.
-    threading.Thread(target=importlib.import_module, args=["scipy.sparse"]).start()
+    # SciPy has no Qt, so a worker can load it.
+    threading.Thread(target=_load_scipy).start()
+
+
+def _load_scipy() -> None:
+    """Import the sparse matrices that a second finding needs, and the functions for drawing a curve."""
+    importlib.import_module("scipy.sparse")
+    special()
 
 
 def prepare(application: QApplication) -> None:

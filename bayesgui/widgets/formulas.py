@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel
 
 from bayesgui.widgets.basics import styled
@@ -32,9 +32,31 @@ def fraction(left: str, top: str, bottom: str, right: str, colour: str) -> str:
     )
 
 
+class _FormulaLabel(QLabel):
+    """Remembers its heights, since a layout asks for them dozens of times, and typesetting is slow."""
+
+    def __init__(self) -> None:
+        self._heights: dict[int, int] = {}
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            self._heights.clear()
+        super().setText(text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._heights.clear()  # The font or the style may have changed.
+        super().changeEvent(event)
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
+
+
 def formula_label() -> QLabel:
     """Return a label for this module's markup, whose links work by mouse and by keyboard."""
-    widget = styled(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True), "formula")
+    widget = styled(_FormulaLabel(), "formula")
     widget.setMinimumWidth(40)
     widget.setTextInteractionFlags(
         Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 import bayesgui
 from bayesgui.analysis.highlights import Mode
 from bayesgui.app.application import prepare_process
+from bayesgui.app.exports import VIEWS
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
 from bayesgui.canvas import router
@@ -24,7 +25,7 @@ from bayesgui.canvas.grouping import toggle_group
 from bayesgui.document import commands, jobs
 from bayesgui.document.view_state import Page
 from bayesgui.model import Group
-from bayesgui.model.edits import arrangement, findings, grouping
+from bayesgui.model.edits import arrangement, findings, grouping, numbers
 from bayesgui.panels.data.preview import Outcome, Preview
 from bayesgui.panels.data.testing import TestingSection
 from bayesgui.panels.table.section import TableSection
@@ -118,21 +119,24 @@ class Bench:
         factors = [1.05 if step % 10 < 5 else 1 / 1.049 for step in range(40)]
         return [self.timed(partial(self.canvas.zoom, factor)) for factor in factors]
 
-    def longest_stall(self, act, done):
-        """Return the longest stall in ms, and the seconds in all. A wait for other programs is no stall."""
+    def watch(self, what, act):
+        """Print a job's seconds of processor time, and its longest stall without and with the workers."""
         beats, timer = [], QTimer(interval=2)
 
         def beat():
-            beats.append((time.perf_counter(), time.process_time()))
+            beats.append((time.thread_time(), time.process_time(), time.perf_counter()))
 
         timer.timeout.connect(beat)
         timer.start()
         beat()
         act()
-        self.until(done)
+        # A bootstrap goes on beside whatever the user does next.
+        self.until(lambda: all(job.lane == "bootstrap" for job in self.document.jobs.pending))
         beat()
         timer.stop()
-        return 1000 * np.diff(beats, axis=0).min(axis=1).max(), beats[-1][0] - beats[0][0]
+        gaps = 1000 * np.diff(beats, axis=0)
+        own, with_workers = gaps[:, 0].max(), gaps[:, 1:].min(axis=1).max()
+        print(f"| {what} | {gaps[:, 1].sum() / 1000:.1f} | {own:.0f} | {with_workers:.0f} |", flush=True)
 
 
 def report(what, times):
@@ -339,40 +343,56 @@ def panels(bench):
     report("Scrolling 100,000 rows", [bench.timed(lambda i=i: bar.setValue(i * 60_000)) for i in range(40)])
 
 
+STALL_HEADINGS = "\n| Job | Seconds | Window's thread, ms | With workers, ms |\n|---|---|---|---|"
+
+
 def stalls(bench):
-    print("\n| Opening | Seconds to the first answer | Longest stall, ms |\n|---|---|---|")
-    paths = {name: CORPUS / "bnlearn" / f"{name}.bif.gz" for name in ("munin", "diabetes", "link", "munin1")}
-    paths |= {"grid 40×40": bench.saved(grid(40))} | {
-        f"sparse {n:,}": bench.saved(sparse(n)) for n in (1000, 10_000)
-    }
-    for name, path in paths.items():
+    print(STALL_HEADINGS)
+    document, watch = bench.document, bench.watch
+
+    def watch_opening(name, path):
         bench.window.edit(bayesgui.Network())
         bench.settle()
-        stall, seconds = bench.longest_stall(
-            lambda path=path: bench.workspace.open(bench.window, path),
-            lambda: bench.document.network.nodes and not bench.document.stale,
+        watch(f"Opening {name}", partial(bench.workspace.open, bench.window, path))
+        return list(document.network.nodes)
+
+    def watch_edits(key, what):
+        watch(f"{what}: selecting", partial(document.select, [key]))
+        watch(
+            f"{what}: a finding",
+            partial(document.apply, "", partial(findings.toggle_state, key=key, state=0)),
         )
-        print(f"| {name} | {seconds:.2f} | {stall:.0f} |", flush=True)
-    stall, seconds = bench.longest_stall(bench.window.saver.save, lambda: not bench.document.jobs.pending)
-    print(f"| (saving the last) | {seconds:.2f} | {stall:.0f} |")
+        row = np.eye(len(document.network.nodes[key].states))[0]
+        watch(f"{what}: a number", partial(document.apply, "", lambda n: numbers.set_rows(n, key, 0, row)))
+        watch(f"{what}: saving", bench.window.saver.save)
+
+    for name in ("diabetes", "link", "munin1", "munin"):
+        watch_opening(name, CORPUS / "bnlearn" / f"{name}.bif.gz")
+    for view in (VIEWS["png"], VIEWS["svg"], VIEWS["pdf"]):
+        write = partial(document.jobs.submit, "write", done=len, failed=print)
+        watch(
+            f"{view.label}, munin",
+            partial(document.jobs.submit_steps, "", view.steps(document), write, print),
+        )
+    watch_opening("a grid of 40×40", bench.saved(grid(40)))
+    watch_opening("1,000 nodes", bench.saved(sparse(1000)))
+    keys = watch_opening("10,000 nodes", bench.saved(sparse(10_000)))
+    watch("10,000 nodes: an arc", partial(commands.add_arc, document, (keys[10], keys[5000])))
+    watch_edits(keys[5000], "10,000 nodes")
+    sizes = dict(zip("ABCDEFGZ", (10, 10, 10, 10, 10, 6, 3, 2), strict=True))
+    wide = build({**{name: [] for name in "ABCDEFG"}, "Z": list("ABCDEFG")}, sizes, np.random.default_rng(0))
+    keys = watch_opening("a table of 1.8 million rows", bench.saved(wide))
+    watch_edits(keys[-1], "That table")
 
 
 def pages(bench):
-    print("\n| Job | Seconds | Longest stall, ms |\n|---|---|---|")
-
-    def watch(what, act):
-        # A bootstrap goes on beside whatever the user does next.
-        jobs = bench.document.jobs
-        stall, seconds = bench.longest_stall(
-            act, lambda: all(job.lane == "bootstrap" for job in jobs.pending)
-        )
-        print(f"| {what} | {seconds:.2f} | {stall:.0f} |", flush=True)
-
+    print(STALL_HEADINGS)
+    watch = bench.watch
     for node in bench.load("munin")[3::7][:5]:
         state = int(bench.document.answer.posterior(node).argmax())
         bench.document.apply("", partial(findings.toggle_state, key=node.id, state=state))
         bench.settle()
-    for page in (Page.LIKELIEST, Page.CHECKS, Page.SENSITIVITY, Page.STRENGTH, Page.CONFLICT):
+    for page in (Page.STRUCTURE, Page.LIKELIEST, Page.CHECKS, Page.SENSITIVITY, Page.STRENGTH, Page.CONFLICT):
         watch(f"{page.label}, munin", partial(bench.window.panel.show_page, page))
     bench.window.panel.show_page(Page.SELECTION)
     alarm = bayesgui.load(CORPUS / "bnlearn" / "alarm.bif.gz")

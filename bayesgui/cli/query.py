@@ -4,8 +4,8 @@ import json
 import math
 from collections.abc import Sequence
 
+from bayesgui.analysis.questions.decisions.worth import worth_in
 from bayesgui.analysis.questions.diagnosis import Diagnosis, diagnose
-from bayesgui.analysis.questions.worth import worth_in
 from bayesgui.cli.findings import add_do_argument, findings, interventions
 from bayesgui.cli.terminal import Parser, printable
 from bayesgui.errors import BayesError

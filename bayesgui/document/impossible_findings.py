@@ -7,7 +7,7 @@ from typing import Protocol
 
 from PySide6.QtCore import SignalInstance
 
-from bayesgui.analysis.questions.first_choices import FirstChoices, first_choices
+from bayesgui.analysis.questions.decisions.first_choices import FirstChoices, first_choices
 from bayesgui.document.answers import Answer
 from bayesgui.document.history import UndoStep
 from bayesgui.document.jobs import Jobs

@@ -11,8 +11,8 @@ from bayesgui.formulas.special import special
 from bayesgui.formulas.tree import Call, Expression, Input, Number, call, is_random
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.decisions.by_trial import as_quantity
-from bayesgui.inference.decisions.merging import MOST_TOTALS, Totals, merged
-from bayesgui.inference.decisions.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.merging import MOST_TOTALS, Totals, merged
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
 from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.quantities.compiler import compiled

@@ -7,11 +7,11 @@ import numpy as np
 
 from bayesgui.errors import BayesError
 from bayesgui.inference.curve_profile import curve_profile, stepped_profile
-from bayesgui.inference.decisions.profile import RiskProfile
-from bayesgui.inference.decisions.running_total import WORK_OF_A_VARIABLE, ProfileTooLarge
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.running_total import WORK_OF_A_VARIABLE, ProfileTooLarge
+from bayesgui.inference.decisions.profiles.table_profile import table_profile
 from bayesgui.inference.decisions.solver import Solver
 from bayesgui.inference.decisions.strategy import Policy, Strategy
-from bayesgui.inference.decisions.table_profile import table_profile
 from bayesgui.inference.decisions.tabulating import tabulated
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.time.quantities.passing import most_unrolled_steps

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.inference.decisions.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
 from bayesgui.model import Floats
 from bayesgui.widgets.axes import round_step
 from bayesgui.widgets.risk_strips import MOST_SPIKES, range_of, strip_of

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.inference.decisions.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
 from bayesgui.model import Floats
 
 # A profile with more totals than this is drawn as a histogram, with spikes only for the likely ones.

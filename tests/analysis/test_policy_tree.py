@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import norm
 
 from bayesgui import Analyst, BayesError, Engine, ImpossibleEvidence
-from bayesgui.analysis.questions.first_choices import first_choices
-from bayesgui.analysis.questions.policy_totals import with_total_utilities
-from bayesgui.analysis.questions.policy_tree import policy_tree
+from bayesgui.analysis.questions.decisions.first_choices import first_choices
+from bayesgui.analysis.questions.decisions.policy_totals import with_total_utilities
+from bayesgui.analysis.questions.decisions.policy_tree import policy_tree
 from bayesgui.inference.decisions.order import open_decisions, steered
 from bayesgui.model import Finding, Kind
 from bayesgui.model.edits.diagnosis import set_cost

@@ -11,7 +11,7 @@ from bayesgui import Analyst, BayesError, Engine, ImpossibleEvidence
 from bayesgui.analysis.questions.chance import Chance
 from bayesgui.analysis.questions.checks import rank_checks
 from bayesgui.analysis.questions.conflict import conflict
-from bayesgui.analysis.questions.sensitivity import TableEntry, sensitivity
+from bayesgui.analysis.questions.sensitivity.table_entries import TableEntry, sensitivity
 from bayesgui.analysis.questions.strength import arc_strengths
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference import structure

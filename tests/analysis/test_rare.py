@@ -13,7 +13,7 @@ from bayesgui import Analyst, Engine
 from bayesgui.analysis.questions.chance import Chance, told_apart
 from bayesgui.analysis.questions.checks import rank_checks
 from bayesgui.analysis.questions.conflict import conflict
-from bayesgui.analysis.questions.sensitivity import sensitivity
+from bayesgui.analysis.questions.sensitivity.table_entries import sensitivity
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.model import Finding, Network, Node, Nodes, NoisyMax, Table
 from bayesgui.progress import unwatched

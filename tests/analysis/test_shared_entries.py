@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bayesgui import Analyst, Engine
-from bayesgui.analysis.questions.influences import influences
+from bayesgui.analysis.questions.sensitivity.influences import influences
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import NoisyMax

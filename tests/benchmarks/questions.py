@@ -15,7 +15,7 @@ import pyagrum
 import pyagrum.influence_diagram as diagrams
 
 import bayesgui
-from bayesgui.analysis.questions.risk import risk_of
+from bayesgui.analysis.questions.decisions.risk import risk_of
 from bayesgui.inference.contraction import pieces
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Decision, Network, Node, Nodes, Table, Utility

@@ -11,7 +11,7 @@ from bayesgui import Analyst, BayesError, Engine, ImpossibleEvidence
 from bayesgui.analysis.explanation.account import explain_last_change, standing_of
 from bayesgui.analysis.explanation.routes import RouteMeter
 from bayesgui.analysis.highlights import Mode, Role, highlight
-from bayesgui.analysis.questions.information import observable_before, values_of_observing
+from bayesgui.analysis.questions.decisions.information import observable_before, values_of_observing
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference.decisions.order import open_decisions, settled_chances
 from bayesgui.model import (

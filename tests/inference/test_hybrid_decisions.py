@@ -8,7 +8,7 @@ import pytest
 from scipy.special import ndtr
 
 from bayesgui import Analyst, BayesError, Engine
-from bayesgui.analysis.questions.information import Gains
+from bayesgui.analysis.questions.decisions.information import Gains
 from bayesgui.formats import native
 from bayesgui.inference.named import evidence_from
 from bayesgui.model import Network, Nodes

@@ -10,7 +10,7 @@ import pytest
 
 import bayesgui
 from bayesgui import Analyst, Engine, save
-from bayesgui.analysis.questions.information import observable_before, values_of_observing
+from bayesgui.analysis.questions.decisions.information import observable_before, values_of_observing
 from bayesgui.cli import main
 from bayesgui.inference.decisions import enumeration
 from bayesgui.inference.decisions.order import open_decisions

@@ -11,11 +11,11 @@ import pytest
 
 import bayesgui
 from bayesgui import Analyst, BayesError, Engine
-from bayesgui.analysis.questions.risk import risk_of
+from bayesgui.analysis.questions.decisions.risk import risk_of
 from bayesgui.cli.query import query
-from bayesgui.inference.decisions import table_profile
 from bayesgui.inference.decisions.following import followed
-from bayesgui.inference.decisions.merging import MOST_TOTALS
+from bayesgui.inference.decisions.profiles import table_profile
+from bayesgui.inference.decisions.profiles.merging import MOST_TOTALS
 from bayesgui.inference.decisions.strategy import Policy
 from bayesgui.model import Finding, Network, Node, Nodes, Table, Utility
 from bayesgui.model.edits.time import with_steps

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QToolButton
 
 import bayesgui
-from bayesgui.analysis.questions.first_tolerance import first_tolerance
+from bayesgui.analysis.questions.decisions.first_tolerance import first_tolerance
 from bayesgui.cli import main
 from bayesgui.inference import Engine
 from bayesgui.model.utility_words import total_unit

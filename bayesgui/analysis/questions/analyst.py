@@ -16,9 +16,9 @@ from bayesgui.analysis.questions.answers import Bar, Change, MostProbable, Named
 from bayesgui.analysis.questions.asker import Do, Given
 from bayesgui.analysis.questions.at_step import check_fits_grids
 from bayesgui.analysis.questions.decision_analyst import DecisionAnalyst
-from bayesgui.analysis.questions.drivers import drivers
-from bayesgui.analysis.questions.influences import Influences, influences
 from bayesgui.analysis.questions.peaks import curves_given, peak_of
+from bayesgui.analysis.questions.sensitivity.drivers import drivers
+from bayesgui.analysis.questions.sensitivity.influences import Influences, influences
 from bayesgui.analysis.questions.spread import Narrowing
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError

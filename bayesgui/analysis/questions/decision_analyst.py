@@ -7,19 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.analysis.questions import information
 from bayesgui.analysis.questions.advice.named import AdviceMap, NamedAdvice, NamedFlip, Thresholds
 from bayesgui.analysis.questions.advice.sentences import untried_sentence
 from bayesgui.analysis.questions.advice.swings import utility_swings
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.answers import Bar, DecisionPlan
 from bayesgui.analysis.questions.asker import Asker, Do, Given
-from bayesgui.analysis.questions.net_information import Information, rank_information
-from bayesgui.analysis.questions.policy_totals import with_total_utilities
-from bayesgui.analysis.questions.policy_tree import MOST_BRANCHES, PolicyTree, policy_tree
-from bayesgui.analysis.questions.risk import Risk, risk_of
-from bayesgui.analysis.questions.situations import situations
-from bayesgui.analysis.questions.worth import StrategyWorth, worth_in
+from bayesgui.analysis.questions.decisions import information
+from bayesgui.analysis.questions.decisions.net_information import Information, rank_information
+from bayesgui.analysis.questions.decisions.policy_totals import with_total_utilities
+from bayesgui.analysis.questions.decisions.policy_tree import MOST_BRANCHES, PolicyTree, policy_tree
+from bayesgui.analysis.questions.decisions.risk import Risk, risk_of
+from bayesgui.analysis.questions.decisions.situations import situations
+from bayesgui.analysis.questions.decisions.worth import StrategyWorth, worth_in
 from bayesgui.errors import BayesError
 from bayesgui.inference.decisions.order import open_decisions
 from bayesgui.inference.decisions.strategy import LOCALLY_BEST, ROUGH_OPTIONS, Policy

@@ -13,7 +13,7 @@ from bayesgui.analysis.questions.advice.nearest import Flip, Nearest, nearest_fl
 from bayesgui.analysis.questions.advice.one_way import OneWay, Span, one_way, span_to_show
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.advice.two_way import TwoWay, two_way
-from bayesgui.analysis.questions.situation_totals import with_all_utilities
+from bayesgui.analysis.questions.decisions.situation_totals import with_all_utilities
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
-from bayesgui.analysis.questions.net_information import Information, Observation, rank_information
+from bayesgui.analysis.questions.decisions.net_information import Information, Observation, rank_information
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import Marks

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.analysis.questions.advice.inputs import Input, drawn_of, inputs_of, typed_stages
-from bayesgui.analysis.questions.entries import with_steps
+from bayesgui.analysis.questions.sensitivity.entries import with_steps
 from bayesgui.model import Id, Network
 from bayesgui.widgets.basics import column, label, row
 from bayesgui.widgets.choice import Choice

@@ -4,8 +4,8 @@ import math
 from itertools import islice
 from typing import NamedTuple
 
-from bayesgui.analysis.questions.policy_totals import with_total_utilities
-from bayesgui.analysis.questions.situations import Situation, situations
+from bayesgui.analysis.questions.decisions.policy_totals import with_total_utilities
+from bayesgui.analysis.questions.decisions.situations import Situation, situations
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from bayesgui.analysis.questions.policy_tree import MOST_BRANCHES, PolicyTree, policy_tree
+from bayesgui.analysis.questions.decisions.policy_tree import MOST_BRANCHES, PolicyTree, policy_tree
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from bayesgui.analysis.questions.influences import Influences
+from bayesgui.analysis.questions.sensitivity.influences import Influences
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.model import Id

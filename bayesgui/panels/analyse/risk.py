@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLineEdit
 
-from bayesgui.analysis.questions.risk import Risk, chance_below_in_words, risk_of
+from bayesgui.analysis.questions.decisions.risk import Risk, chance_below_in_words, risk_of
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.analysis.questions.first_tolerance import first_tolerance
+from bayesgui.analysis.questions.decisions.first_tolerance import first_tolerance
 from bayesgui.document import Document
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit
 from bayesgui.analysis.questions.advice.inputs import Input, InputKind
 from bayesgui.analysis.questions.advice.swings import UtilitySwings, utility_swings
 from bayesgui.analysis.questions.chance import Chance
-from bayesgui.analysis.questions.entries import Entry, Swing
-from bayesgui.analysis.questions.influences import Influences, influences
 from bayesgui.analysis.questions.on_grids import possible_targets
+from bayesgui.analysis.questions.sensitivity.entries import Entry, Swing
+from bayesgui.analysis.questions.sensitivity.influences import Influences, influences
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.model import Id, Network, Nodes

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesgui.analysis.questions.chance import RARE, Chance, told_apart
-from bayesgui.analysis.questions.entries import Entry
-from bayesgui.analysis.questions.influences import Influences
+from bayesgui.analysis.questions.sensitivity.entries import Entry
+from bayesgui.analysis.questions.sensitivity.influences import Influences
 from bayesgui.formats.typed import parse_probability, parse_real
 from bayesgui.inference.quantities.wording import error_in_words, known_value, rounded_value
 from bayesgui.model import Floats, Node

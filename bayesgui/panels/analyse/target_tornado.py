@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from bayesgui.analysis.questions.chance import Chance
-from bayesgui.analysis.questions.constant_swings import ConstantSwing
-from bayesgui.analysis.questions.entries import Entry, Swing
-from bayesgui.analysis.questions.influences import Influences
+from bayesgui.analysis.questions.sensitivity.constant_swings import ConstantSwing
+from bayesgui.analysis.questions.sensitivity.entries import Entry, Swing
+from bayesgui.analysis.questions.sensitivity.influences import Influences
 from bayesgui.errors import BayesError
 from bayesgui.inference.quantities.wording import known_value
 from bayesgui.model import Id, Nodes

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.analysis.questions.policy_tree import PolicyTree
+from bayesgui.analysis.questions.decisions.policy_tree import PolicyTree
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import amount, capitalised
 

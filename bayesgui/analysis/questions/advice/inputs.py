@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from bayesgui.analysis.questions.advice.literals import has_literals, literal_name, literals_of, with_literals
-from bayesgui.analysis.questions.entries import entry_name, with_steps
+from bayesgui.analysis.questions.sensitivity.entries import entry_name, with_steps
 from bayesgui.graph.dag import search
 from bayesgui.model import Evidence, Floats, Formula, Id, Kind, Node, Nodes, Quantity, Timing, Utility
 from bayesgui.model.compile.unrolled import Unrolled

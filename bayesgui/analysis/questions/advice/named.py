@@ -12,7 +12,7 @@ from bayesgui.analysis.questions.advice.nearest import nearest_flips
 from bayesgui.analysis.questions.advice.one_way import Span, one_way
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.advice.two_way import two_way
-from bayesgui.analysis.questions.situation_totals import with_all_utilities
+from bayesgui.analysis.questions.decisions.situation_totals import with_all_utilities
 from bayesgui.errors import BayesError, did_you_mean
 from bayesgui.model import Nodes
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bayesgui.analysis.questions.advice.inputs import Input, InputKind
 from bayesgui.analysis.questions.advice.trials import Trials
 from bayesgui.analysis.questions.answers import Bar
-from bayesgui.analysis.questions.entries import check_spread
+from bayesgui.analysis.questions.sensitivity.entries import check_spread
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.model import Evidence, Nodes, Quantity
 

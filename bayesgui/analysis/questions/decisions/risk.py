@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
-from bayesgui.inference.decisions.profile import Dominance, RiskProfile, dominance
+from bayesgui.inference.decisions.profiles.profile import Dominance, RiskProfile, dominance
 from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.risk_profiles import Profiler
 from bayesgui.model import Evidence, Id, Kind, Nodes

@@ -8,13 +8,13 @@ import numpy as np
 from bayesgui.analysis.questions.answers import Bar
 from bayesgui.analysis.questions.chance import Chance, sum_of_others
 from bayesgui.analysis.questions.checks import about_held_policy, check_unknown
-from bayesgui.analysis.questions.constant_swings import ConstantSwing, constant_swings, target_in
-from bayesgui.analysis.questions.drivers import check_target_state, drivers_on_twins
-from bayesgui.analysis.questions.entries import Entry, Swing, check_spread
 from bayesgui.analysis.questions.on_grids import Scale, Twin, best_beliefs, is_settled, twins
-from bayesgui.analysis.questions.recomputed import Recomputed, Reruns
-from bayesgui.analysis.questions.sensitivity import Sensitivity, sensitivity
-from bayesgui.analysis.questions.shared_entries import SharedSensitivity, shared_sensitivity
+from bayesgui.analysis.questions.sensitivity.constant_swings import ConstantSwing, constant_swings, target_in
+from bayesgui.analysis.questions.sensitivity.drivers import check_target_state, drivers_on_twins
+from bayesgui.analysis.questions.sensitivity.entries import Entry, Swing, check_spread
+from bayesgui.analysis.questions.sensitivity.recomputed import Recomputed, Reruns
+from bayesgui.analysis.questions.sensitivity.shared_entries import SharedSensitivity, shared_sensitivity
+from bayesgui.analysis.questions.sensitivity.table_entries import Sensitivity, sensitivity
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.analysis.questions.forks import Fork, fork_for
-from bayesgui.analysis.questions.situations import intervals_in_words
+from bayesgui.analysis.questions.decisions.forks import Fork, fork_for
+from bayesgui.analysis.questions.decisions.situations import intervals_in_words
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
 from bayesgui.inference.decisions.outcomes import Indices, outcomes_of

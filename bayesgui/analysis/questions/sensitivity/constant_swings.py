@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bayesgui.analysis.questions.entries import with_steps
 from bayesgui.analysis.questions.on_grids import best_beliefs
+from bayesgui.analysis.questions.sensitivity.entries import with_steps
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.errors import BayesError
 from bayesgui.inference import Beliefs

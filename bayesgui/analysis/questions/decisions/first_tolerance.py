@@ -9,7 +9,7 @@ import numpy as np
 from bayesgui.errors import BayesError
 from bayesgui.inference import Engine
 from bayesgui.inference.decisions.order import open_decisions
-from bayesgui.inference.decisions.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
 from bayesgui.inference.decisions.risk_words import starting_tolerance
 from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.inference.risk_profiles import Profiler

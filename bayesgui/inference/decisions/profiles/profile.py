@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.inference.decisions.merging import ROUNDING
+from bayesgui.inference.decisions.profiles.merging import ROUNDING
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.inference.quantities.extrapolation import Estimate
 from bayesgui.model import Floats

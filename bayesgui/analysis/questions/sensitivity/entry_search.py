@@ -3,8 +3,8 @@
 import numpy as np
 
 from bayesgui.analysis.questions.chance import Chance, difference
-from bayesgui.analysis.questions.entries import Entry
-from bayesgui.analysis.questions.entry_trials import SharedEntry, Trials
+from bayesgui.analysis.questions.sensitivity.entries import Entry
+from bayesgui.analysis.questions.sensitivity.entry_trials import SharedEntry, Trials
 
 # The search for a wanted value tries these values, and the entry's odds times and over these factors.
 _TRIED_VALUES = (0, 1e-12, 1e-6, 1e-3, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bayesgui.analysis.questions.information import (
+from bayesgui.analysis.questions.decisions.information import (
     ONLY_THE_START,
     ROUGH_GAINS,
     lists_only_the_start,

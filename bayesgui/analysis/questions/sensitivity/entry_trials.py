@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from bayesgui.analysis.questions.chance import Chance, difference, sum_of_others
-from bayesgui.analysis.questions.entries import Entry, row_with
+from bayesgui.analysis.questions.sensitivity.entries import Entry, row_with
 from bayesgui.inference.variants import Variants
 from bayesgui.model import Floats
 from bayesgui.model.compile.unrolled import Unrolled

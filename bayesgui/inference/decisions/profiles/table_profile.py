@@ -10,9 +10,9 @@ from bayesgui.inference.contraction.factors import factors
 from bayesgui.inference.contraction.pieces import Piece, TooLarge, ancestors, summed
 from bayesgui.inference.decisions.expectation import rounded
 from bayesgui.inference.decisions.following import Followed, followed
-from bayesgui.inference.decisions.merging import Totals
-from bayesgui.inference.decisions.profile import RiskProfile
-from bayesgui.inference.decisions.running_total import (
+from bayesgui.inference.decisions.profiles.merging import Totals
+from bayesgui.inference.decisions.profiles.profile import RiskProfile
+from bayesgui.inference.decisions.profiles.running_total import (
     Carrier,
     Elimination,
     of_logarithms,

@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 
 from bayesgui.analysis.questions.chance import RARE, Chance, sum_of_others
 from bayesgui.analysis.questions.checks import check_unknown
-from bayesgui.analysis.questions.entries import NOISE, Entry, Swing, check_spread, check_wanted, is_at
+from bayesgui.analysis.questions.sensitivity.entries import (
+    NOISE,
+    Entry,
+    Swing,
+    check_spread,
+    check_wanted,
+    is_at,
+)
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference.decisions.order import acting_dag
 from bayesgui.inference.slopes import table_slopes

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from bayesgui.analysis.questions.chance import Chance
-from bayesgui.analysis.questions.entries import Entry, Swing
-from bayesgui.analysis.questions.entry_trials import SharedEntry, Trial
 from bayesgui.analysis.questions.on_grids import best_beliefs
-from bayesgui.analysis.questions.shared_entries import SharedSensitivity
+from bayesgui.analysis.questions.sensitivity.entries import Entry, Swing
+from bayesgui.analysis.questions.sensitivity.entry_trials import SharedEntry, Trial
+from bayesgui.analysis.questions.sensitivity.shared_entries import SharedSensitivity
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference import Beliefs, Engine, ImpossibleEvidence
 from bayesgui.model import Evidence, Id, Network

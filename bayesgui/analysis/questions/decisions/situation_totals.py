@@ -6,7 +6,7 @@ from bayesgui.analysis.questions.advice.choices import Choice
 from bayesgui.analysis.questions.advice.inputs import diagram_with
 from bayesgui.analysis.questions.advice.one_way import OneWay
 from bayesgui.analysis.questions.advice.trials import Trials
-from bayesgui.analysis.questions.policy_totals import leaves_some_out, with_total_utilities
+from bayesgui.analysis.questions.decisions.policy_totals import leaves_some_out, with_total_utilities
 from bayesgui.inference import Engine
 from bayesgui.model import Evidence, Floats, Network
 from bayesgui.progress import Progress, part_of

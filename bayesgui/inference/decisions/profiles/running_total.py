@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.errors import BayesError
-from bayesgui.inference.decisions.merging import MOST_TOTALS, Totals, merged
+from bayesgui.inference.decisions.profiles.merging import MOST_TOTALS, Totals, merged
 from bayesgui.inference.triangulation import Scope, triangulate
 from bayesgui.model import Floats
 from bayesgui.progress import Progress

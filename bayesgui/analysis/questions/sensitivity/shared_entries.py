@@ -11,10 +11,17 @@ import numpy as np
 
 from bayesgui.analysis.questions.chance import RARE, Chance, sum_of_others
 from bayesgui.analysis.questions.checks import check_unknown
-from bayesgui.analysis.questions.entries import NOISE, Entry, Swing, check_spread, check_wanted, is_at
-from bayesgui.analysis.questions.entry_search import least_changes
-from bayesgui.analysis.questions.entry_trials import SharedEntry, Trials
-from bayesgui.analysis.questions.sensitivity import giving_way, side_slopes
+from bayesgui.analysis.questions.sensitivity.entries import (
+    NOISE,
+    Entry,
+    Swing,
+    check_spread,
+    check_wanted,
+    is_at,
+)
+from bayesgui.analysis.questions.sensitivity.entry_search import least_changes
+from bayesgui.analysis.questions.sensitivity.entry_trials import SharedEntry, Trials
+from bayesgui.analysis.questions.sensitivity.table_entries import giving_way, side_slopes
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.inference.variants import Variants
 from bayesgui.model import Evidence, Floats, Id

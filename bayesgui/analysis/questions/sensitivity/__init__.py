@@ -1,0 +1,1 @@
+"""How a target depends on table entries, constants and uncertain causes. `influences` is the way in."""

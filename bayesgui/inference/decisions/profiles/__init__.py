@@ -1,0 +1,1 @@
+"""The distribution of the total utility, for a diagram of tables."""

@@ -351,3 +351,19 @@ def test_a_constant_opens_no_route_through_a_parent_that_it_ignores():
     network = structure.add_arc(network, ids(network, "C", "k"))
     (step,) = Analyst(network).explain("B", {"D": 9}).steps
     assert sorted(path for path, _ in step.routes) == [["D", "A", "B"], ["D", "B"]]
+
+
+def test_routes_through_a_risk_that_multiplies_a_draw_carry_its_whole_cost():
+    network = with_table(Network(), "Ground", ["good", "poor"], [0.8, 0.2])
+    network = with_table(network, "Slip", ["yes", "no"], [[0.1, 0.9], [0.7, 0.3]], ["Ground"])
+    network = with_table(network, "Flood", ["yes", "no"], [0.3, 0.7])
+    network = written(
+        "Piles = PERT(600, 700, 950) + Slip * PERT(150, 400, 1100) + Flood * PERT(20, 60, 200)",
+        "Delay = Slip * Uniform(10, 30)",
+        "Total = Piles + Delay",
+        network=network,
+    )
+    total = ids(network, "Total")
+    step = explain_last_change(*tools(network), {}, found(network, Ground="poor"), total).step
+    # The chance of a slip rises from 0.22 to 0.7, and it costs 475 and 20 on average.
+    assert [route.change for route in step.routes] == pytest.approx([0.48 * 475, 0.48 * 20], rel=0.03)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cache, partial, reduce
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
@@ -100,19 +100,34 @@ class GridCarrier(Carrier):
         return len(self._plain.nodes[key].states)
 
     def _transition(self, steps: Hops, hop: Hop) -> Transition:
-        """Return a hop between drawn nodes. If a formula uses a parent twice, the two ways add up."""
-        matrix = np.zeros((self._size(hop.start), self._size(hop.end)))
-        for way in self._ways(hop):
-            matrix += reduce(np.matmul, (steps.transition(part).matrix for part in way))
+        """Return a hop between drawn nodes."""
+        child = hop.collider
+        if child is None:
+            child = hop.end if self._descents(hop.start, hop.end) else hop.start
+        members = self._steps_of(child)
+        inputs = [parent for key in members for parent in self._plain.nodes[key].parents]
+        if len(set(inputs)) < len(inputs):
+            # The steps share an input, so they are not independent, and must be taken together.
+            return steps.through_all(members, hop)
+        matrix = reduce(np.matmul, (steps.transition(part).matrix for part in self._way(hop, child)))
         return Transition(matrix, gain_of(matrix))
 
-    def _ways(self, hop: Hop) -> list[tuple[Hop, ...]]:
-        """Return each chain of hops through hidden steps that a hop between drawn nodes stands for."""
+    def _steps_of(self, key: Id) -> list[Id]:
+        """Return a drawn node, and then the hidden steps between it and its drawn parents."""
+        members = [key]
+        for member in members:
+            hidden = (
+                key for key in self._plain.nodes[member].parents if key not in self.movement.after.nodes
+            )
+            members += [key for key in hidden if key not in members]
+        return members
+
+    def _way(self, hop: Hop, child: Id) -> tuple[Hop, ...]:
+        """Return the one chain of hops through a child's hidden steps that a hop stands for."""
+        descents = [self._descents(end, child)[0] for end in (hop.start, hop.end) if end != child]
         if hop.collider is not None:
-            pairs = product(self._descents(hop.start, hop.collider), self._descents(hop.end, hop.collider))
-            return list(dict.fromkeys(_across(first, second) for first, second in pairs))
-        ascents = [descent[::-1] for descent in self._descents(hop.end, hop.start)]
-        return [_hops_along(path) for path in (*self._descents(hop.start, hop.end), *ascents)]
+            return _across(*descents)
+        return _hops_along(descents[0] if child == hop.end else descents[0][::-1])
 
     def _descents(self, parent: Id, child: Id) -> list[Path]:
         """Return the directed paths from a parent to a child that pass only hidden steps."""

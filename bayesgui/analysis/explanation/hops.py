@@ -1,13 +1,15 @@
 """How a shift in the belief of one node passes to the next along a route, with all other routes cut."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesgui.inference import Engine
+from bayesgui.inference.contraction.pieces import Piece, log_table, summed
 from bayesgui.inference.messages import FamilyMessages, Messages
 from bayesgui.model import Evidence, Finding, FindingKind, Floats, Id
-from bayesgui.progress import Progress
+from bayesgui.progress import Progress, unwatched
 
 
 class Hop(NamedTuple):
@@ -46,6 +48,26 @@ class Hops:
         if hop not in self._transitions:
             self._transitions[hop] = _conditioned(self._joint(hop))
         return self._transitions[hop]
+
+    def through_all(self, members: Sequence[Id], hop: Hop) -> Transition:
+        """Return a hop through nodes that count as one family, of which the first is the child."""
+        pieces = []
+        from_outside: dict[Id, Floats] = {}
+        for key in members:
+            node = self.nodes[key]
+            pieces.append(Piece((*node.parents, key), (node.table.probabilities, None)))
+            for parent, belief in zip(node.parents, self._messages.into(key).parents, strict=True):
+                if parent not in members:
+                    from_outside.setdefault(parent, belief)
+        from_outside[members[0]] = self._messages.into(members[0]).own
+        pieces += [Piece((key,), (message, None)) for key, message in from_outside.items()]
+        numbers = {key: number for number, key in enumerate(dict.fromkeys((*members, *from_outside)))}
+        sizes = [len(self.nodes[key].states) for key in numbers]
+        numbered = [Piece(tuple(numbers[key] for key in scope), factor) for scope, factor in pieces]
+        ends = numbers[hop.start], numbers[hop.end]
+        logarithms = log_table(summed(numbered, sizes, ends, unwatched), sizes, ends)
+        with np.errstate(under="ignore"):
+            return _conditioned(np.exp(logarithms - logarithms.max()))
 
     def parent_belief(self, parent: Id, child: Id, finding: Finding | None) -> Floats:
         """Return the belief in a parent, given this finding on its child, by way of their arc alone."""

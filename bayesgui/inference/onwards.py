@@ -1,12 +1,13 @@
 """Drawing the nodes that nothing observed depends on, each from its parents, at a cost that adds up."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.formulas.evaluation import evaluate
+from bayesgui.formulas.evaluation import Lookup, evaluate
 from bayesgui.formulas.laws import Values
 from bayesgui.formulas.tree import Input, InState, OwnState, Reference
 from bayesgui.inference.contraction.run import drawn
@@ -51,14 +52,14 @@ def drawn_onwards(
     return columns
 
 
-def _states(node: Node, columns: Columns) -> NDArray[Any]:
+def states_in(node: Node, columns: Columns) -> NDArray[Any]:
     return node.bands.state_of(columns[node.id]) if node.is_quantity else columns[node.id]
 
 
 def _from_table(
     nodes: Nodes, variables: Variables, node: Node, columns: Columns, count: int, rng: "np.random.Generator"
 ) -> NDArray[Any]:
-    states = {variables.numbers[key]: _states(nodes[key], columns) for key in node.parents}
+    states = {variables.numbers[key]: states_in(nodes[key], columns) for key in node.parents}
     for part, table in variables.tables_of(node.id).items():
         rows = table[tuple(states[parent] for parent in variables.families[part][:-1])]
         states[part] = drawn(np.broadcast_to(rows, (count, len(node.states))), rng)
@@ -68,19 +69,26 @@ def _from_table(
 def _from_formula(
     nodes: Nodes, node: Node, columns: Columns, count: int, rng: "np.random.Generator"
 ) -> Values:
+    lookup = lookup_in(nodes, node, columns, lambda: rng.random(count))
+    return evaluate(node.formula.as_one, lookup, lambda: rng.standard_normal(count))
+
+
+def lookup_in(nodes: Nodes, node: Node, columns: Columns, shares: Callable[[], Values]) -> Lookup:
+    """Return how a node's formula reads its parents. `shares` says how far into its interval each case is."""
+
     @cache
     def lookup(part: Reference | OwnState) -> Values:
         if isinstance(part, OwnState):
             return node.number_in(part.state)
         parent = nodes[node.parents[part.axis]]
         if isinstance(part, InState):
-            return np.asarray(_states(parent, columns) == part.state, float)
+            return np.asarray(states_in(parent, columns) == part.state, float)
         if not isinstance(part, Input):
-            return _states(parent, columns)
+            return states_in(parent, columns)
         if parent.is_quantity:
             return columns[parent.id]
         # An interval stands for any value in it, evenly.
         lows, highs = np.array(bounded(parent.spans))[columns[parent.id]].T
-        return np.asarray(lows + (highs - lows) * rng.random(count))
+        return np.asarray(lows + (highs - lows) * shares())
 
-    return evaluate(node.formula.as_one, lookup, lambda: rng.standard_normal(count))
+    return lookup

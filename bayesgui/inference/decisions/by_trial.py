@@ -42,10 +42,14 @@ def strategy_by_trial(nodes: Nodes, evidence: Evidence, progress: Progress) -> S
         raise BayesError(
             "Only the means of these utilities can be worked out, so they cannot have a risk tolerance."
         )
+    return strategy_from_means(nodes, evidence, *_means_by_trial(nodes, evidence, progress))
+
+
+def strategy_from_means(nodes: Nodes, evidence: Evidence, means: dict[Id, Floats], error: float) -> Strategy:
+    """Return the best strategy, given each utility's means with an axis for each open decision."""
     pending = open_decisions(nodes, evidence)
     weights = nodes.utility_weights()
     shape = [len(nodes[key].states) for key in pending]
-    means, error = _means_by_trial(nodes, evidence, progress)
 
     def worth(of: dict[Id, float]) -> Floats:
         return sum((weight * means[key] for key, weight in of.items()), np.zeros(shape))
@@ -76,7 +80,7 @@ def _means_by_trial(nodes: Nodes, evidence: Evidence, progress: Progress) -> tup
     pending = open_decisions(nodes, evidence)
     weights = nodes.utility_weights()
     tables = list(nodes.utility_weights(nodes.utilities))
-    chance_nodes = _as_chance_nodes(nodes, evidence, tables)
+    chance_nodes = with_utilities_as_quantities(nodes, evidence, tables)
     hybrid = Hybrid(chance_nodes, Variables(chance_nodes))
     shape = [len(nodes[key].states) for key in pending]
     means = {key: np.full(shape, np.nan) for key in tables}
@@ -118,7 +122,7 @@ def as_quantity(nodes: Nodes, utility: Node) -> Node:
     return replace(utility, states=UNCUT_STATES, spans=UNCUT.spans, definition=quantity)
 
 
-def _as_chance_nodes(nodes: Nodes, evidence: Evidence, tables: list[Id]) -> Nodes:
+def with_utilities_as_quantities(nodes: Nodes, evidence: Evidence, tables: list[Id]) -> Nodes:
     """Return what bears on these utilities, with them as quantities, and the decisions as chance nodes."""
     needed = bearing_on(nodes, evidence, [*tables, *nodes.decisions])
     blind = [as_even_root(nodes[key]) for key in nodes.decisions]

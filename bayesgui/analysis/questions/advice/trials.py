@@ -28,6 +28,8 @@ from bayesgui.inference import Engine
 from bayesgui.inference.contraction.pieces import TooLarge
 from bayesgui.inference.decisions.expectation import PolicyTooLarge
 from bayesgui.inference.decisions.histories import histories_of
+from bayesgui.inference.decisions.simulated import Simulation, Unsuited
+from bayesgui.inference.decisions.strategy import Strategy
 from bayesgui.model import Evidence, Floats, Id, Network
 from bayesgui.progress import Progress, part_of
 from bayesgui.wording import listed
@@ -42,6 +44,8 @@ _FEWEST_TREES = 12
 # At most so many inputs are looked at where their variants are quick, and so many where they are not.
 _MOST_INPUTS = 20_000
 _MOST_COSTLY_INPUTS = 100
+# With so many uncertain quantities, a thousand trials on grids would take minutes.
+_FEWEST_SIMULATED = 4
 _NO_UTILITY = "The network has no utility node, so there is nothing to decide by."
 _LOCALLY_BEST = (
     "There are too many strategies to be sure of the best one, so a change in it would prove nothing."
@@ -82,6 +86,7 @@ class Trials:
         self._histories = variants and histories_of(variants.nodes, variants.evidence, self.strategy.policies)
         self._is_linear = variants.is_linear if variants else lambda _: False
         self._effort = Effort()
+        self._simulation = self._agreeing_simulation()
         self._has_totals = True
         self._most_variants = _MOST_VARIANTS
         policies = self.strategy.policies
@@ -202,11 +207,10 @@ class Trials:
     def _alone(self, setting: Setting, choices: Sequence[Choice], progress: Progress) -> Outcomes:
         try:
             drawn, evidence = diagram_with(self.drawn, self.evidence, setting)
-            network = Network(drawn)
-            if self.is_plain and (plain := plain_part(network.flat.nodes, evidence)):
-                network, evidence = Network(plain.nodes), plain.evidence
-            self._engine = Engine(network, self._engine)
-            strategy = self._engine.strategy(evidence, progress)
+            if self._simulation:
+                strategy = self._simulation.strategy(drawn, evidence, {varied.node for varied in setting})
+            else:
+                strategy = self._solved(Network(drawn), evidence, progress)
         except BayesError:
             # At this value the findings are impossible, or a formula has no value.
             return unanswered(self.nodes, choices, 1)
@@ -216,3 +220,26 @@ class Trials:
         return outcomes_of(
             self.nodes, choices, strategy.policies, totals, lambda key: strategy.options[key][None]
         )
+
+    def _solved(self, network: Network, evidence: Evidence, progress: Progress) -> Strategy:
+        if self.is_plain and (plain := plain_part(network.flat.nodes, evidence)):
+            network, evidence = Network(plain.nodes), plain.evidence
+        self._engine = Engine(network, self._engine)
+        return self._engine.strategy(evidence, progress)
+
+    def _agreeing_simulation(self) -> Simulation | None:
+        """Return a simulation if grids would be slow, and if it gives each option the worth that they do."""
+        drawn = self.drawn
+        uncertain = len(drawn.quantities) - len(drawn.constants)
+        if self.is_plain or drawn.has_time or drawn.limited_memory or uncertain < _FEWEST_SIMULATED:
+            return None
+        try:
+            simulation = Simulation(drawn, self.evidence, self.strategy.policies)
+        except Unsuited:
+            return None
+        found = simulation.strategy(drawn, self.evidence, ())
+        for key, policy in self.strategy.policies.items():
+            is_near = abs(found.options[key] - self.strategy.options[key]) <= 2 * self.strategy.error
+            if not (is_near.all() and found.policies[key].chooses_like(policy)):
+                return None
+        return simulation

@@ -105,14 +105,20 @@ def drawn(draw: Draw, arguments: Sequence[Term], own_score: Term) -> Term:
 
     def compute(*values: Values) -> Values:
         *written, scores = values
-        parameters = parameters_of(draw, written)
-        if is_slow(draw) and not any(map(np.ndim, written)):
-            results = _from_table(law, tuple(map(float, parameters)), scores)
-        else:
-            results = _at_scores(law, parameters, scores)
-        return np.where(law.allowed(*parameters), results, np.nan)
+        return values_drawn(draw, written, scores)
 
     return computed(compute, [*arguments, own_score], "draw", not law.is_whole, draw)
+
+
+def values_drawn(draw: Draw, arguments: Sequence[Values], scores: Floats) -> Floats:
+    """Return the values that are as far into a draw's law as these scores, or NaN where it has none."""
+    law = law_of(draw)
+    parameters = parameters_of(draw, arguments)
+    if is_slow(draw) and not any(map(np.ndim, arguments)):
+        results = _from_table(law, tuple(map(float, parameters)), scores)
+    else:
+        results = _at_scores(law, parameters, scores)
+    return np.where(law.allowed(*parameters), results, np.nan)
 
 
 def is_slow(draw: Draw) -> bool:

@@ -52,6 +52,7 @@ class Engine {
     this.limits = limits;
     this.worth = worth;
     this.tie = worth ? TIE * stakesOf(worth.terms) : 0;
+    this.decisions = program.strategies[0].map(([variable]) => variable);
     this.strategies = program.strategies.map((policies) => {
       const places = new Map(policies);
       return program.tableOf.map((place, variable) => tables[places.get(variable) ?? place]);
@@ -65,7 +66,8 @@ class Engine {
    */
   answer(findings) {
     let best = null;
-    for (const tables of this.strategies) {
+    const isDecided = this.decisions.every((variable) => findings.get(variable)?.isForced);
+    for (const tables of isDecided ? this.strategies.slice(0, 1) : this.strategies) {
       const answer = this.answerUnder(tables, findings);
       if (answer && (!best || answer.worth > best.worth + this.tie)) best = answer;
     }

@@ -14,6 +14,7 @@ from bayesgui.model.handover import Handover
 from bayesgui.model.watching import Watch
 from bayesgui.resources import resource
 from bayesgui.wording import percent, points
+from tests.analysis.test_simulated_advice import BASE, SLIP, building
 from tests.support import enumeration, groups, time_models
 from tests.support.browser import PHONE, Reader, chromium
 from tests.support.hybrid_diagrams import hiring, with_decision, with_utility
@@ -326,3 +327,14 @@ def test_a_graph_gets_the_report_alone_with_the_reason(reader):
     assert reader.text("body") == (
         "A graph without numbers has nothing to answer, so the page has the report alone. Report"
     )
+
+
+def test_the_advice_follows_the_findings_even_if_that_takes_coarser_intervals(reader, monkeypatch):
+    monkeypatch.setattr("bayesgui.handover.live.program._PATIENT_WORK", 1)
+    monkeypatch.setattr("bayesgui.handover.live.program._MOST_CLICK_WORK", 12_000_000)
+    reader.open(building())
+    assert reader.text(".decision .footer") == "best: short"
+    assert reader.worth() == approx(2000 - BASE - 0.22 * SLIP, abs=3)
+    reader.click("Ground", "poor")
+    assert reader.text(".decision .footer") == "best: deep"
+    assert reader.worth() == approx(2000 - BASE - 180, abs=3)

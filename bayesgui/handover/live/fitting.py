@@ -16,7 +16,8 @@ from bayesgui.wording import whole
 MOST_NODES = 5_000
 MOST_QUANTITIES = 150
 # Quantities get the first of these numbers of cells that a page can hold, or more if the page stays light.
-_CELL_COUNTS = (40, 24, 14)
+# With fewer than the first, none are spent on the far tails.
+_CELL_COUNTS = (40, 32, 24, 14)
 _FINER = (4, 2)
 _SLIDER_VALUES = 9
 
@@ -42,12 +43,14 @@ def fitted(network: Network, strategies: Strategies, progress: Progress) -> tupl
     cases = [*saved_cases(network), *_slider_cases(network)]
 
     def attempt(cells: int) -> tuple[Plain, Program]:
-        plain = plain_of(nodes, strategies, cases, cells, progress)
+        plain = plain_of(nodes, strategies, cases, cells, cells >= _CELL_COUNTS[0], progress)
         return plain, Program(plain, progress)
 
     for cells in _CELL_COUNTS[:-1] if nodes.is_hybrid else ():
         try:
             plain, program = attempt(cells)
+            if not program.prices_options and cells > _CELL_COUNTS[-2]:
+                continue  # Advice that follows the findings is worth more than finer intervals.
             # A step has two inputs, so its table grows with the cube of the cells.
             finer = [factor for factor in _FINER if program.stays_light(factor**3)]
             return attempt(cells * finer[0]) if finer else (plain, program)

@@ -55,7 +55,12 @@ class Plain:
 
 
 def plain_of(
-    nodes: Nodes, strategies: Strategies, cases: Sequence[Evidence], cells: int, progress: Progress
+    nodes: Nodes,
+    strategies: Strategies,
+    cases: Sequence[Evidence],
+    cells: int,
+    keeps_tails: bool,
+    progress: Progress,
 ) -> Plain:
     """Return flat nodes as plain ones. Quantities get about so many cells, which suit each of the cases.
 
@@ -71,7 +76,7 @@ def plain_of(
     on_grids = None
     plain = dict(chances)
     if chances.is_hybrid:
-        on_grids = discretised(chances, cases, progress, cells)
+        on_grids = discretised(chances, cases, progress, cells, keeps_tails)
         plain = dict(on_grids.nodes)
     for key, table in strategies.tables[0].items():
         plain[key] = replace(plain[key], parents=strategies.parents[key], definition=Table(table))

@@ -23,6 +23,8 @@ _STEP_WORK = 300
 # Finer intervals must leave a click quick. Trying strategies and options may take a few tenths of a second.
 _QUICK_WORK = 10_000_000
 _PATIENT_WORK = 80_000_000
+# A click may take longer still where the advice would otherwise not follow the findings.
+_MOST_CLICK_WORK = 2 * MOST_WORK
 # On intervals, more digits than these and smaller chances than this would only make the file longer.
 _ROUGH_DIGITS = 7
 _LEAST_ROUGH_CHANCE = 1e-20
@@ -47,15 +49,26 @@ class Program:
         self._tables: list[list[float]] = []
         self._number_count = 0
         self._table_of = list(map(self._place_of, self.variables.tables))
-        runs = max(_PATIENT_WORK // work, 1)
-        option_count = sum(len(plain.nodes[key].states) for key in plain.strategies.parents)
+        self._choose_strategies(work)
+
+    def _choose_strategies(self, work: int) -> None:
+        """Keep as many strategies as a click has time for, and say whether it can also price each option."""
+        strategies = self._plain.strategies
+        option_count = sum(len(self._plain.nodes[key].states) for key in strategies.parents)
+
+        def runs_for(count: int) -> int:
+            # Once the only decision is made, all strategies are the same.
+            return count + option_count * (count if len(strategies.parents) > 1 else 1)
+
+        fewest = min(len(strategies.tables), 1 + option_count)
+        self.prices_options = runs_for(fewest) * work <= _MOST_CLICK_WORK
         # Choosing well among the strategies comes before showing what each option is worth.
-        fewest = min(len(plain.strategies.tables), 1 + option_count)
-        self.prices_options = runs >= fewest * (1 + option_count)
-        self.strategies = plain.strategies.tables[
-            : runs // (1 + option_count) if self.prices_options else runs
-        ]
-        self._click_work = work * len(self.strategies) * (1 + option_count)
+        count = max(_MOST_CLICK_WORK // work, 1)
+        if self.prices_options:
+            more = range(fewest, len(strategies.tables) + 1)
+            count = max([fewest, *(each for each in more if runs_for(each) * work <= _PATIENT_WORK)])
+        self.strategies = strategies.tables[:count]
+        self._click_work = work * runs_for(len(self.strategies))
 
     def stays_light(self, growth: float) -> bool:
         """Return whether a program that is so many times as large would still be quick, and a small file."""

@@ -37,6 +37,8 @@ def strategies_for(engine: Engine, cases: Iterable[Evidence], progress: Progress
     if not nodes.decisions:
         return Strategies({}, [], [{}])
     gathered = _Gathered(nodes)
+    first, *others = map(nodes.__getitem__, nodes.decisions)
+    is_one_plain_choice = not (others or first.parents) and len(first.states) <= _MOST_COMMITMENTS
     for evidence in cases:
         try:
             policies = engine.policies(evidence, progress)
@@ -46,6 +48,8 @@ def strategies_for(engine: Engine, cases: Iterable[Evidence], progress: Progress
             continue  # A case without an answer has no best strategy.
         if any(policy.chances.any() for policy in policies.values()):
             gathered.add(policies)
+        if is_one_plain_choice:
+            break  # Each option is among the commitments, and there is no other strategy.
     return gathered.strategies()
 
 

@@ -14,7 +14,7 @@ from bayesgui.formulas.tree import Number
 from bayesgui.inference.quantities.compiler import compiled, compiled_for_any
 from bayesgui.inference.quantities.grid import Grid, of_atoms
 from bayesgui.inference.quantities.program import Program
-from bayesgui.inference.quantities.regridding import Regridder, prior_samples
+from bayesgui.inference.quantities.regridding import SHORT_TAILS, Regridder, prior_samples
 from bayesgui.inference.quantities.rounds import Rounds
 from bayesgui.inference.quantities.solution import Impossible
 from bayesgui.inference.quantities.tables import StepTable
@@ -70,22 +70,27 @@ class Discretised:
 
 
 def discretised(
-    nodes: Nodes, evidences: Sequence[Evidence], progress: Progress, cells: int = 40
+    nodes: Nodes, evidences: Sequence[Evidence], progress: Progress, cells: int = 40, keeps_tails: bool = True
 ) -> Discretised:
     """Return the nodes on grids that suit the prior and each of these sets of findings.
 
+    Unless it `keeps_tails`, the cells go where the belief lies, and the far tails count as the end cells.
     Decisions count as made at random. Raises OutOfReach if the tables are too large.
     """
+
+    def suiting(program: Program) -> Mapping[int, Grid]:
+        rounds = Rounds(program)
+        settled = rounds.settled(cells, progress)
+        return (settled if keeps_tails else rounds.finer(settled, cells, progress, SHORT_TAILS)).grids
+
     variables = Variables(nodes)
     found = {key for evidence in evidences for key in evidence}
     program = compiled_for_any(nodes, variables, found)
-    suited = [Rounds(replace(program, ranges={})).settled(cells, progress).grids]
+    suited = [suiting(replace(program, ranges={}))]
     for evidence in evidences:
         if evidence or program.ranges:
             try:
-                suited.append(
-                    Rounds(_under(program, nodes, variables, evidence)).settled(cells, progress).grids
-                )
+                suited.append(suiting(_under(program, nodes, variables, evidence)))
             except Impossible:
                 continue  # The plain network will find that too, and name the findings.
     with np.errstate(all="ignore"):

@@ -19,11 +19,8 @@ from bayesgui.model.numeric import Span
 _SAMPLE_SIZE = 400
 # The shares of the edges that go by the cube root of the density, by normal scores, and where they were.
 _BY_DENSITY, _BY_SCORES, _AS_BEFORE = 0.52, 0.46, 0.02
-_FURTHEST_SCORE = 7.0
 # No cell is more than this many times as wide as its neighbour.
 _GRADING = 4.0
-# A tail with less weight is cut off. The weight of a cell is its chance, and more where it is far out.
-_NEGLIGIBLE = 1e-8
 _MOST_LEVERAGE = 1e3
 _TOO_RARE_FOR_AN_SD = 1e-7
 # With more weight than this in its last cell, a grid may be too short.
@@ -31,6 +28,20 @@ _PRESSING = 1e-4
 _MOST_ATOMS_ALONE = 130
 _MOST_ATOMS_AMONG_INTERVALS = 30
 _LARGEST = 1e140
+
+
+class Tails(NamedTuple):
+    """How far out a grid spends its cells, as a normal score, and the weight of a tail that is cut off.
+
+    The weight of a cell is its chance, and more where it is far out.
+    """
+
+    furthest_score: float
+    negligible: float
+
+
+LONG_TAILS = Tails(7.0, 1e-8)
+SHORT_TAILS = Tails(4.0, 1e-4)
 
 
 class Posterior(NamedTuple):
@@ -65,7 +76,10 @@ class Regridder:
     `is_short` notes that one of them had to be widened.
     """
 
-    def __init__(self, program: Program, cells: int, samples: Mapping[int, Floats]) -> None:
+    def __init__(
+        self, program: Program, cells: int, samples: Mapping[int, Floats], tails: Tails = LONG_TAILS
+    ) -> None:
+        self._tails = tails
         self._program = program
         self._samples = samples
         self._cells = cells
@@ -101,10 +115,14 @@ class Regridder:
         chances = chances / total
         leverage = _leverage(grid, chances)
         weights = chances * np.minimum(leverage, _MOST_LEVERAGE)
-        first = int(np.searchsorted(weights.cumsum(), _NEGLIGIBLE))
-        stop = len(grid) - int(np.searchsorted(weights[::-1].cumsum(), _NEGLIGIBLE))
+        first = int(np.searchsorted(weights.cumsum(), self._tails.negligible))
+        stop = len(grid) - int(np.searchsorted(weights[::-1].cumsum(), self._tails.negligible))
         edges = _shared_out(
-            grid.edges[first : stop + 1], chances[first:stop], leverage[first:stop], self._cells - 2
+            grid.edges[first : stop + 1],
+            chances[first:stop],
+            leverage[first:stop],
+            self._cells - 2,
+            self._tails.furthest_score,
         )
         # A further cell at each end shows whether the belief presses on it.
         below, above = 2 * (edges[1] - edges[0]), 2 * (edges[-1] - edges[-2])
@@ -186,7 +204,7 @@ def _leverage(grid: Grid, chances: Floats) -> Floats:
     return np.asarray(1 + (2 * (grid.middles - median) / max(high - low, 1e-300)) ** 2)
 
 
-def _shared_out(edges: Floats, chances: Floats, leverage: Floats, count: int) -> Floats:
+def _shared_out(edges: Floats, chances: Floats, leverage: Floats, count: int, furthest: float) -> Floats:
     """Return the edges of so many cells over the same range, each with an equal share of the likely error."""
     widths = np.diff(edges)
     moments = chances * leverage
@@ -195,7 +213,7 @@ def _shared_out(edges: Floats, chances: Floats, leverage: Floats, count: int) ->
         widths = widths / leverage
     by_density = np.cbrt(chances * (widths / widths.max()) ** 2)
     below = np.concatenate([[0], chances.cumsum()])
-    scores = special().ndtri(below / below[-1]).clip(-_FURTHEST_SCORE, _FURTHEST_SCORE)
+    scores = special().ndtri(below / below[-1]).clip(-furthest, furthest)
     by_scores = (scores - scores[0]) / (scores[-1] - scores[0])
     shares = _BY_SCORES * by_scores + _AS_BEFORE * np.linspace(0, 1, len(edges))
     shares[1:] += _BY_DENSITY * by_density.cumsum() / by_density.sum()

@@ -14,7 +14,7 @@ from bayesgui.inference.contraction.plan import Plan
 from bayesgui.inference.contraction.run import Contraction
 from bayesgui.inference.quantities.grid import Grid, of_atoms
 from bayesgui.inference.quantities.program import Program, Step
-from bayesgui.inference.quantities.regridding import Posterior, Regridder, prior_samples
+from bayesgui.inference.quantities.regridding import LONG_TAILS, Posterior, Regridder, Tails, prior_samples
 from bayesgui.inference.quantities.solution import Impossible, OutOfReach
 from bayesgui.inference.quantities.tables import StepTable, TooWide
 from bayesgui.inference.triangulation import triangulate
@@ -92,8 +92,8 @@ class Rounds:
             last = new
         raise OutOfReach("The intervals did not settle.")
 
-    def finer(self, last: Round, cells: int, progress: Progress) -> Round:
-        return self._following(last, Regridder(self.program, cells, self._samples), progress)
+    def finer(self, last: Round, cells: int, progress: Progress, tails: Tails = LONG_TAILS) -> Round:
+        return self._following(last, Regridder(self.program, cells, self._samples, tails), progress)
 
     def coarser(self, last: Round, progress: Progress) -> Round:
         """Return the round with every other edge of the last."""

@@ -14,6 +14,8 @@ from bayesgui.model import Id, Kind, Look, Node, Note
 from bayesgui.model.looks import card_size
 
 _NEW_CARD = QSizeF(*card_size(Node("Node"), Look()))
+# A formula in its name will turn a new card into a quantity's, which is larger.
+_ROOM_FOR_A_CURVE = QSizeF(240, 120)
 _GAP_BELOW_PARENTS = 90
 # A new box keeps at least this far from the others.
 _CLEARANCE = 16
@@ -41,7 +43,11 @@ def add_node(
         group = stage.document.network.nesting.shared_owner(parents)
         above = stage.scene.bounds(parents)
         box.moveTo(above.center().x() - box.width() / 2, above.bottom() + _GAP_BELOW_PARENTS)
-    corner = _free_spot(stage.scene, box) if centre is None else box.topLeft()
+    # Children stay in a row below their parents, and other nodes fill the view like lines of text.
+    within = None if parents else stage.visible_area()
+    if centre is None and not parents:
+        box.setSize(_ROOM_FOR_A_CURVE)
+    corner = _free_spot(stage.scene, box, within) if centre is None else box.topLeft()
     key = commands.add_node(stage.document, _rounded(corner), parents, kind, group, is_quantity)
     if key not in stage.document.network:
         return
@@ -70,9 +76,14 @@ def _rounded(point: QPointF) -> Point:
     return float(whole.x()), float(whole.y())
 
 
-def _free_spot(scene: Scene, wish: QRectF) -> QPointF:
-    """Return the nearest top left corner, going right from the wish, at which it covers nothing."""
+def _free_spot(scene: Scene, wish: QRectF, within: QRectF | None = None) -> QPointF:
+    """Return the nearest top left corner, going right from the wish, at which it covers nothing.
+
+    At the right edge of `within`, the search goes on from its left edge, one row further down.
+    """
     spot = QRectF(wish)
     while taken := scene.keys_in(spot.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)):
         spot.moveLeft(scene.bounds(taken).right() + 2 * _CLEARANCE)
+        if within and spot.right() > within.right():
+            spot.moveTo(within.left() + 4 * _CLEARANCE, spot.bottom() + _GAP_BELOW_PARENTS)
     return spot.topLeft()

@@ -9,6 +9,9 @@ from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Finding, Id, Node
 from bayesgui.widgets.curve_plot import Plot, plot_of
 
+# While a better answer is on its way, an error below this share of the spread gets only its ≈.
+_SLIGHT = 0.1
+
 
 def quantity_face(document: Document, shown: Shown, key: Id) -> QuantityFace:
     """Return the face of a quantity's card. A hidden one's has no result, and not even an axis."""
@@ -51,7 +54,10 @@ def _remark(document: Document, curve: Curve, node: Node) -> str:
     if not curve.is_rough:
         return ""
     error = wording.error_in_words(curve, node.unit)
-    return f"refining: {error}" if document.is_refining else f"rough: {error}"
+    if not document.is_refining:
+        return f"rough: {error}"
+    # Most first answers are nearly right, and a tag on every card after every click would bury the figures.
+    return "" if curve.error <= _SLIGHT * curve.spread else f"refining: {error}"
 
 
 def _plot(document: Document, shown: Shown, key: Id, curves: Curves) -> Plot:

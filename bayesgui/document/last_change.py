@@ -45,7 +45,9 @@ def _edited_nodes(old: Nodes, new: Nodes) -> frozenset[Id]:
         return frozenset(new.decisions)
     if old.timeline.discount != new.timeline.discount or old.risk_tolerance != new.risk_tolerance:
         return frozenset(new.utilities)
-    return frozenset(key for key, node in old.items() if key not in new or _differ(node, new[key]))
+    changed = {key for key, node in old.items() if key not in new or _differ(node, new[key])}
+    # A new node has nothing below it, but a utility sways the decisions above it.
+    return frozenset(changed.union(key for key in new.utilities if key not in old and new[key].parents))
 
 
 def _differ(old: Node, new: Node) -> bool:

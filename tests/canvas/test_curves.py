@@ -123,6 +123,17 @@ def test_a_rough_curve_shows_its_error(user, reader):
     assert {"≈100 ± 15 pt", "rough: may be off by 3.0 pt"} <= set(painted(reader, "Talent"))
 
 
+@pytest.mark.parametrize(("error", "tags"), [(0.3, []), (3.0, ["refining: may be off by 3.0 pt"])])
+def test_while_refining_only_a_large_error_gets_a_tag(user, reader, monkeypatch, error, tags):
+    monkeypatch.setattr(type(user.document), "is_refining", True)
+    rough = replace(certain(100.0), sd=15.0, error=error)
+    user.document.answer.posteriors.hybrid.curves[ids(user.network, "Talent")] = rough
+    user.document.view_state.hide([user.network.nodes.named("Tries")])  # This makes the cards anew.
+    texts = painted(reader, "Talent")
+    assert any(text.startswith("≈100") for text in texts)
+    assert [text for text in texts if "may be off" in text] == tags
+
+
 @pytest.mark.parametrize("value", [0.0, -3.0, 1e-200, 1e140])
 def test_any_one_value_gets_an_axis_around_it(value):
     plot = plot_of(certain(value))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from PySide6.QtGui import QGuiApplication
@@ -15,6 +16,7 @@ from bayesgui.panels.results.footer import EffectsSection
 from bayesgui.panels.selection.heading import HeadingSection
 from bayesgui.panels.selection.states import StatesSection
 from bayesgui.panels.table.section import TableSection
+from tests.support.hybrid_diagrams import with_decision, with_utility
 from tests.support.quantities import with_table, written
 
 
@@ -305,3 +307,59 @@ def test_a_first_formula_is_not_reported_as_a_move_from_the_placeholder(user):
     user.press("=", "Ctrl+A")
     user.type("Normal(3, 1)\n")
     assert effects.isVisible() and "Editing Part1 moved" in effects.caption.text()
+
+
+def test_a_unit_is_typed_after_the_formula_and_a_sum_takes_that_of_its_terms(user):
+    user.open(with_table(Network(), "Flood", ["yes", "no"], [0.3, 0.7]))
+    lines = {
+        "Dig = Uniform(4, 6) weeks": "weeks",
+        "Wait = 3 weeks": "weeks",
+        "Fee = 20 k$": "k$",
+        "Duration = max(Dig + Flood * Wait, 5)": "weeks",
+        "Penalty = 25 * Duration": "",
+        "Muddle = Fee + Wait": "",
+        "Bill = 2 * Duration k$": "k$",
+    }
+    for line in lines:
+        user.press("N")
+        user.type(f"{line}\n")
+    assert [node(user, line.split()[0]).unit for line in lines] == list(lines.values())
+    assert mean(user, "Dig") == pytest.approx(5, abs=0.01)
+    user.press("U")
+    user.type("Profit = 90 - Fee\n")
+    assert node(user, "Profit").unit == "k$"
+
+
+def test_nodes_added_by_key_fill_the_view_in_rows(user):
+    user.open(Network())
+    for turn in range(9):
+        user.press("N")
+        user.type(f"Cost{turn} = Normal({turn}, 1)\n")
+    boxes = [user.box(name) for name in user.network.names]
+    width = max(box.right() for box in boxes) - min(box.left() for box in boxes)
+    assert width < 1.2 * user.canvas.visible_area().width()
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_a_utility_that_arrives_whole_is_named_as_the_cause(user):
+    network = written(
+        "Cost = if(Crew = large, 1, 3)", network=with_decision(Network(), "Crew", ["large", "small"])
+    )
+    user.open(network)
+    user.document.apply("Add", lambda network: with_utility(network, "Profit", "5 - Cost"))
+    user.settle()
+    assert user.document.last_change.edited == {node(user, "Profit").id}
+
+
+def test_a_watched_risk_is_summed_up_by_its_yes(user):
+    user.open(written("Over = Cost > 38", network=costs()))
+    user.select("Over")
+    user.press("W", "Alt+1")
+    (line,) = user.window.findChild(EffectsSection).list.lines
+    assert (line.state, line.figure) == ("yes", "10.0%")
+
+
+def test_the_end_of_a_name_is_not_taken_for_a_unit(user):
+    user.open(written("Phase 2 weeks = 7", "Phase 2 = 100"))
+    add(user, "Total = 1 + Phase 2 weeks\n")
+    assert (mean(user, "Total"), node(user, "Total").unit) == (8, "")

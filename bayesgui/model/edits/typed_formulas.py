@@ -13,7 +13,7 @@ from bayesgui.formulas.syntax import FormulaError, longest_lag_in, parse_syntax
 from bayesgui.formulas.tree import renumbered
 from bayesgui.graph.geometry import Point, Size
 from bayesgui.model import Formula, Id, Kind, Look, Network, Node
-from bayesgui.model.edits import formulas, grouping, quantities, structure
+from bayesgui.model.edits import formulas, grouping, quantities, structure, units
 from bayesgui.model.edits.appearance import position_of
 from bayesgui.model.edits.arrangement import box_sizes
 from bayesgui.model.formula_text import scope_for
@@ -51,8 +51,11 @@ def with_any_formula(network: Network, key: Id, text: str) -> Network:
     """Give a node one formula. It keeps its states if that gives one, and otherwise becomes a quantity.
 
     Each parent with states that the formula does not name comes to choose among copies of it.
+    The text may end in a unit, and a first formula without one takes that of what it adds up.
     """
     node = network.nodes[key]
+    is_first = node.definition.is_untouched
+    text, unit = units.formula_and_unit(network, text)
     if node.kind is Kind.UTILITY or _has_other_typed_stages(network, key, text):
         network = formulas.set_formula(network, key, text)
     elif node.is_quantity or node.states == DEFAULT_STATES:
@@ -63,7 +66,9 @@ def with_any_formula(network: Network, key: Id, text: str) -> Network:
     for axis, parent in enumerate(node.parents):
         if axis not in node.formula.named_axes and network.nodes[parent].has_states:
             network = choose_by(network, node.id, parent)
-    return network
+    if is_first and not unit:
+        unit = units.inherited_unit(network, node)
+    return units.with_unit(network, drawn_id(key), unit)
 
 
 def stage_for(network: Network, key: Id, text: str) -> Node:
@@ -110,6 +115,8 @@ def with_typed_formula(network: Network, key: Id, text: str, rows: Sequence[int]
     text = _without_own_name(text, node)
     if formula.is_placeholder and node.is_quantity:
         return with_any_formula(network, key, text)
+    text, unit = units.formula_and_unit(network, text)
+    network = units.with_unit(network, drawn_id(key), unit)
     if not formula.selectors:
         return formulas.set_formula(network, key, text)
     if len(set(formula.expressions)) == 1:

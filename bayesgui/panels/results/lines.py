@@ -10,6 +10,7 @@ from bayesgui.document import Document
 from bayesgui.document.answers import Answer
 from bayesgui.document.changes import change_figure, is_sampled_change, last_changes
 from bayesgui.document.curves import Curves, curves_of
+from bayesgui.formulas.scope import yes_state
 from bayesgui.inference import Beliefs
 from bayesgui.inference.quantities import wording
 from bayesgui.model import Kind, Node, Watch
@@ -119,12 +120,14 @@ def _node_lines(answer: Answer, node: Node, name: str) -> list[Line]:
 
 
 def _brief_line(answer: Answer, node: Node, name: str) -> Line:
-    """Return a node's mean or expected utility, or else its state that moved most or is likeliest."""
+    """Return a node's mean or expected utility, or its state that moved most, says yes or is likeliest."""
     belief = answer.posterior(node)
     if node.kind is Kind.UTILITY or has_mean(node.spans) or belief is None:
         return _mean_line(answer, node, name)
     if answer.before is not None and answer.posteriors is not None and last_changes(answer, node):
         state = state_to_follow(node, answer.before.beliefs, answer.posteriors).state
+    elif (yes := yes_state(node.states)) is not None and node.kind is Kind.CHANCE:
+        state = yes
     else:
         state = int(belief.argmax())
     return _state_line(answer, node, state, name)

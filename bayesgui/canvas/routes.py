@@ -12,8 +12,8 @@ from bayesgui.model.bends import Bend
 
 # Work is counted in pairs of an arc and a box. A frame has time for this many.
 PAIRS_PER_FRAME = 40_000
-# This many take a few frames, which will do once, when the whole drawing is new.
-_PAIRS_PER_PAUSE = 600_000
+# This many take two frames or so, which will do once, when the whole drawing is new.
+_PAIRS_PER_PAUSE = 2 * PAIRS_PER_FRAME
 # A drawing of up to this many is routed anew at each step of a drag.
 _MOST_PAIRS_IN_A_DRAG = 12_000
 # In a drawing of more than this many, which has thousands of nodes, arcs stay straight.

@@ -36,8 +36,8 @@ class CardContents:
         self._document = document
         self.shown = shown
         self._courses = courses
-        self._cards: dict[Id, Card] = {}
-        self._looks: dict[Id, tuple[object, ...]] = {}
+        # Each card is kept with what it shows of its look, and by whether it has its plot.
+        self._cards: dict[tuple[Id, bool], tuple[Card, tuple[object, ...]]] = {}
         self._short_titles: dict[int, Mapping[str, str]] = {}
         self._is_overdue = document.overdue
         self._notation = local_notation()
@@ -72,18 +72,22 @@ class CardContents:
             document.view_state.guesses,
         )
 
-    def card(self, key: Id) -> Card:
-        """Return a node's card, without the rim and hover that a frame adds."""
+    def card(self, key: Id, with_plot: bool = True) -> Card:
+        """Return a node's card, without the rim and hover that a frame adds.
+
+        Most of the work for a quantity is its plot, which a label seen from afar can do without.
+        """
         network = self.shown.network
         look = network.look(key)
-        card = self._cards.get(key)
+        with_plot = with_plot and network.nodes[key].is_quantity
+        card, kept_look = self._cards.get((key, with_plot), (None, None))
         shown_look = look.colour, look.compact or network.is_graph, look.threshold
-        if card is None or self._looks[key] != shown_look:
-            card = self._cards[key] = self._make(key)
-            self._looks[key] = shown_look
+        if card is None or kept_look != shown_look:
+            card = self._make(key, with_plot)
+            self._cards[key, with_plot] = card, shown_look
         return card
 
-    def _make(self, key: Id) -> Card:
+    def _make(self, key: Id, with_plot: bool) -> Card:
         shown = self.shown
         network = shown.network
         node = network.nodes[key]
@@ -113,7 +117,7 @@ class CardContents:
         if drawn.timing is not Timing.OUTSIDE:
             card = self._with_time(card, drawn, has_course(node, look))
         if node.is_quantity:
-            return card._replace(quantity=quantity_face(self._document, shown, key))
+            return card._replace(quantity=quantity_face(self._document, shown, key, with_plot))
         # A hidden node's card holds no result at all, so that no way of painting it can give one away.
         return card if card.hidden else self._with_results(card, shown.in_view.node(key))
 

@@ -13,7 +13,7 @@ from bayesgui.widgets.curve_plot import Plot, plot_of
 _SLIGHT = 0.1
 
 
-def quantity_face(document: Document, shown: Shown, key: Id) -> QuantityFace:
+def quantity_face(document: Document, shown: Shown, key: Id, with_plot: bool) -> QuantityFace:
     """Return the face of a quantity's card. A hidden one's has no result, and not even an axis."""
     node = shown.network.nodes[key]
     finding = shown.evidence.get(key)
@@ -36,7 +36,7 @@ def quantity_face(document: Document, shown: Shown, key: Id) -> QuantityFace:
     threshold = shown.network.look(key).threshold
     if threshold and not (finding and finding.value is not None):
         face = face._replace(tail=wording.tail_in_words(curve, threshold))
-    return face._replace(plot=_plot(document, shown, key, curves))
+    return face._replace(plot=_plot(document, shown, key, curves)) if with_plot else face
 
 
 def finding_figure(node: Node, finding: Finding | None) -> str:

@@ -60,7 +60,7 @@ class Labels:
 
     def _figure(self, key: Id) -> str:
         if key not in self._figures:
-            card = self._contents.card(key)
+            card = self._contents.card(key, with_plot=False)
             if key in self._tags and not card.finding:
                 self._figures[key] = self._tags[key][0]
             else:

@@ -357,13 +357,14 @@ def test_routes_through_a_risk_that_multiplies_a_draw_carry_its_whole_cost():
     network = with_table(Network(), "Ground", ["good", "poor"], [0.8, 0.2])
     network = with_table(network, "Slip", ["yes", "no"], [[0.1, 0.9], [0.7, 0.3]], ["Ground"])
     network = with_table(network, "Flood", ["yes", "no"], [0.3, 0.7])
+    network = with_table(network, "Deep", ["yes", "no"], [0.1, 0.9])
     network = written(
-        "Piles = PERT(600, 700, 950) + Slip * PERT(150, 400, 1100) + Flood * PERT(20, 60, 200)",
+        "Piles = PERT(600, 700, 950) + if(Deep, 180, Slip * PERT(150, 400, 1100)) + Flood * PERT(2, 6, 20)",
         "Delay = Slip * Uniform(10, 30)",
         "Total = Piles + Delay",
         network=network,
     )
     total = ids(network, "Total")
     step = explain_last_change(*tools(network), {}, found(network, Ground="poor"), total).step
-    # The chance of a slip rises from 0.22 to 0.7, and it costs 475 and 20 on average.
-    assert [route.change for route in step.routes] == pytest.approx([0.48 * 475, 0.48 * 20], rel=0.03)
+    # The chance of a slip rises from 0.22 to 0.7, and it costs 20 on average, and 475 more with short piles.
+    assert [route.change for route in step.routes] == pytest.approx([0.48 * 0.9 * 475, 0.48 * 20], rel=0.03)

@@ -174,7 +174,8 @@ def western_bytes(text: str) -> bytes:
 
 
 def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # In a long text, the search for one character is far quicker than that for two.
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def write_text(path: Path, text: str) -> None:

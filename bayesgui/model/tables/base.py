@@ -88,7 +88,9 @@ class AnyTable(Definition):
     @cached_property
     def unbalanced_rows(self) -> RowNumbers:
         # On many short rows, this is several times as fast as `sum`.
-        return np.flatnonzero(abs(np.einsum("ij->i", self.rows) - 1) > SUM_TOLERANCE)
+        gaps = np.einsum("ij->i", self.rows)
+        gaps -= 1
+        return np.flatnonzero(np.abs(gaps, out=gaps) > SUM_TOLERANCE)
 
     @cached_property
     def review_rows(self) -> RowNumbers:

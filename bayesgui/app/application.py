@@ -15,6 +15,7 @@ from bayesgui.app.collector import Collector
 from bayesgui.app.mishaps import Mishaps, log_file
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
+from bayesgui.document.view_state import Page
 from bayesgui.formulas.special import special
 from bayesgui.resources import resource
 from bayesgui.version import APPLICATION_ID, __version__
@@ -22,6 +23,7 @@ from bayesgui.widgets.locale import system_notation
 from bayesgui.wording import take_notation_from
 
 _MS_BEFORE_LOADING = 200
+_MS_BEFORE_BUILDING = 800
 
 
 class Application(QApplication):
@@ -54,7 +56,9 @@ def run(files: Sequence[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
     application.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
-    application.workspace.start(files)
+    window = application.workspace.start(files)
+    # The first finding turns to this page.
+    window.panel.build_ahead(Page.WHY, _MS_BEFORE_BUILDING)
     return application.exec()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
@@ -26,6 +27,8 @@ from bayesgui.panels.table.section import OpenedTableSection, TableSection
 from bayesgui.widgets.basics import STRETCH, column, holding, label, link, row, takes_tab
 
 AnySection = TypeVar("AnySection", bound=Section)
+
+_MS_BETWEEN_SECTIONS = 40
 
 
 class SidePanel(QScrollArea):
@@ -101,6 +104,11 @@ class SidePanel(QScrollArea):
             self.verticalScrollBar().setValue(0)
         self._document.view_state.publish(page=page.value)
         self.page_turned.emit(page)
+
+    def build_ahead(self, page: Page, delay_ms: int) -> None:
+        """Build a page's sections after a while and one at a time, so that turning to it is quick."""
+        for turn, kind in enumerate(PAGES[page]):
+            QTimer.singleShot(delay_ms + turn * _MS_BETWEEN_SECTIONS, self, partial(self.section, kind))
 
     def section(self, kind: type[AnySection]) -> AnySection:
         """Return the one section of this class, and build it if this is the first call."""

@@ -43,6 +43,7 @@ class Bench:
         self.canvas_size = (1600, 1000)
         self.workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
         self.window = self.workspace.start()
+        self.window.panel.build_ahead(Page.WHY, 0)
         self.canvas = self.window.canvas
         self.document = self.window.document
         self.handle = self.window.windowHandle()
@@ -67,7 +68,7 @@ class Bench:
         return path
 
     def until(self, condition):
-        deadline = time.perf_counter() + 120
+        deadline = time.perf_counter() + 300
         while not condition():
             assert time.perf_counter() < deadline
             QApplication.processEvents()

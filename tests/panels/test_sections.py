@@ -1,8 +1,12 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 
+from bayesgui.document.view_state import Page
 from bayesgui.model.edits import states
+from bayesgui.panels.explain.why import WhySection
+from bayesgui.panels.pages import PAGES
 from bayesgui.panels.selection.details import DescriptionSection, DetailsSection
 from bayesgui.panels.selection.evidence import EvidenceSection
 from bayesgui.panels.selection.heading import HeadingSection
@@ -131,3 +135,14 @@ def test_the_outline_mirrors_the_canvas(computer):
     assert [line.text(i) for i in range(3)] == ["Electricity", "fails 52.6%", "parent"]
     computer.press("Down", "Down", "Del")
     assert computer.network.parents("Computer") == ["Malfunction"]
+
+
+def test_a_page_that_was_built_ahead_stays_out_of_sight_until_a_finding_turns_to_it(computer):
+    panel = computer.window.panel
+    panel.build_ahead(Page.WHY, 0)
+    while not all(panel.findChild(kind) for kind in PAGES[Page.WHY]):
+        QTest.qWait(10)
+    assert not panel.findChild(WhySection).isVisible()
+    computer.observe("Computer", "fails")
+    computer.settle()
+    assert panel.findChild(WhySection).isVisible()

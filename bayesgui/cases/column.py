@@ -143,11 +143,20 @@ class Column:
 
 def subject_numbers(column: Column) -> NDArray[np.intp]:
     """Return a number for each row's subject, in the order of the file, however a subject is spelled."""
+    by_row = _subject_of_each_value(column)[column.codes]
+    _, firsts, subjects = np.unique(by_row, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[subjects]
+
+
+def subject_count(column: Column) -> int:
+    """Return how many subjects the rows have, however each is spelled."""
+    return len(np.unique(_subject_of_each_value(column)[column.counts > 0]))
+
+
+def _subject_of_each_value(column: Column) -> NDArray[np.intp]:
     numbers: dict[str, int] = {}
     keys = (_IDLE_DECIMALS.sub("", spelling_key(value)) for value in column.values)
-    by_value = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-    _, firsts, subjects = np.unique(by_value[column.codes], return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[subjects]
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
 def _without_unit(values: list[str]) -> Floats:

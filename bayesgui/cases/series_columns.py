@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from bayesgui.cases.ambiguity import SHOWN_LINES, Ambiguity, Reply
-from bayesgui.cases.column import Column, are_whole, subject_numbers, without_nan
+from bayesgui.cases.column import Column, are_whole, subject_count, subject_numbers, without_nan
 from bayesgui.cases.dates import USUAL_ORDERS
 from bayesgui.cases.options import Options
 from bayesgui.cases.phrases import quoted
@@ -264,14 +264,13 @@ class SeriesColumns:
         """Return whether each of its values comes at most times, as subjects do and chance would not."""
         if self._is_named_as_time(column) or column.unknowns:
             return False
-        subjects = int(subject_numbers(column).max()) + 1
-        return 2 * len(self._records) > subjects * len(time.values)
+        return 2 * len(self._records) > subject_count(column) * len(time.values)
 
     def _subject_question(self, columns: Sequence[Column]) -> Ambiguity:
         replies = [
             Reply(
                 f"It is {column.name}",
-                f"The file has {counted(int(subject_numbers(column).max()) + 1, 'subject')}.",
+                f"The file has {counted(subject_count(column), 'subject')}.",
                 Options(subject=column.name),
             )
             for column in columns

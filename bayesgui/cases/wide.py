@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.cases.column import Column, are_whole, subject_numbers
+from bayesgui.cases.column import Column, are_whole, subject_count
 from bayesgui.cases.dates import is_date
 from bayesgui.cases.times import BASELINE, STEP_WORDS, baseline_before, in_full
 from bayesgui.cases.values import name_key, names_subjects
@@ -142,4 +142,4 @@ def _names_each_row(column: Column) -> bool:
         return False
     is_name = names_subjects(column.name) or (column.is_mostly_words and rows > 2)
     is_numbering = are_whole(column.numbers) and column.rises()
-    return (is_name or is_numbering) and subject_numbers(column).max() + 1 == rows
+    return (is_name or is_numbering) and subject_count(column) == rows

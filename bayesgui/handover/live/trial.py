@@ -114,8 +114,11 @@ class _Page:
 
     def gaps(self, editor: Beliefs, evidence: Evidence, progress: Progress) -> Iterator[Gap]:
         """Yield each difference from the editor's answer."""
+        # Once every decision is made, the strategies are all alike.
+        is_decided = all(key in evidence for key in self._nodes.decisions)
+        engines = self._engines[:1] if is_decided else self._engines
         try:
-            answers = [self._answer(engine, evidence, progress) for engine in self._engines]
+            answers = [self._answer(engine, evidence, progress) for engine in engines]
         except BayesError:
             yield Gap(_REFUSAL, 1.0, "The page had no answer")
             return

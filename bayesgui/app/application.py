@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.collector import Collector
+from bayesgui.app.heap import share_one_heap
 from bayesgui.app.mishaps import Mishaps, log_file
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
@@ -32,6 +33,7 @@ class Application(QApplication):
     workspace: Workspace | None = None
 
     def __init__(self) -> None:
+        share_one_heap()
         super().__init__(sys.argv[:1])
 
     def event(self, event: QEvent) -> bool:

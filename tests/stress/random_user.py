@@ -15,6 +15,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.actions import MENU_BAR
+from bayesgui.app.heap import share_one_heap
 from bayesgui.app.menus import walk
 from bayesgui.panels.pages import PAGES
 from tests.support.formula_user import FormulaUser
@@ -34,6 +35,7 @@ def megabytes():
 
 def test_a_long_day(application, qtbot, tmp_path):
     gc.disable()
+    share_one_heap()
     seed, events, tried, marks = int(os.environ.get("BAYESGUI_SEED", "100")), 0, Counter(), []
     while events < EVENTS:
         faulthandler.dump_traceback_later(300, exit=True)

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from contents import ROOT
 
 # Importing it would load the whole program, with NumPy, which may not run under Wine.
-licences = SimpleNamespace(**runpy.run_path(str(ROOT / "bayesgui" / "app" / "licences.py")))
+licences = SimpleNamespace(**runpy.run_path(str(ROOT / "bayesgui" / "app" / "help" / "licences.py")))
 LIBRARIES = licences.LIBRARIES
 _TEXTS = ROOT / "resources" / "licences"
 _FILES = ROOT / "packaging" / "files"

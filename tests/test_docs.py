@@ -10,8 +10,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget
 
 import bayesgui
-from bayesgui.app import manual
 from bayesgui.app.actions import MENU_BAR
+from bayesgui.app.help import manual
 from bayesgui.app.menus import walk
 from bayesgui.cli import main
 from bayesgui.formats import save

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from bayesgui.app.action import Menu
 from bayesgui.app.actions import MENU_BAR
-from bayesgui.app.manual import CHAPTERS
+from bayesgui.app.help.manual import CHAPTERS
 from tests.support.worked_examples import DOCS, PAGES
 
 FIGURE = re.compile(r"\d+(?:[.,]\d+)*%?")

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 
 from bayesgui.app.case_files import CaseFiles
 from bayesgui.app.display import DisplayOptions
-from bayesgui.app.evidence_drawer import EvidenceDrawer
+from bayesgui.app.drawers.evidence_drawer import EvidenceDrawer
+from bayesgui.app.drawers.table_drawer import TableDrawer
 from bayesgui.app.finder import Finder
-from bayesgui.app.handover_files import HandoverFiles
+from bayesgui.app.handover.handover_files import HandoverFiles
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.requests import Requests
 from bayesgui.app.saver import Saver
 from bayesgui.app.settings import Settings
-from bayesgui.app.table_drawer import TableDrawer
 from bayesgui.canvas import Canvas
 from bayesgui.document import Document
 from bayesgui.model import Kind

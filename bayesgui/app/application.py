@@ -76,7 +76,7 @@ def prepare_process(application: QApplication) -> None:
 
 def _load_slow_modules() -> None:
     """Import what the first clicks would wait for, while the user is still reaching for the mouse."""
-    import bayesgui.widgets.plot  # noqa: F401
+    import bayesgui.widgets.charts.plot  # noqa: F401
 
     # SciPy has no Qt, so a worker can load it.
     threading.Thread(target=_load_scipy).start()

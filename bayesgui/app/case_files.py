@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from bayesgui.app.requests import Requests
 from bayesgui.app.settings import Settings
 from bayesgui.cases.matching import Matching
-from bayesgui.document import Document, Origin, learning_jobs
+from bayesgui.document import Document, Origin
+from bayesgui.document.editing import learning_jobs
 from bayesgui.document.view_state import Page
 from bayesgui.learning.relearning import last_prior
 from bayesgui.learning.tables import Basis

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from bayesgui.app import finder_matches
 from bayesgui.canvas import Canvas
-from bayesgui.document import commands, time_commands
+from bayesgui.document.editing import commands, time_commands
 from bayesgui.document.search import Query
 from bayesgui.model import Arc, Network, Node, Timing
 from bayesgui.widgets.basics import column, holding, label

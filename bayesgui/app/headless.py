@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from bayesgui.app.application import prepare
 from bayesgui.app.collector import collect_what_is_due, collecting_by_hand
 from bayesgui.app.exports import VIEWS
-from bayesgui.app.handing import Making
+from bayesgui.app.handover.handing import Making
 from bayesgui.document import Document, Origin
 from bayesgui.document.jobs import Steps
 from bayesgui.model import Network

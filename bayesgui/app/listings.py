@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bayesgui.app.requests import Requests
 from bayesgui.app.settings import Settings
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.formats.native.drawing import read_drawing
 from bayesgui.lessons import lesson
 from bayesgui.model import FindingKind, Kind, Network

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QMainWindow, QWidget
 
 from bayesgui.canvas import Canvas
-from bayesgui.document import guessing
+from bayesgui.document.editing import guessing
 from bayesgui.model.step_words import findings_listed
 from bayesgui.widgets.basics import STRETCH, column, label, link, row, styled
 from bayesgui.wording import listed

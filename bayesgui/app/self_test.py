@@ -10,8 +10,9 @@ from PySide6.QtGui import QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QListWidget, QTextBrowser
 
 import bayesgui
-from bayesgui.app import about, application, exports, listings, manual
+from bayesgui.app import application, exports, listings
 from bayesgui.app.actions.layout import ARRANGE
+from bayesgui.app.help import about, manual
 from bayesgui.app.settings import Settings
 from bayesgui.app.window import Window
 from bayesgui.app.workspace import Workspace

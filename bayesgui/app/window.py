@@ -18,9 +18,10 @@ from bayesgui.app.actions.network import PROBLEMS
 from bayesgui.app.actions.steps import ON_SCRUBBER
 from bayesgui.app.case_files import CaseFiles
 from bayesgui.app.display import DisplayOptions
-from bayesgui.app.evidence_drawer import EvidenceDrawer
+from bayesgui.app.drawers.evidence_drawer import EvidenceDrawer
+from bayesgui.app.drawers.table_drawer import TableDrawer
 from bayesgui.app.finder import Finder
-from bayesgui.app.handover_files import HandoverFiles
+from bayesgui.app.handover.handover_files import HandoverFiles
 from bayesgui.app.menus import Menus
 from bayesgui.app.presentation import Presentation
 from bayesgui.app.recovery_bar import DraftFolder, RecoveryBar
@@ -29,7 +30,6 @@ from bayesgui.app.saver import Saver
 from bayesgui.app.settings import Settings
 from bayesgui.app.start_page import StartPage
 from bayesgui.app.status_bar import StatusBar
-from bayesgui.app.table_drawer import TableDrawer
 from bayesgui.app.toolbar import Toolbar
 from bayesgui.canvas import Canvas
 from bayesgui.document import UNTITLED, Document, Origin

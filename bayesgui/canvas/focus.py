@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
+from bayesgui.canvas.geometry.unrolling import positions_in, unrolled
 from bayesgui.canvas.scroller import Scroller
-from bayesgui.canvas.unrolling import positions_in, unrolled
 from bayesgui.document import Document
 from bayesgui.graph.geometry import Point, Size
 from bayesgui.graph.neighbourhood import in_bands, neighbours_of

@@ -6,19 +6,19 @@ from PySide6.QtCore import QObject, QSizeF, QTimer
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.canvas.camera import Camera, Detail
-from bayesgui.canvas.contents import CardContents
-from bayesgui.canvas.courses import Courses
+from bayesgui.canvas.cards.contents import CardContents
+from bayesgui.canvas.cards.courses import Courses
+from bayesgui.canvas.cards.group_contents import GroupContents
+from bayesgui.canvas.cards.motion import BarMotion
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.group_contents import GroupContents
 from bayesgui.canvas.group_labels import GroupLabel, group_labels
-from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.overview.painter import Overview
 from bayesgui.canvas.painting.arc_styles import ArcStyles, arc_styles
 from bayesgui.canvas.painting.card_cache import CardCache
 from bayesgui.canvas.painting.emphasis import Emphasis, emphasis_inputs, emphasis_of
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.painting.through_groups import as_shown
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
 from bayesgui.canvas.versions.marks import VersionMarks

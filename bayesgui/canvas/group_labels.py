@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from bayesgui.canvas.camera import Camera, Detail
-from bayesgui.canvas.group_contents import GroupContents
+from bayesgui.canvas.cards.group_contents import GroupContents
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.group_card import GroupRow
 from bayesgui.canvas.painting.tools import text_width
-from bayesgui.canvas.scene import Scene
 from bayesgui.model import Id
 from bayesgui.model.groups import FRAME_HEADER, FRAME_MARGIN
 from bayesgui.widgets.names import in_two_lines, shortened

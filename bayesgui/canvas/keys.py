@@ -4,13 +4,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from bayesgui.canvas import curves
+from bayesgui.canvas.editing.grouping import toggle_group
+from bayesgui.canvas.editing.renaming import rename
+from bayesgui.canvas.editing.values import type_value
+from bayesgui.canvas.geometry import curves
 from bayesgui.canvas.gestures.bend import nudge_bend
-from bayesgui.canvas.grouping import toggle_group
-from bayesgui.canvas.renaming import rename
 from bayesgui.canvas.stage import Stage
-from bayesgui.canvas.values import type_value
-from bayesgui.document import Document, commands, guessing
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, guessing
 from bayesgui.model.edits import appearance
 from bayesgui.model.timeline import drawn_id
 from bayesgui.widgets.lists import ENTER_KEYS

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 import numpy as np
 
-from bayesgui.canvas import curves
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arc_styles import lag_label
-from bayesgui.canvas.scene import Scene
 from bayesgui.handover.live.drawing import Drawing, DrawnArc
 from bayesgui.model import Floats, Kind, Network
 from bayesgui.model.groups import Box

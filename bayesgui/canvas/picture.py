@@ -7,9 +7,12 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from bayesgui.canvas.camera import Camera
-from bayesgui.canvas.contents import CardContents
-from bayesgui.canvas.courses import Courses
-from bayesgui.canvas.group_contents import GroupContents
+from bayesgui.canvas.cards.contents import CardContents
+from bayesgui.canvas.cards.courses import Courses
+from bayesgui.canvas.cards.group_contents import GroupContents
+from bayesgui.canvas.geometry.routes import PAIRS_PER_FRAME
+from bayesgui.canvas.geometry.scene import Scene
+from bayesgui.canvas.geometry.unrolling import positions_in, unrolled
 from bayesgui.canvas.group_labels import group_labels
 from bayesgui.canvas.painting.arc_styles import arc_styles
 from bayesgui.canvas.painting.emphasis import emphasis_of
@@ -17,11 +20,8 @@ from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.painting.legend import legend_width
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.painting.through_groups import as_shown
-from bayesgui.canvas.routes import PAIRS_PER_FRAME
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
-from bayesgui.canvas.unrolling import positions_in, unrolled
 from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.document import Document
 from bayesgui.document.jobs import Steps

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QSizeF, Qt
 
 from bayesgui.canvas.camera import Detail
-from bayesgui.canvas.contents import CardContents
+from bayesgui.canvas.cards.contents import CardContents
 from bayesgui.canvas.frames import Frames
 from bayesgui.canvas.gestures.bend import BendArc
 from bayesgui.canvas.gestures.guess import DragGuess

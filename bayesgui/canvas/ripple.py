@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.analysis.explanation.change import changed_nodes
 from bayesgui.analysis.flow import Hop, flow_from
-from bayesgui.canvas import curves
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.document.answers import Answer
 from bayesgui.document.in_view import InView
 from bayesgui.model import Network

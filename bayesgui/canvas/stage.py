@@ -5,14 +5,15 @@ from collections.abc import Collection, Hashable, Iterable
 from PySide6.QtCore import QPointF, QRectF, Signal
 
 from bayesgui.canvas.camera import Camera
-from bayesgui.canvas.editors import InPlaceEditor
+from bayesgui.canvas.editing.editors import InPlaceEditor
 from bayesgui.canvas.focus import FocusView
-from bayesgui.canvas.router import Router
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry.router import Router
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.scroller import Scroller
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.versions.marks import VersionMarks
-from bayesgui.document import Document, group_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import group_commands
 from bayesgui.document.memo import Memo
 from bayesgui.model import Id, Node
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from bayesgui.canvas import curves
 from bayesgui.canvas.camera import Camera, Detail
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.group_labels import GroupLabel
 from bayesgui.canvas.painting.badges import badge_box
 from bayesgui.canvas.painting.card import Card
 from bayesgui.canvas.painting.columns import name_end
 from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.quantity import plot_box
-from bayesgui.canvas.scene import Scene
 from bayesgui.model import Arc, Finding, Id
 from bayesgui.model.groups import FRAME_HEADER
 from bayesgui.model.looks import CARD_HEADER, CARD_ROW
 from bayesgui.model.ranges import Range
-from bayesgui.widgets.curve_painting import x_of
-from bayesgui.widgets.steps_plot import step_at
+from bayesgui.widgets.charts.curve_painting import x_of
+from bayesgui.widgets.charts.steps_plot import step_at
 
 # These are in the viewport's pixels, so that they stay the same under the hand at any zoom.
 HANDLE_RADIUS = 8.0

@@ -1,7 +1,7 @@
 """The canvas's tooltips."""
 
-from bayesgui.canvas.group_contents import GroupContents
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.cards.group_contents import GroupContents
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.canvas.targets import Target
 from bayesgui.document import Document

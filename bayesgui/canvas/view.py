@@ -14,25 +14,26 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bayesgui.canvas.adding import add_node
 from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.editing.adding import add_node
+from bayesgui.canvas.editing.grouping import open_groups
+from bayesgui.canvas.editing.renaming import rename, rename_state
+from bayesgui.canvas.editing.values import type_value
 from bayesgui.canvas.frames import Frames
 from bayesgui.canvas.gestures.choosing import EXTEND, gesture_on
 from bayesgui.canvas.gestures.gesture import Gesture, PressButton
 from bayesgui.canvas.gestures.pan import Pan
-from bayesgui.canvas.grouping import open_groups
 from bayesgui.canvas.keys import handle_key
 from bayesgui.canvas.overlays import Overlays
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.pointing import cursor_over, pointed_at
 from bayesgui.canvas.preview import HoverPreview
-from bayesgui.canvas.renaming import rename, rename_state
 from bayesgui.canvas.ripple import Ripple
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target
 from bayesgui.canvas.tips import group_tip, tip_for
-from bayesgui.canvas.values import type_value
-from bayesgui.document import Document, commands, drawing
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, drawing
 from bayesgui.document.selection import Item
 from bayesgui.document.view_state import Aid
 from bayesgui.model import Id

@@ -4,14 +4,15 @@ from collections.abc import Hashable
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.document import Document, value_commands
+from bayesgui.document import Document
 from bayesgui.document.curves import Curves
+from bayesgui.document.editing import value_commands
 from bayesgui.inference.quantities import wording
 from bayesgui.model import Id
 from bayesgui.model.ranges import Range
 from bayesgui.widgets.basics import ElidedLabel, column, label, row, show_text
-from bayesgui.widgets.curve_plot import plot_of
-from bayesgui.widgets.threshold_view import ThresholdView
+from bayesgui.widgets.charts.curve_plot import plot_of
+from bayesgui.widgets.charts.threshold_view import ThresholdView
 
 
 class CurveBox(QWidget):

@@ -10,7 +10,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.document.view_state import Page
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.inference.decisions.order import TooEarly

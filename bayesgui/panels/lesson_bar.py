@@ -8,8 +8,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from bayesgui.document import Document, guessing
-from bayesgui.document.priors import Priors
+from bayesgui.document import Document
+from bayesgui.document.editing import guessing
+from bayesgui.document.editing.priors import Priors
 from bayesgui.lessons.goals import Goal, Situation, remaining
 from bayesgui.lessons.lesson import Script, with_figures
 from bayesgui.lessons.skipping import carried_out, one_move_on

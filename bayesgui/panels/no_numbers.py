@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bayesgui.document import Document, graph_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import graph_commands
 from bayesgui.document.view_state import Page
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import STRETCH, button, label, row

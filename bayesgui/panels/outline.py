@@ -4,9 +4,10 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from bayesgui.document import Document, commands, group_commands
+from bayesgui.document import Document
 from bayesgui.document.changes import changes_in_words
 from bayesgui.document.curves import change_of, curve_in, summary_of
+from bayesgui.document.editing import commands, group_commands
 from bayesgui.document.memo import Memo
 from bayesgui.document.selection import Item
 from bayesgui.inference.quantities import wording

@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.analysis.what_if import WhatIf
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
 from bayesgui.document.derived import Derived
+from bayesgui.document.editing import guessing
 from bayesgui.document.jobs import Cancelled
 from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.errors import BayesError
@@ -16,7 +17,7 @@ from bayesgui.model import Network
 from bayesgui.panels.section import Section
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import STRETCH, Part, below, column, holding, label, link, row, show_text
-from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grids.grid import ResultView
 from bayesgui.widgets.saving import offer_export
 
 Value = TypeVar("Value")

@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from bayesgui.document import Document, step_commands, time_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import step_commands, time_commands
 from bayesgui.document.memo import Memo
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from bayesgui.widgets.basics import column, holding, label
-from bayesgui.widgets.grid import ResultView
+from bayesgui.widgets.grids.grid import ResultView
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import whole
 

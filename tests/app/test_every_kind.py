@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLa
 
 from bayesgui import BayesError, Engine, compare, formats, save
 from bayesgui.app import exports
-from bayesgui.app.handing import Making
+from bayesgui.app.handover.handing import Making
 from bayesgui.app.headless import finished
 from bayesgui.document.view_state import Page
 from bayesgui.formats import native, results

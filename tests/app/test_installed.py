@@ -19,8 +19,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QListWidget, QPushButton, QTextBrowser
 
 import bayesgui
-from bayesgui.app import about, licences
 from bayesgui.app.application import Application
+from bayesgui.app.help import about, licences
 from bayesgui.app.mishaps import Mishaps
 from bayesgui.resources import resource
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QListView
 
 from bayesgui import formats
 from bayesgui.analysis.highlights import Mode
-from bayesgui.document import commands
+from bayesgui.document.editing import commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import Decision, FindingKind, Look, Network, Node, Nodes, Table, Utility
 from bayesgui.model.edits import grouping
@@ -17,7 +17,7 @@ from bayesgui.panels.analyse.strength import StrengthSection
 from bayesgui.panels.pages import PAGES
 from bayesgui.panels.section import Section
 from bayesgui.panels.selection.remarks import RemarksSection
-from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grids.grid import GridView
 from tests.support.networks import ids
 from tests.support.painted import grid_texts
 from tests.support.reports import report_of

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 import bayesgui
-from bayesgui.canvas import curves
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.graph.routing import meetings
 from bayesgui.model.edits.appearance import place
 from bayesgui.model.edits.arrangement import USUAL_FRAME, arranged_positions

@@ -19,10 +19,11 @@ from bayesgui.app.application import prepare_process
 from bayesgui.app.exports import VIEWS
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
-from bayesgui.canvas import router
 from bayesgui.canvas.camera import Camera
-from bayesgui.canvas.grouping import toggle_group
-from bayesgui.document import commands, jobs
+from bayesgui.canvas.editing.grouping import toggle_group
+from bayesgui.canvas.geometry import router
+from bayesgui.document import jobs
+from bayesgui.document.editing import commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import Group
 from bayesgui.model.edits import arrangement, findings, grouping, numbers

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 import bayesgui
-from bayesgui.canvas import curves, routes
+from bayesgui.canvas.geometry import curves, routes
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.canvas.picture import Picture
-from bayesgui.canvas.scene import Scene
 from bayesgui.document.jobs import at_once
 from bayesgui.errors import BayesError
 from bayesgui.model import Group

@@ -10,7 +10,7 @@ from bayesgui.canvas.painting.badges import badge_box
 from bayesgui.canvas.picture import Picture
 from bayesgui.document.jobs import at_once
 from bayesgui.inference.quantities.curve import certain
-from bayesgui.widgets.curve_plot import plot_of
+from bayesgui.widgets.charts.curve_plot import plot_of
 from bayesgui.widgets.theme import theme
 from tests.support.curves import exam, face, findings, on_curve
 from tests.support.networks import ids

@@ -4,8 +4,8 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bayesgui.canvas import curves
 from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.geometry import curves
 from bayesgui.model.edits import appearance
 from tests.support.networks import arcs, drawn, ids, names, rows
 from tests.support.user import CTRL, MIDDLE, RIGHT, SHIFT

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTreeWidgetItemIterator
 import bayesgui
 from bayesgui import Engine
 from bayesgui.analysis.highlights import Mode
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.picture import Picture
-from bayesgui.canvas.scene import Scene
 from bayesgui.document.jobs import at_once
 from bayesgui.model import Watch
 from bayesgui.model.edits import watching

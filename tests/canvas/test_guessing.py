@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage
 
+from bayesgui.canvas.editing.renaming import rename_state
 from bayesgui.canvas.painting.columns import track_box
 from bayesgui.canvas.picture import Picture
-from bayesgui.canvas.renaming import rename_state
 from bayesgui.document.guess import Guess
 from bayesgui.document.jobs import at_once
 from bayesgui.panels.selection.evidence import EvidenceSection

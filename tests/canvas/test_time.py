@@ -10,18 +10,18 @@ from PySide6.QtCore import QPoint, QPointF, QRectF
 import bayesgui
 from bayesgui.analysis.highlights import Mode
 from bayesgui.app.start.thumbnails import thumbnail_of
-from bayesgui.canvas import curves
-from bayesgui.canvas.delays import LABEL
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.delays import LABEL
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.canvas.picture import Picture
-from bayesgui.canvas.scene import Scene
 from bayesgui.document.jobs import at_once
 from bayesgui.formats.native.drawing import read_drawing
 from bayesgui.model import Look, Network, Node, Nodes, Table, Timing
 from bayesgui.model.edits import appearance, arrangement, grouping, structure, time
 from bayesgui.model.timeline import at_step, earlier
-from bayesgui.widgets import steps_plot
+from bayesgui.widgets.charts import steps_plot
 from bayesgui.wording import percentages
 from tests.support.networks import ids
 from tests.support.painted import CanvasReader, svg_texts

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from bayesgui import Engine
-from bayesgui.document import Document, clipboard, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import clipboard, commands
 from bayesgui.formats import native
 from bayesgui.model import Deterministic, NoisyMax, Note, Table
 from bayesgui.model.edits import appearance, findings, kinds, numbers, states, structure

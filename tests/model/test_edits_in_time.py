@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError, Engine
-from bayesgui.document import cutting
+from bayesgui.document.editing import cutting
 from bayesgui.formats import native
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Finding, Group, Interpolated, Kind, Network, Node, NoisyMax, Ranked, Table, Timing

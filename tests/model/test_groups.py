@@ -7,7 +7,7 @@ import pytest
 
 import bayesgui
 from bayesgui import BayesError
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.formats import native
 from bayesgui.model import Group, Note
 from bayesgui.model.edits import appearance, fragments, graphs, grouping, room, structure

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bayesgui import BayesError
-from bayesgui.document import cutting
+from bayesgui.document.editing import cutting
 from bayesgui.formats import native
 from bayesgui.model import Kind, Network
 from bayesgui.model.edits import formulas, fragments, kinds, quantities, structure, typed_formulas

@@ -27,7 +27,7 @@ from bayesgui.panels.results.watching import WatchingSection
 from bayesgui.panels.selection.curve import CurveSection
 from bayesgui.panels.selection.value import ValueSection
 from bayesgui.progress import unwatched
-from bayesgui.widgets.curve_painting import x_of
+from bayesgui.widgets.charts.curve_painting import x_of
 from bayesgui.wording import Notation
 from tests.support.curves import exam, face, findings, on_curve
 from tests.support.networks import ids

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 import bayesgui
-from bayesgui.canvas.adding import add_node
+from bayesgui.canvas.editing.adding import add_node
 from bayesgui.learning import relearning
 from bayesgui.model import Learned
 from bayesgui.panels.data.knowledge import RulesSection, TiersSection
@@ -19,7 +19,7 @@ from bayesgui.panels.data.structure import StructureSection
 from bayesgui.panels.data.tables import TablesSection
 from bayesgui.panels.data.testing import TestingSection as Scoring
 from bayesgui.panels.table.section import TableSection
-from bayesgui.widgets.histogram import Histogram
+from bayesgui.widgets.charts.histogram import Histogram
 from tests.support.networks import arcs, example, names, rows
 from tests.support.quantities import written
 from tests.support.user import texts

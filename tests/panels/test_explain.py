@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFileDialog
 
 import bayesgui
-from bayesgui.canvas import curves
+from bayesgui.canvas.geometry import curves
 from bayesgui.canvas.painting.links import link_shapes
 from bayesgui.document.view_state import Page
 from bayesgui.model.edits import structure

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from bayesgui.model import Network, Node, Nodes, Table
 from bayesgui.panels.analyse.strength import StrengthSection
 from bayesgui.panels.explain.bayes_rule import BayesRuleSection
-from bayesgui.widgets.grid_cells import PADDING
+from bayesgui.widgets.grids.grid_cells import PADDING
 from bayesgui.widgets.names import fitted, wrapped
 from tests.support.painted import Pixels, grid_texts
 

@@ -13,7 +13,7 @@ from bayesgui.panels.over_time.history import LikeliestHistorySection
 from bayesgui.panels.over_time.section import OverTimeSection
 from bayesgui.panels.results.moved import MovedSection
 from bayesgui.panels.results.watching import WatchingSection
-from bayesgui.widgets.steps_plot import step_x
+from bayesgui.widgets.charts.steps_plot import step_x
 from tests.support.time_models import UMBRELLAS, tracking, umbrella
 from tests.support.user import texts
 

@@ -13,7 +13,7 @@ from bayesgui.panels.explain.history import HistorySection
 from bayesgui.panels.explain.why import WhySection
 from bayesgui.panels.results.moved import MovedSection
 from bayesgui.panels.selection.evidence import EvidenceSection
-from bayesgui.widgets.axes import axis_for
+from bayesgui.widgets.charts.axes import axis_for
 from bayesgui.widgets.theme import theme
 from tests.support.networks import drawn, example, names
 from tests.support.painted import Pixels, garden

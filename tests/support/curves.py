@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 
 from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.model.edits import appearance
-from bayesgui.widgets.curve_painting import x_of
+from bayesgui.widgets.charts.curve_painting import x_of
 from tests.support.networks import ids
 from tests.support.quantities import written
 

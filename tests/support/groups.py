@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.model import Group
 from bayesgui.model.edits import grouping
 from bayesgui.model.edits.appearance import place

@@ -4,7 +4,7 @@ import re
 from base64 import b64decode
 from html import unescape
 
-from bayesgui.app.handing import Making
+from bayesgui.app.handover.handing import Making
 from bayesgui.app.headless import finished
 from bayesgui.handover.live import Live
 from bayesgui.handover.report import compose

@@ -12,8 +12,8 @@ from bayesgui.app.action import (
     Standard,
     has_nodes,
 )
-from bayesgui.canvas.adding import paste
-from bayesgui.document import clipboard, commands
+from bayesgui.canvas.editing.adding import paste
+from bayesgui.document.editing import clipboard, commands
 from bayesgui.model.timeline import drawn_id
 
 

@@ -13,7 +13,7 @@ from bayesgui.app.action import (
     nodes_selected,
     with_numbers,
 )
-from bayesgui.document import commands, watch_commands
+from bayesgui.document.editing import commands, watch_commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import FindingKind, Kind
 from bayesgui.panels.results.watching import WatchingSection

@@ -3,8 +3,8 @@
 from functools import partial
 
 from bayesgui.app.action import Action, ActionWindow, Menu, boxes_selected
-from bayesgui.canvas.grouping import add_to_group, close_groups, group, open_groups, take_out_of_group
-from bayesgui.document import group_commands
+from bayesgui.canvas.editing.grouping import add_to_group, close_groups, group, open_groups, take_out_of_group
+from bayesgui.document.editing import group_commands
 from bayesgui.widgets.lists import ListEntry
 
 

@@ -8,8 +8,8 @@ from bayesgui.app.action import (
     with_numbers,
 )
 from bayesgui.app.actions.groups import GROUP, GROUPS
-from bayesgui.canvas.arranging import align, arrange, distribute
-from bayesgui.document import commands, drawing
+from bayesgui.canvas.editing.arranging import align, arrange, distribute
+from bayesgui.document.editing import commands, drawing
 from bayesgui.model.edits.arrangement import X, Y
 from bayesgui.widgets.theme import NODE_COLOURS
 

@@ -16,9 +16,9 @@ from bayesgui.app.action import (
 )
 from bayesgui.app.actions.roles import MARK_AS, SHOW_EFFECT
 from bayesgui.app.actions.time import TIME
-from bayesgui.canvas.adding import add_node, add_note
-from bayesgui.canvas.renaming import rename
-from bayesgui.document import commands, formula_commands, graph_commands
+from bayesgui.canvas.editing.adding import add_node, add_note
+from bayesgui.canvas.editing.renaming import rename
+from bayesgui.document.editing import commands, formula_commands, graph_commands
 from bayesgui.model import Formula, Kind
 from bayesgui.panels.selection.problems import ProblemsSection
 from bayesgui.panels.selection.states import StatesSection

@@ -10,7 +10,7 @@ from bayesgui.app.action import (
     has_decisions,
     has_nodes,
 )
-from bayesgui.document import guessing
+from bayesgui.document.editing import guessing
 from bayesgui.document.view_state import Aid, Page
 from bayesgui.panels.explain.doing import DoingSection, can_compare
 

@@ -1,7 +1,7 @@
 """The submenu that gives nodes a role: in a diagnosis, or in a causal question."""
 
 from bayesgui.app.action import Action, ActionWindow, Menu, is_graph, nodes_selected
-from bayesgui.document import diagnosis_commands, graph_commands
+from bayesgui.document.editing import diagnosis_commands, graph_commands
 from bayesgui.model import CausalRole
 from bayesgui.model.node import DiagnosisRole
 from bayesgui.panels.explain.paths import PathsSection

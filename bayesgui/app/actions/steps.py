@@ -1,7 +1,7 @@
 """The View menu's entries for a model with time."""
 
 from bayesgui.app.action import Action, ActionWindow, Menu, has_time
-from bayesgui.document import step_commands
+from bayesgui.document.editing import step_commands
 
 
 def _is_after_first(window: ActionWindow) -> bool:

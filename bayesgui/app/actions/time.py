@@ -3,8 +3,8 @@
 from functools import partial
 
 from bayesgui.app.action import Action, ActionWindow, Menu, has_time, nodes_selected
-from bayesgui.document import time_commands, total_commands
-from bayesgui.document.time_commands import Place
+from bayesgui.document.editing import time_commands, total_commands
+from bayesgui.document.editing.time_commands import Place
 from bayesgui.model.timeline import lag_of
 from bayesgui.panels.selection.arc import ArcSection
 from bayesgui.panels.selection.time import TimelineSection

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDockWidget
 
 from bayesgui.analysis.highlights import Mode
-from bayesgui.app import about, manual
 from bayesgui.app.action import (
     Action,
     ActionWindow,
@@ -16,6 +15,7 @@ from bayesgui.app.action import (
     with_numbers,
 )
 from bayesgui.app.actions.steps import STEPS
+from bayesgui.app.help import about, manual
 from bayesgui.app.settings import Appearance
 from bayesgui.document.view_state import Page
 from bayesgui.panels.pages import TABS

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 
+from bayesgui.canvas.editing.grouping import close_groups
 from bayesgui.canvas.gestures.band import RubberBand
 from bayesgui.canvas.gestures.bend import BendArc
 from bayesgui.canvas.gestures.connect import Connect, MoveEnd
@@ -15,14 +16,13 @@ from bayesgui.canvas.gestures.guess import DragGuess
 from bayesgui.canvas.gestures.move import Move
 from bayesgui.canvas.gestures.pan import Walk
 from bayesgui.canvas.gestures.steps import PickStep, PressCopy
-from bayesgui.canvas.grouping import close_groups
 from bayesgui.canvas.painting.columns import track_box
 from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.frame import Frame
 from bayesgui.canvas.painting.quantity import plot_box
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target
-from bayesgui.document import guessing, value_commands
+from bayesgui.document.editing import guessing, value_commands
 from bayesgui.model import Id
 from bayesgui.model.timeline import drawn_id
 

@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from bayesgui.canvas import curves
-from bayesgui.canvas.adding import add_node
-from bayesgui.canvas.delays import loop_beside
+from bayesgui.canvas.editing.adding import add_node
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.delays import loop_beside
 from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.tools import pill, pill_rect
 from bayesgui.canvas.stage import Stage
-from bayesgui.document import commands, time_commands
+from bayesgui.document.editing import commands, time_commands
 from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Floats, Id, Timing
 from bayesgui.model.timeline import drawn_id, earlier, lag_of

@@ -5,17 +5,17 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from bayesgui.canvas.cards.quantity_contents import finding_figure
+from bayesgui.canvas.editing.values import type_value
 from bayesgui.canvas.gestures.gesture import Gesture
 from bayesgui.canvas.painting.quantity import paint_pointer_label
-from bayesgui.canvas.quantity_contents import finding_figure
 from bayesgui.canvas.stage import Stage
 from bayesgui.canvas.targets import Target
-from bayesgui.canvas.values import type_value
-from bayesgui.document import value_commands
+from bayesgui.document.editing import value_commands
 from bayesgui.model import Finding, FindingKind, Id
 from bayesgui.model.ranges import Range
-from bayesgui.widgets.curve_painting import paint_band, x_of
-from bayesgui.widgets.curve_plot import Plot
+from bayesgui.widgets.charts.curve_painting import paint_band, x_of
+from bayesgui.widgets.charts.curve_plot import Plot
 from bayesgui.widgets.theme import theme
 
 # A drag that ends this far past an end of the axis leaves the range open there.

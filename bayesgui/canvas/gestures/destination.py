@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from PySide6.QtCore import QPointF, QRectF
 
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.model import Id
 
 

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from bayesgui.canvas.editing.grouping import add_to_group
 from bayesgui.canvas.gestures.destination import Destinations
 from bayesgui.canvas.gestures.gesture import Gesture
-from bayesgui.canvas.grouping import add_to_group
 from bayesgui.canvas.painting.tools import pill_at
 from bayesgui.canvas.stage import Stage
-from bayesgui.document import commands
+from bayesgui.document.editing import commands
 from bayesgui.graph.geometry import Point
 from bayesgui.model import FindingKind, Floats, Id, Network
 from bayesgui.model.edits import appearance, grouping, room

@@ -7,7 +7,7 @@ from bayesgui.canvas.gestures.pan import Walk
 from bayesgui.canvas.stage import Stage
 from bayesgui.model import Id
 from bayesgui.model.timeline import drawn_id, step_of
-from bayesgui.widgets.steps_plot import step_at
+from bayesgui.widgets.charts.steps_plot import step_at
 
 
 class PickStep(Gesture):

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPlainTextEdit, QWidget
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.document.jobs import Cancelled
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.widgets.basics import button, holding, label, link, literal, row, styled

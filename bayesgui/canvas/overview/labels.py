@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.movement import most_moved_state
-from bayesgui.canvas.contents import CardContents
+from bayesgui.canvas.cards.contents import CardContents
 from bayesgui.canvas.painting.card import Card, QuantityFace
 from bayesgui.canvas.painting.tools import text_width
 from bayesgui.formulas.scope import affirming_state

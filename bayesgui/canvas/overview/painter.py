@@ -9,14 +9,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from bayesgui.canvas.camera import Camera, Detail
-from bayesgui.canvas.contents import CardContents
+from bayesgui.canvas.cards.contents import CardContents
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.overview.labels import Labels
 from bayesgui.canvas.overview.pictures import LabelColours, paint_label
 from bayesgui.canvas.overview.placing import Placer
 from bayesgui.canvas.overview.tints import LEVELS
 from bayesgui.canvas.painting.emphasis import Emphasis
 from bayesgui.canvas.painting.tools import fill_boxes
-from bayesgui.canvas.scene import Scene
 from bayesgui.document import Document
 from bayesgui.model import Id, Kind
 from bayesgui.widgets.theme import mix, theme

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from bayesgui.canvas.camera import Camera
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.overview.labels import LENGTHS, Label, Labels
-from bayesgui.canvas.scene import Scene
 from bayesgui.graph.geometry import Point
 from bayesgui.model import Id
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui.canvas.camera import Detail
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arcs import Stroke
 from bayesgui.canvas.painting.emphasis import Emphasis
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.shown import Shown
 from bayesgui.model import Arc, Node, Nodes
 from bayesgui.model.timeline import lag_of, step_of

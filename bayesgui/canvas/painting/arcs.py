@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from bayesgui.canvas import curves
+from bayesgui.canvas.geometry import curves
 from bayesgui.canvas.painting.paths import filled_paths_of, path_of, paths_of
 from bayesgui.model import Floats
 

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from bayesgui.canvas import curves
-from bayesgui.canvas.delays import LABEL, SPOTS, overlaps
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.delays import LABEL, SPOTS, overlaps
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arc_styles import ArcStyles
 from bayesgui.canvas.painting.tools import pill_at, pill_rect
-from bayesgui.canvas.scene import Scene
 from bayesgui.model import Arc, Floats
 
 # With more captions than this in view, the bundles' counts would hide the drawing.

@@ -10,7 +10,7 @@ from bayesgui.document.guess import Guess
 from bayesgui.model import CausalRole, Finding, Floats, Kind
 from bayesgui.model.looks import COURSE_HEIGHT
 from bayesgui.model.node import DiagnosisRole
-from bayesgui.widgets.curve_plot import Plot
+from bayesgui.widgets.charts.curve_plot import Plot
 
 # This parts a footer's mean from its sd.
 FOOTER_SEPARATOR = "  ·  "

@@ -9,7 +9,7 @@ from bayesgui.canvas.painting.columns import INSET, row_box
 from bayesgui.canvas.painting.shapes import POINT
 from bayesgui.canvas.painting.tools import CENTRE, RIGHT, rounded, text_width, write
 from bayesgui.model import Kind
-from bayesgui.widgets import steps_plot
+from bayesgui.widgets.charts import steps_plot
 from bayesgui.widgets.theme import theme
 
 # These heights come one below the other: the step's name, the plot, a gap, and the dots of the findings.

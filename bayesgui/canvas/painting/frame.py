@@ -9,10 +9,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from bayesgui.canvas.camera import Camera, Detail
-from bayesgui.canvas.contents import CardContents
-from bayesgui.canvas.group_contents import GroupContents
+from bayesgui.canvas.cards.contents import CardContents
+from bayesgui.canvas.cards.group_contents import GroupContents
+from bayesgui.canvas.cards.motion import BarMotion
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.group_labels import GroupLabel
-from bayesgui.canvas.motion import BarMotion
 from bayesgui.canvas.overview.painter import Overview
 from bayesgui.canvas.overview.tints import LEVELS
 from bayesgui.canvas.painting.arc_styles import ArcStyles
@@ -30,11 +31,11 @@ from bayesgui.canvas.painting.notes import paint_note
 from bayesgui.canvas.painting.pointed import paint_pointed
 from bayesgui.canvas.painting.step_columns import paint_step_columns
 from bayesgui.canvas.painting.tools import CENTRE, pill, pill_rect, write
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import HANDLE_RADIUS, Target, handle_centres, handle_unit
 from bayesgui.canvas.versions.marks import VersionMarks
 from bayesgui.canvas.versions.painting import paint_ghosts, paint_halos, paint_signs
-from bayesgui.document import Document, learning_jobs
+from bayesgui.document import Document
+from bayesgui.document.editing import learning_jobs
 from bayesgui.document.jobs import Steps, at_once
 from bayesgui.document.selection import Item
 from bayesgui.model import Id

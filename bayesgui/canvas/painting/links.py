@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from bayesgui.analysis.causes import CauseLink, Relation
-from bayesgui.canvas import curves
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.routes import Routes
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.tools import pill_at, pill_rect
-from bayesgui.canvas.routes import Routes
-from bayesgui.canvas.scene import Scene
 from bayesgui.graph.routing import GRAZE, meetings, ways_round
 from bayesgui.model import Floats, Id
 from bayesgui.widgets.theme import theme

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QByteArray, QDataStream, Qt
 from PySide6.QtGui import QPainterPath
 
-from bayesgui.canvas import curves
+from bayesgui.canvas.geometry import curves
 from bayesgui.model import Floats
 
 # This is how a QDataStream holds each element of a path, and these are the elements' types.

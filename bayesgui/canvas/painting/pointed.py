@@ -3,14 +3,14 @@
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.card import Card
 from bayesgui.canvas.painting.course import course_box
 from bayesgui.canvas.painting.quantity import paint_pointer_label, plot_box
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.targets import Target
 from bayesgui.inference.quantities.wording import known_value
-from bayesgui.widgets.curve_painting import paint_value, x_of
-from bayesgui.widgets.steps_plot import step_x
+from bayesgui.widgets.charts.curve_painting import paint_value, x_of
+from bayesgui.widgets.charts.steps_plot import step_x
 from bayesgui.widgets.theme import theme
 
 

@@ -23,7 +23,7 @@ from bayesgui.canvas.painting.tools import (
 )
 from bayesgui.inference.quantities.wording import known_value
 from bayesgui.model.looks import CARD_HEADER, CARD_ROW
-from bayesgui.widgets.curve_painting import paint_axis_labels, paint_plot, x_of
+from bayesgui.widgets.charts.curve_painting import paint_axis_labels, paint_plot, x_of
 from bayesgui.widgets.theme import mix, theme
 
 # The axis is this far above the card's lower edge, which leaves room for its labels or for large print.

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.tools import CENTRE, rounded, write
-from bayesgui.canvas.scene import Scene
 from bayesgui.model import Id
 from bayesgui.model.compile.excerpt import Excerpt
 from bayesgui.model.timeline import at_step, drawn_id, lag_of

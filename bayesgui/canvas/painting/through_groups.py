@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bayesgui.analysis.causes import CauseLink
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.emphasis import Emphasis
-from bayesgui.canvas.scene import Scene
 from bayesgui.model import Arc, Id
 from bayesgui.widgets.theme import theme
 

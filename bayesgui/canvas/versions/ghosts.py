@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF
 
 from bayesgui.analysis.versions.difference import Change
 from bayesgui.analysis.versions.differences import Differences
-from bayesgui.canvas import curves
-from bayesgui.canvas.boxes import rect_of
-from bayesgui.canvas.routes import PAIRS_PER_FRAME, Routes
-from bayesgui.canvas.scene import Scene
+from bayesgui.canvas.geometry import curves
+from bayesgui.canvas.geometry.boxes import rect_of
+from bayesgui.canvas.geometry.routes import PAIRS_PER_FRAME, Routes
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.model import Floats, Id, Look, Network
 from bayesgui.model.looks import card_size
 from bayesgui.model.timeline import drawn_id, lag_of

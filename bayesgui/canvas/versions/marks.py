@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from bayesgui.analysis.versions.difference import Change
 from bayesgui.analysis.versions.differences import Differences
+from bayesgui.canvas.geometry.scene import Scene
 from bayesgui.canvas.painting.emphasis import Emphasis
-from bayesgui.canvas.scene import Scene
 from bayesgui.canvas.versions.ghosts import MOST_GHOSTS, Ghosts
 from bayesgui.document import Document
 from bayesgui.document.other_version import Theirs

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from bayesgui.analysis.versions.difference import Change
-from bayesgui.canvas import curves
 from bayesgui.canvas.camera import Camera, Detail
+from bayesgui.canvas.geometry import curves
 from bayesgui.canvas.painting.arcs import Stroke, paint_arcs
 from bayesgui.canvas.painting.shapes import paint_outline
 from bayesgui.canvas.painting.tools import CENTRE, NO_PEN, pill_at, rounded, write

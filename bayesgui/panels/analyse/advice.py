@@ -26,10 +26,10 @@ from bayesgui.panels.analyse.input_picker import InputPicker
 from bayesgui.panels.analyse.policy import what_deciding_lacks
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import Segmented, holding, label, row
+from bayesgui.widgets.charts.option_charts import OptionCurves, OptionMap
+from bayesgui.widgets.charts.tornado import Tornado, TornadoBar
 from bayesgui.widgets.choice import Choice as DropDown
 from bayesgui.widgets.hints import Hinted, show_hinted
-from bayesgui.widgets.option_charts import OptionCurves, OptionMap
-from bayesgui.widgets.tornado import Tornado, TornadoBar
 
 _NEAREST, _ONE_INPUT, _TWO_INPUTS = range(3)
 _MOST_FLIPS = 10

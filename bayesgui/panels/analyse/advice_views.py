@@ -13,7 +13,7 @@ from bayesgui.analysis.questions.advice.two_way import TwoWay
 from bayesgui.model import Floats, Nodes
 from bayesgui.model.utility_words import total_unit, worth_name
 from bayesgui.panels.question import Rows
-from bayesgui.widgets.option_charts import Axis, OptionCurves, OptionMap
+from bayesgui.widgets.charts.option_charts import Axis, OptionCurves, OptionMap
 from bayesgui.wording import capitalised, full_amount
 
 

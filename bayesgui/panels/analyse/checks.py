@@ -9,7 +9,8 @@ from bayesgui.analysis.questions.at_step import at_step_in_words, only_at
 from bayesgui.analysis.questions.checks import Checks, about_held_policy, rank_checks
 from bayesgui.analysis.questions.on_grids import possible_targets
 from bayesgui.analysis.questions.spread import Narrowing
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.document.marks import Marks
 from bayesgui.inference.decisions.order import decisions_before, decisions_named, steered
 from bayesgui.inference.quantities.wording import error_in_words, rounded_value
@@ -19,8 +20,8 @@ from bayesgui.panels.analyse.value_entry import ValueEntry
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, literal, transient_menu
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import figure, listed, localised, share
 
 _MOST_TAGGED = 3

@@ -13,7 +13,7 @@ from bayesgui.model.numeric import has_mean
 from bayesgui.model.ranges import Range
 from bayesgui.model.utility_words import worth_name, worth_text
 from bayesgui.panels.results.lines import mean_of, mean_text, sd_of
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import figure, percentages
 
 

@@ -24,9 +24,9 @@ from bayesgui.panels.analyse.scenarios import compared_names
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.panels.selection.numeric_offer import NumericOffer
 from bayesgui.widgets.basics import Segmented, show_text
-from bayesgui.widgets.copying import copy_table
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.copying import copy_table
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import figure, percent_of, unused_name
 
 _PRESENT = "Present findings"

@@ -8,7 +8,8 @@ from PySide6.QtCore import QModelIndex
 
 from bayesgui.analysis.questions.chance import Chance, told_apart
 from bayesgui.analysis.questions.conflict import Conflict, FindingFit, conflict, observed_nodes
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.document.marks import Marks
 from bayesgui.inference.quantities.wording import summary
 from bayesgui.model import Id, Network
@@ -16,8 +17,8 @@ from bayesgui.model.evidence import intervened
 from bayesgui.model.step_words import findings_listed
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import figure, from_logarithm, whole
 

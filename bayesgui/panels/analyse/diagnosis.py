@@ -11,7 +11,8 @@ from bayesgui.analysis.questions.diagnosis import (
     rank_faults,
     remark_on_decisions,
 )
-from bayesgui.document import Document, diagnosis_commands, guessing
+from bayesgui.document import Document
+from bayesgui.document.editing import diagnosis_commands, guessing
 from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.document.view_state import Page
 from bayesgui.inference import Beliefs

@@ -19,8 +19,8 @@ from bayesgui.model.utility_words import total_unit, worth_text
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import amount, exact
 

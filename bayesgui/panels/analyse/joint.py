@@ -13,8 +13,8 @@ from bayesgui.inference.joint import joint_table
 from bayesgui.model import Floats, Id, Network, Node
 from bayesgui.panels.analyse.likeliest import without_utilities
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import (
     figure,
     percentages,

@@ -20,8 +20,8 @@ from bayesgui.model.evidence import known_states
 from bayesgui.panels.over_time.history import probability_text
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import Segmented, label
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import (
     counted,
     percent_of,

@@ -22,8 +22,8 @@ from bayesgui.panels.analyse.memory import what_is_known
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import amounts, listed, whole
 

@@ -15,9 +15,9 @@ from bayesgui.model.utility_words import total_unit
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import holding, label, row, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
-from bayesgui.widgets.risk_chart import MOST_SERIES, RiskChart, Series
+from bayesgui.widgets.charts.risk_chart import MOST_SERIES, RiskChart, Series
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import amount, figure
 
 

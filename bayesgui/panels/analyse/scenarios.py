@@ -6,14 +6,15 @@ from itertools import chain, repeat
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.document.marks import COMPARED_TONES
 from bayesgui.model.edits import scenarios
 from bayesgui.model.step_words import findings_listed
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import button, label, row, transient_menu
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import counted, unused_name
 
 _COMPARE_COLUMN, _NAME_COLUMN, _COUNT_COLUMN, _MENU_COLUMN = range(4)

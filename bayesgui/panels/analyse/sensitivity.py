@@ -31,14 +31,14 @@ from bayesgui.panels.analyse.utility_tornado import utility_bars, utility_note, 
 from bayesgui.panels.picker import NodePicker
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import STRETCH, Segmented, column, holding, label, link, row, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.charts.tornado import Tornado, TornadoBar
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, show_hinted
-from bayesgui.widgets.tornado import Tornado, TornadoBar
 from bayesgui.wording import share
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 _WHAT_MOVES_IT, _BRING_TO_VALUE = range(2)
 _SPREADS = (0.1, 0.25, 0.5, 0.9)
@@ -281,7 +281,7 @@ class SensitivitySection(Question[Influences | UtilitySwings]):
             self.cell_wanted.emit(self.document.in_view.origin(key), table_row, state)
 
     def _show_curve(self, target: ProbabilityTarget, entry: Entry | None) -> None:
-        from bayesgui.widgets.plot import Plot
+        from bayesgui.widgets.charts.plot import Plot
 
         if entry is None:
             if self.plot:

@@ -12,8 +12,8 @@ from bayesgui.model import Arc, Network, Nodes
 from bayesgui.panels.analyse.target import values_told_apart
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, hinted_label
 from bayesgui.wording import figure, localised
 

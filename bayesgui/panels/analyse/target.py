@@ -12,11 +12,11 @@ from bayesgui.analysis.questions.sensitivity.influences import Influences
 from bayesgui.formats.typed import parse_probability, parse_real
 from bayesgui.inference.quantities.wording import error_in_words, known_value, rounded_value
 from bayesgui.model import Floats, Node
-from bayesgui.widgets.axes import round_step
+from bayesgui.widgets.charts.axes import round_step
 from bayesgui.wording import figure
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 _ONE_MINUS = re.compile(r"\s*1\s*[-−](.*)")
 

@@ -14,7 +14,7 @@ from bayesgui.model import Id, Nodes
 from bayesgui.panels.analyse.prepared import MOST_CHANGES
 from bayesgui.panels.analyse.target import ProbabilityTarget
 from bayesgui.panels.question import Rows
-from bayesgui.widgets.tornado import TornadoBar
+from bayesgui.widgets.charts.tornado import TornadoBar
 
 MOST_EXPORTED = 1000
 

@@ -11,8 +11,8 @@ from bayesgui.model.utility_words import with_total_unit, worth_name, worth_text
 from bayesgui.panels.analyse.prepared import MOST_BARS
 from bayesgui.panels.analyse.target_tornado import swing_in_words
 from bayesgui.panels.question import Rows
+from bayesgui.widgets.charts.tornado import TornadoBar
 from bayesgui.widgets.hints import Hinted
-from bayesgui.widgets.tornado import TornadoBar
 from bayesgui.wording import amounts
 
 

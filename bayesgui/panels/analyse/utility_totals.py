@@ -13,8 +13,8 @@ from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.model.utility_words import utility_text, worth_name, worth_text
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import amount, figure, whole
 
 

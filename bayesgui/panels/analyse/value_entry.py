@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from bayesgui.document import Document, value_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import value_commands
 from bayesgui.model import Id
 from bayesgui.model.evidence import kind_when_seen
 from bayesgui.widgets.basics import column, label, show_text

@@ -29,10 +29,10 @@ from bayesgui.widgets.basics import (
     show_text,
     transient_menu,
 )
+from bayesgui.widgets.charts.histogram import Histogram
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
-from bayesgui.widgets.histogram import Histogram
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import exact, figure, whole
 
 _MOST_VALUES = 300

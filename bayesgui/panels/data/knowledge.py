@@ -14,8 +14,8 @@ from bayesgui.model import Arc, Id
 from bayesgui.panels.data.section import DataSection
 from bayesgui.widgets.basics import STRETCH, button, label, link, row, transient_menu
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.lists import LinkList, ListEntry
 
 

@@ -37,8 +37,8 @@ from bayesgui.widgets.basics import (
     show_text,
     styled,
 )
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import counted, whole
 
 _LANE = "cases"

@@ -24,8 +24,8 @@ from bayesgui.widgets.basics import (
     styled,
     transient_menu,
 )
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 
 _MOST_BUTTONS = 5
 _SHOWN_COLUMNS = 5

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QLineEdit
 
-from bayesgui.document import Document, learning_jobs
+from bayesgui.document import Document
+from bayesgui.document.editing import learning_jobs
 from bayesgui.document.view_state import Page
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real

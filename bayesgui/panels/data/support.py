@@ -15,8 +15,8 @@ from bayesgui.model.timeline import drawn_id
 from bayesgui.panels.data.section import DataSection
 from bayesgui.panels.question import Rows
 from bayesgui.widgets.basics import STRETCH, below, column, holding, label, link, row, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.saving import offer_export
 from bayesgui.wording import counted, listed, whole
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
-from bayesgui.document import Document, learning_jobs
+from bayesgui.document import Document
+from bayesgui.document.editing import learning_jobs
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_real
 from bayesgui.learning.tables import Basis, Fit, Prior
@@ -17,7 +18,7 @@ from bayesgui.widgets.choice import Choice
 from bayesgui.wording import counted, exact, figure, listed, localised
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 _PRIOR_NAMES = {
     Basis.EVEN: "Start afresh, with an even prior",
@@ -137,7 +138,7 @@ class TablesSection(DataSection):
             return
         self._rounds_drawn = len(log_likelihoods)
         if self.plot is None:
-            from bayesgui.widgets.plot import Plot
+            from bayesgui.widgets.charts.plot import Plot
 
             self.plot = Plot("Log-likelihood in each round of EM", 140)
             self._plot_place.addWidget(self.plot)

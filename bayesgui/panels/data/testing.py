@@ -18,13 +18,13 @@ from bayesgui.panels.question import Rows
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import STRETCH, below, button, column, holding, label, row, show_text
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.saving import offer_export
 from bayesgui.wording import figure, share, whole
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 _MOST_STATES_SHOWN = 30
 _MOST_ROC_POINTS = 1500
@@ -69,7 +69,7 @@ class TestingSection(DataSection):
     title = "How well it predicts"
 
     def __init__(self, document: Document) -> None:
-        from bayesgui.widgets.plot import Plot
+        from bayesgui.widgets.charts.plot import Plot
 
         super().__init__(document)
         self._export = self.add_link("Export ▾", self._offer_export, "As a picture, or as CSV")
@@ -265,7 +265,7 @@ def _describe_left_out(verdict: Verdict | QuantityVerdict) -> str:
 
 def _draw_beside_diagonal(plot: "Plot", x: ArrayLike, y: ArrayLike, diagonal: str, marks: bool) -> None:
     """Plot the network's curve, and the diagonal under the name `diagonal`."""
-    from bayesgui.widgets.plot import PERCENT_TICKS
+    from bayesgui.widgets.charts.plot import PERCENT_TICKS
 
     plot.begin((-0.05, 1.08), PERCENT_TICKS, PERCENT_TICKS)
     plot.add("the network", x, y, marks=marks)

@@ -13,7 +13,7 @@ from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Finding, Id, Node
 from bayesgui.model.edits.findings import set_finding
 from bayesgui.model.timeline import at_step
-from bayesgui.widgets.grid_model import Cell, GridModel
+from bayesgui.widgets.grids.grid_model import Cell, GridModel
 
 _BLANK = Cell("", editable="")
 

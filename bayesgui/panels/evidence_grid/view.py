@@ -13,9 +13,9 @@ from bayesgui.model import Finding
 from bayesgui.model.edits.series import set_findings
 from bayesgui.panels.evidence_grid.model import EvidenceModel
 from bayesgui.widgets.basics import literal, styled, transient_menu
-from bayesgui.widgets.grid import ROW_HEIGHT, GridView
-from bayesgui.widgets.grid_cells import PADDING, CellDelegate
-from bayesgui.widgets.grid_model import AnyIndex, text_width
+from bayesgui.widgets.grids.grid import ROW_HEIGHT, GridView
+from bayesgui.widgets.grids.grid_cells import PADDING, CellDelegate
+from bayesgui.widgets.grids.grid_model import AnyIndex, text_width
 from bayesgui.widgets.lists import ENTER_KEYS
 from bayesgui.wording import local_notation
 

@@ -7,9 +7,10 @@ from functools import partial
 from bayesgui.analysis import bayes_rule
 from bayesgui.analysis.bayes_rule import Update
 from bayesgui.analysis.questions.checks import about_held_policy
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
 from bayesgui.document.answers import Answer
 from bayesgui.document.derived import Derived
+from bayesgui.document.editing import guessing
 from bayesgui.model import Evidence, FindingKind, Id, Network
 from bayesgui.model.step_words import findings_listed
 from bayesgui.panels.explain.nearby import chances_nearby
@@ -19,9 +20,9 @@ from bayesgui.panels.explain.tree import FrequencyTree
 from bayesgui.panels.section import Section
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import column, holding, label, show_text
-from bayesgui.widgets.captioned_grid import CaptionedGrid
 from bayesgui.widgets.formulas import formula_label, fraction, probability, symbol
-from bayesgui.widgets.grid_model import Cell, StaticGrid
+from bayesgui.widgets.grids.captioned_grid import CaptionedGrid
+from bayesgui.widgets.grids.grid_model import Cell, StaticGrid
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import figure, localised, whole

@@ -12,8 +12,8 @@ from bayesgui.model import Id, Kind, Node, Nodes
 from bayesgui.model.compile.excerpt import is_long
 from bayesgui.panels.explain.network_section import NetworkSection
 from bayesgui.widgets.basics import label, literal, transient_menu
-from bayesgui.widgets.grid import GridView
-from bayesgui.widgets.grid_model import Cell, StaticGrid
+from bayesgui.widgets.grids.grid import GridView
+from bayesgui.widgets.grids.grid_model import Cell, StaticGrid
 from bayesgui.wording import counted, figure, from_logarithm, whole
 
 _MOST_MULTIPLIED = 8

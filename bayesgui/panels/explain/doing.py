@@ -20,8 +20,8 @@ from bayesgui.progress import Progress
 from bayesgui.widgets.basics import STRETCH, column, holding, label, row, show_text, styled
 from bayesgui.widgets.cards import TextCards
 from bayesgui.widgets.choice import Choice
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import figure
 

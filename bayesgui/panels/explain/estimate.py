@@ -31,8 +31,8 @@ from bayesgui.widgets.basics import (
     show_text,
     transient_menu,
 )
-from bayesgui.widgets.grid import GridView
-from bayesgui.widgets.grid_model import Cell, StaticGrid
+from bayesgui.widgets.grids.grid import GridView
+from bayesgui.widgets.grids.grid_model import Cell, StaticGrid
 from bayesgui.wording import figure
 
 _PROPORTION, _MEAN = range(2)
@@ -64,7 +64,7 @@ class EstimateSection(Section):
     """Plots the prior, likelihood and posterior, and can write the posterior mean into a table."""
 
     def __init__(self, document: Document) -> None:
-        from bayesgui.widgets.plot import Plot
+        from bayesgui.widgets.charts.plot import Plot
 
         super().__init__(document)
         self._kinds = Segmented(["A probability", "A mean"])

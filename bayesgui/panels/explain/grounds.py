@@ -12,8 +12,8 @@ from bayesgui.document.marks import NO_MARKS, Marks
 from bayesgui.model import Evidence, Id, Network
 from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, styled
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import whole
 
 

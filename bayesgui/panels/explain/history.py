@@ -10,14 +10,14 @@ from bayesgui.analysis.explanation.step import Step
 from bayesgui.document import Document
 from bayesgui.model import Arc
 from bayesgui.panels.section import Section
-from bayesgui.widgets.axes import FittedAxis, axis_between, axis_for
 from bayesgui.widgets.basics import column, label, show_text
 from bayesgui.widgets.cards import CardText, TextCards
+from bayesgui.widgets.charts.axes import FittedAxis, axis_between, axis_for
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import counted
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 _MOST_ANNOTATED_STAGES = 5
 
@@ -99,7 +99,7 @@ class HistorySection(Section):
         return all(self.fontMetrics().horizontalAdvance(line) <= room for line in lines)
 
     def _draw(self, history: History, numbered: bool) -> None:
-        from bayesgui.widgets.plot import Plot
+        from bayesgui.widgets.charts.plot import Plot
 
         if self.plot is None:
             self.plot = Plot("Beliefs as the findings arrived", height=170)

@@ -8,8 +8,9 @@ from itertools import islice
 from bayesgui.analysis import factorisation
 from bayesgui.analysis.factorisation import Independence
 from bayesgui.analysis.highlights import Mode
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
 from bayesgui.document.derived import Derived
+from bayesgui.document.editing import commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import Id, Nodes
 from bayesgui.model.compile.excerpt import Excerpt, is_long

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QBoxLayout
 
 from bayesgui.analysis.adjustment import Adjustments
 from bayesgui.analysis.connection import MOST_PATHS, PathReport, Remedies, remedies
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
 from bayesgui.document.derived import Derived
+from bayesgui.document.editing import commands
 from bayesgui.model import CausalRole, Id
 from bayesgui.model.step_words import copies_listed
 from bayesgui.panels.section import Section

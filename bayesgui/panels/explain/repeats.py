@@ -21,7 +21,7 @@ class Repeats(QWidget):
     """Takes a run of positive and negative results, and plots the posterior after each."""
 
     def __init__(self, document: Document) -> None:
-        from bayesgui.widgets.plot import Plot
+        from bayesgui.widgets.charts.plot import Plot
 
         super().__init__()
         self._document = document
@@ -83,7 +83,7 @@ class Repeats(QWidget):
 
     def _draw(self, beliefs: Floats) -> None:
         """Plot the prior, and then the belief after each result."""
-        from bayesgui.widgets.plot import PERCENT_TICKS
+        from bayesgui.widgets.charts.plot import PERCENT_TICKS
 
         count = len(beliefs) - 1
         self.plot.setVisible(count > 0)

@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
-from bayesgui.document import Document, commands
-from bayesgui.document.formula_news import name_to_type
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
+from bayesgui.document.editing.formula_news import name_to_type
 from bayesgui.formulas.tree import parts
 from bayesgui.model import Id, Kind, Node, StateFormula
 from bayesgui.model.edits import typed_formulas

@@ -19,7 +19,7 @@ from bayesgui.model.blanks import as_even_root
 from bayesgui.model.timeline import at_step, drawn_id
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import STRETCH, column, label
-from bayesgui.widgets.curve_view import CurveView
+from bayesgui.widgets.charts.curve_view import CurveView
 from bayesgui.wording import percentages
 
 _MOST_STATES = 6

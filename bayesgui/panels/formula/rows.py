@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView
 
 from bayesgui.model import Node
-from bayesgui.widgets.grid import GridView
-from bayesgui.widgets.grid_model import AnyIndex, Cell, GridModel
+from bayesgui.widgets.grids.grid import GridView
+from bayesgui.widgets.grids.grid_model import AnyIndex, Cell, GridModel
 
 MOST_ROWS_IN_PANEL = 8
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.document import Document, commands, cutting
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, cutting
 from bayesgui.formats.typed import parse_reals
 from bayesgui.inference.quantities.wording import range_in_words
 from bayesgui.model import Id, Network, Node

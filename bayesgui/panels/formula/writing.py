@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.document import Document, formula_commands
-from bayesgui.document.formula_commands import Fault, fault_in
+from bayesgui.document import Document
+from bayesgui.document.editing import formula_commands
+from bayesgui.document.editing.formula_commands import Fault, fault_in
 from bayesgui.errors import BayesError
 from bayesgui.formulas.assistance import open_call
 from bayesgui.formulas.writing import written_name

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
 
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
+from bayesgui.document.editing import guessing
 from bayesgui.document.jobs import Cancelled
 from bayesgui.errors import BayesError
 from bayesgui.handover.report.blocks import Block, Heading, Paragraph

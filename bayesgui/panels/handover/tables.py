@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from bayesgui.handover.report.blocks import Block, Cell, Paragraph, Row, Table, Tone, words
 from bayesgui.panels.analyse.tree_chart import TreeChart
-from bayesgui.widgets import grid_model
-from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.charts.tornado import Tornado
+from bayesgui.widgets.grids import grid_model
+from bayesgui.widgets.grids.grid import GridView
 from bayesgui.widgets.lists import FittedList
 from bayesgui.widgets.ranking import RankedList
-from bayesgui.widgets.tornado import Tornado
 from bayesgui.wording import whole
 
 _MOST_ROWS = 200

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from bayesgui.model import Timeline
 from bayesgui.model.timeline import DEFAULT_TIMELINE
-from bayesgui.widgets import steps_plot
-from bayesgui.widgets.axes import round_step
+from bayesgui.widgets.charts import steps_plot
+from bayesgui.widgets.charts.axes import round_step
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import whole
 

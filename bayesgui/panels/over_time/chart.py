@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from bayesgui.model import Floats, Kind, Timeline
 from bayesgui.panels.over_time.base import LINE_HEIGHT, StepsWidget
 from bayesgui.panels.over_time.series import Series
-from bayesgui.widgets import steps_plot
-from bayesgui.widgets.axes import axis_between
+from bayesgui.widgets.charts import steps_plot
+from bayesgui.widgets.charts.axes import axis_between
 from bayesgui.widgets.theme import mix, theme
 from bayesgui.wording import figure
 

@@ -14,8 +14,8 @@ from bayesgui.model import Floats, Network, Node, Nodes
 from bayesgui.model.compile.unrolled import Unrolled
 from bayesgui.panels.over_time.base import LINE_HEIGHT, StepsWidget
 from bayesgui.panels.question import Posed, Question, Rows
-from bayesgui.widgets import steps_plot
 from bayesgui.widgets.basics import label, show_text
+from bayesgui.widgets.charts import steps_plot
 from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import from_logarithm, listed, share
 

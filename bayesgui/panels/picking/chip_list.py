@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from bayesgui.widgets.basics import styled
-from bayesgui.widgets.grid_model import LEFT, AnyIndex, Cell, font_of, text_width
+from bayesgui.widgets.grids.grid_model import LEFT, AnyIndex, Cell, font_of, text_width
 from bayesgui.widgets.theme import mix, theme
 
 WIDTH = 580

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
-from bayesgui.document import commands, value_commands
+from bayesgui.document.editing import commands, value_commands
 from bayesgui.document.search import Match, Place, folded, split_off_step
 from bayesgui.model import Finding, FindingKind, Id, Kind, Node
 from bayesgui.model.edits import findings

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bayesgui.document import watch_commands
+from bayesgui.document.editing import watch_commands
 from bayesgui.document.search import Match
 from bayesgui.model import Id, Watch
 from bayesgui.panels.picking.chip_list import Chip, Row

@@ -19,7 +19,7 @@ from bayesgui.model import Id
 from bayesgui.panels.results.line_painter import LinePainter
 from bayesgui.panels.results.lines import Line
 from bayesgui.widgets.basics import tooltip
-from bayesgui.widgets.grid_model import RIGHT, AnyIndex, text_width
+from bayesgui.widgets.grids.grid_model import RIGHT, AnyIndex, text_width
 from bayesgui.widgets.lists import ENTER_KEYS, ClickableList
 from bayesgui.widgets.theme import theme
 

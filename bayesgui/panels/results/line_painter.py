@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.panels.results.lines import Bar, Line
-from bayesgui.widgets.grid_model import LEFT, RIGHT, Cell, font_of, text_width
+from bayesgui.widgets.grids.grid_model import LEFT, RIGHT, Cell, font_of, text_width
 from bayesgui.widgets.names import fitted
 from bayesgui.widgets.theme import mix, theme
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu
 from bayesgui.analysis.explanation.change import describe_changes, single_change
 from bayesgui.analysis.movement import Statement
 from bayesgui.analysis.questions.at_step import at_step_in_words
-from bayesgui.document import Document, watch_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import watch_commands
 from bayesgui.document.memo import Memo
 from bayesgui.document.view_state import Page
 from bayesgui.model import Watch

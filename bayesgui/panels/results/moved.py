@@ -1,6 +1,7 @@
 """The section that lists what the last change moved most."""
 
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
+from bayesgui.document.editing import guessing
 from bayesgui.panels.results.lines import Line, shown_answer
 from bayesgui.panels.results.listing import Listing
 from bayesgui.panels.results.moved_lines import moved_lines

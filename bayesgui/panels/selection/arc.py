@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bayesgui.document import Document, commands, drawing, time_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, drawing, time_commands
 from bayesgui.errors import BayesError
 from bayesgui.model import Arc, Formula, Kind, Nodes
 from bayesgui.model.edits import structure

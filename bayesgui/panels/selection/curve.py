@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
 from bayesgui.document.curves import Curves, curves_of
+from bayesgui.document.editing import guessing
 from bayesgui.formats.typed_findings import parse_range, typed_range
 from bayesgui.inference.quantities import wording
 from bayesgui.model import Id, Network

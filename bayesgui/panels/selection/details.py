@@ -8,7 +8,8 @@ from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from bayesgui.document import Document, commands, diagnosis_commands, naming
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, diagnosis_commands, naming
 from bayesgui.model import Id
 from bayesgui.model.edits import grouping, states, structure
 from bayesgui.model.node import DiagnosisRole

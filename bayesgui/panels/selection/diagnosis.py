@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from bayesgui.document import Document, diagnosis_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import diagnosis_commands
 from bayesgui.formats.typed import parse_real
 from bayesgui.model import Id, Network, Node
 from bayesgui.model.edits import diagnosis

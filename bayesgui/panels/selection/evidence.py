@@ -8,7 +8,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.analysis.target_belief import likelihood_for
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.errors import BayesError
 from bayesgui.formats.typed import parse_probability
 from bayesgui.model import Finding, FindingKind, Floats, Id, Kind, Node
@@ -16,8 +17,8 @@ from bayesgui.model.edits import findings, numbers
 from bayesgui.panels.section import Section
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import STRETCH, Segmented, button, label, row
-from bayesgui.widgets.grid import GridView
-from bayesgui.widgets.grid_model import Cell, GridModel
+from bayesgui.widgets.grids.grid import GridView
+from bayesgui.widgets.grids.grid_model import Cell, GridModel
 from bayesgui.wording import figure, percentages
 
 _STATE_COLUMN, _BELIEF_COLUMN, _FINDING_COLUMN = range(3)

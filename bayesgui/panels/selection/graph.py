@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from bayesgui.document import Document, commands, graph_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, graph_commands
 from bayesgui.document.view_state import Page
 from bayesgui.model import CausalRole
 from bayesgui.panels.section import Section

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bayesgui.document import Document, naming
+from bayesgui.document import Document
+from bayesgui.document.editing import naming
 from bayesgui.model import Formula, Id, Kind, Network, Node, Nodes
 from bayesgui.model.edits import grouping
 from bayesgui.model.timeline import drawn_id, lag_of

@@ -1,6 +1,7 @@
 """The section that gives a node's states numbers or intervals."""
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.formats.typed import parse_reals
 from bayesgui.model import Id, Network, Node
 from bayesgui.model.edits import states

@@ -1,6 +1,7 @@
 """The section that removes and reorders the parents that the selected node has at the step in view."""
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.model import Node
 from bayesgui.model.edits import structure
 from bayesgui.panels.selection.order import OrderSection

@@ -3,7 +3,8 @@
 from functools import partial
 from itertools import chain, islice
 
-from bayesgui.document import Document, commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands
 from bayesgui.model import Nodes
 from bayesgui.model.monotonicity import reversals
 from bayesgui.model.problems import Problem, problems

@@ -1,6 +1,7 @@
 """The section that adds, renames, removes and reorders the selected node's states."""
 
-from bayesgui.document import Document, commands, losses
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, losses
 from bayesgui.model.edits import states
 from bayesgui.panels.selection.order import OrderSection
 from bayesgui.widgets.lists import OrderList

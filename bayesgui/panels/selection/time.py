@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from bayesgui.document import Document, time_commands, total_commands
-from bayesgui.document.time_commands import Place
+from bayesgui.document import Document
+from bayesgui.document.editing import time_commands, total_commands
+from bayesgui.document.editing.time_commands import Place
 from bayesgui.errors import BayesError
 from bayesgui.formats.per_cent import exact_per_cent
 from bayesgui.formats.typed import parse_probability, parse_real

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bayesgui.document import Document, commands, value_commands
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, value_commands
 from bayesgui.formats.typed_findings import typed_finding
 from bayesgui.model import FindingKind, Id
 from bayesgui.panels.section import Section

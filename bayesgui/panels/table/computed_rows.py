@@ -8,7 +8,7 @@ import numpy as np
 from bayesgui.formats.per_cent import per_cent_figure
 from bayesgui.model import Floats, Node, Nodes
 from bayesgui.model.cells import row_headings, row_labels
-from bayesgui.widgets.grid_model import Cell, GridModel
+from bayesgui.widgets.grids.grid_model import Cell, GridModel
 from bayesgui.wording import localised
 
 

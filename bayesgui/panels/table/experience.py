@@ -13,7 +13,7 @@ from bayesgui.widgets.basics import STRETCH, column, label, link, row
 from bayesgui.wording import arguments, figure, localised, whole
 
 if TYPE_CHECKING:
-    from bayesgui.widgets.plot import Plot
+    from bayesgui.widgets.charts.plot import Plot
 
 # Past this many cases, the curve is too narrow to draw or to matter.
 _MOST_CASES = 1e9
@@ -63,7 +63,7 @@ class Experience(QWidget):
         self._toggle.setVisible(beta is not None)
         self._toggle.setText("Hide its curve" if self._open else "Show its curve")
         if self._open and self.plot is None:
-            from bayesgui.widgets.plot import Plot  # It is slow to load.
+            from bayesgui.widgets.charts.plot import Plot  # It is slow to load.
 
             self.plot = Plot("Posterior of the cell", 120)
             self._layout.addWidget(self.plot)

@@ -19,7 +19,7 @@ from bayesgui.panels.table.editors import editor_of
 from bayesgui.panels.table.experience import cases_text
 from bayesgui.panels.table.row_filter import RowFilter, RowLabels
 from bayesgui.panels.table.row_status import status_cell
-from bayesgui.widgets.grid_model import AnyIndex, Cell, GridModel
+from bayesgui.widgets.grids.grid_model import AnyIndex, Cell, GridModel
 from bayesgui.wording import exact, figure, probability_figure
 
 # A formula begins with an equals sign, or has an operator or a bracket after a name or a number.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.document import Document, commands, formula_commands
-from bayesgui.document.cutting import with_needed_cuts
+from bayesgui.document import Document
+from bayesgui.document.editing import commands, formula_commands
+from bayesgui.document.editing.cutting import with_needed_cuts
 from bayesgui.errors import BayesError
 from bayesgui.model import (
     Definition,

@@ -37,7 +37,7 @@ from bayesgui.widgets.basics import (
     tooltip,
     transient_menu,
 )
-from bayesgui.widgets.grid import GridView
+from bayesgui.widgets.grids.grid import GridView
 from bayesgui.wording import exact, figure
 
 _STEPS = 100

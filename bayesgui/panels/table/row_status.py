@@ -6,7 +6,7 @@ from bayesgui.formats.per_cent import per_cent_figure
 from bayesgui.model import AnyTable, Interpolated
 from bayesgui.model.monotonicity import Reversal
 from bayesgui.model.tables import SUM_TOLERANCE
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import figure
 
 

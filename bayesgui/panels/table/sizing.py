@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui.model import Interpolated
 from bayesgui.panels.table.model import TableModel
-from bayesgui.widgets.grid_model import Cell, text_width
+from bayesgui.widgets.grids.grid_model import Cell, text_width
 
 # A grid measures every cell of a table with no more rows than this.
 _MEASURED_ROWS = 12

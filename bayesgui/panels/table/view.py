@@ -20,9 +20,9 @@ from bayesgui.panels.table.clipboard import copy_cells
 from bayesgui.panels.table.model import TableModel
 from bayesgui.panels.table.pinned import PinnedLabels
 from bayesgui.panels.table.sizing import widest_cells
-from bayesgui.widgets.grid import GridView
-from bayesgui.widgets.grid_cells import CellDelegate
-from bayesgui.widgets.grid_model import AnyIndex, Cell
+from bayesgui.widgets.grids.grid import GridView
+from bayesgui.widgets.grids.grid_cells import CellDelegate
+from bayesgui.widgets.grids.grid_model import AnyIndex, Cell
 
 _Select = QItemSelectionModel.SelectionFlag
 _Hint = QAbstractItemView.ScrollHint

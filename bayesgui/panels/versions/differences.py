@@ -13,8 +13,8 @@ from bayesgui.model import Id
 from bayesgui.panels.section import Section
 from bayesgui.panels.versions.details import DetailsCard
 from bayesgui.widgets.basics import label, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.wording import counted
 
 _MOST_REMARKS = 5

@@ -10,13 +10,14 @@ from bayesgui.analysis.versions.effects import Effects, headline
 from bayesgui.analysis.versions.outputs import Output
 from bayesgui.analysis.versions.report import NO_NUMBERS, Comparison
 from bayesgui.analysis.versions.shares import Share
-from bayesgui.document import Document, guessing
+from bayesgui.document import Document
+from bayesgui.document.editing import guessing
 from bayesgui.formats.results import as_csv
 from bayesgui.model.step_words import findings_listed
 from bayesgui.panels.section import Section
 from bayesgui.widgets.basics import column, holding, label, link, row, show_text
-from bayesgui.widgets.grid import ResultView
-from bayesgui.widgets.grid_model import Cell
+from bayesgui.widgets.grids.grid import ResultView
+from bayesgui.widgets.grids.grid_model import Cell
 from bayesgui.widgets.saving import save_as
 
 

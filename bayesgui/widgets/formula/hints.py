@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from bayesgui.document.formula_commands import Fault
+from bayesgui.document.editing.formula_commands import Fault
 from bayesgui.formulas.assistance import OpenCall
 from bayesgui.formulas.distributions import Distribution
 from bayesgui.widgets.basics import label

@@ -8,9 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton
 
-from bayesgui.document import Document, naming
-from bayesgui.document.formula_commands import Fault, fault_in
-from bayesgui.document.naming import Line
+from bayesgui.document import Document
+from bayesgui.document.editing import naming
+from bayesgui.document.editing.formula_commands import Fault, fault_in
+from bayesgui.document.editing.naming import Line
 from bayesgui.formulas.assistance import Completion, completions, open_call
 from bayesgui.formulas.syntax import FormulaError
 from bayesgui.model import Id

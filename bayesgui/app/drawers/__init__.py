@@ -1,0 +1,1 @@
+"""When the drawers under the canvas open, and how tall they are."""

@@ -1,0 +1,1 @@
+"""Making live pages and reports of a document."""

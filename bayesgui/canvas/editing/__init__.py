@@ -1,0 +1,1 @@
+"""The edits that need to know where things are on the screen."""

@@ -1,0 +1,1 @@
+"""Where the boxes and arcs are."""

@@ -156,3 +156,13 @@ def test_what_is_set_on_a_node_is_read_back_or_remarked_on(extension, formula):
     assert (back.named("Load").states == ("light", "heavy")) != ("intervals are left out: Load." in said)
     slider = getattr(back.named("Limit").definition, "slider", None)
     assert (slider == (1, 4)) != ("sliders are left out: Limit." in said)
+
+
+@pytest.mark.parametrize("extension", [".xdsl", ".net", ".dne"])
+def test_formulas_by_a_parent_with_one_state_read_back(extension):
+    network = with_table(causes(), "Site", ["only"], [1.0])
+    network = written("Load | Site Risk = Uniform(1, 3); Uniform(2, 7)", network=network)
+    back = network_of(formats.written(network, extension)[0])
+    assert Engine(back).posteriors().quantities["Load"]["mean"] == pytest.approx(
+        0.7 * 2 + 0.3 * 4.5, abs=0.01
+    )

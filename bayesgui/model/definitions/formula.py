@@ -82,6 +82,8 @@ class Formula(Computed):
         expressions = self.expressions
         for axis in reversed(self.selectors):
             size = self.domains[axis].size
+            if size == 1:
+                continue  # There is nothing to choose, and other programs want at least two options.
             groups = (expressions[start : start + size] for start in range(0, len(expressions), size))
             expressions = tuple(Call("choose", (Position(axis), *group)) for group in groups)
         return expressions[0]

@@ -84,7 +84,8 @@ class EvidenceView(GridView):
         elif _is_delete(event):
             self.clear_selected()
         elif event.key() in ENTER_KEYS and self.state() is not QAbstractItemView.State.EditingState:
-            self.edit(self.currentIndex())
+            if self.currentIndex().isValid():
+                self.edit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 

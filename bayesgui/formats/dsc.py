@@ -11,6 +11,7 @@ from bayesgui.formats.interchange import KeyedRows, counted_reals, noisy_max, wh
 from bayesgui.formats.sketch import Sketch
 from bayesgui.formats.syntax import blocks
 from bayesgui.formats.syntax.blocks import Block
+from bayesgui.formats.unkept import REPEATED
 
 SIGNATURE = re.compile(r"\bnode\s+\S+\s*\{[^{}]{0,1000}?\btype\s*[:=]\s*discrete", re.IGNORECASE)
 
@@ -41,9 +42,13 @@ def _declare(name: str, block: Block, into: Assembly) -> None:
     sketch.title = block.text("name")
     sketch.notes = block.text("description")
     sketch.centre = point(block.items("position"))
+    if block.repeated:
+        into.losses.add(REPEATED, name)
 
 
 def _define(sketch: Sketch, block: Block, into: Assembly) -> None:
+    if block.repeated:
+        raise BayesError(f"The table of “{sketch.name}” gives “{block.repeated[0]}” twice.")
     keyed = _keyed_rows(sketch, block, into)
     if function := block.text("function"):
         sketch.table = noisy_max(sketch, function, keyed, into)

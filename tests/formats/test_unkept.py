@@ -48,8 +48,23 @@ def test_the_first_of_a_repeated_text_is_named(field):
 
 
 @pytest.mark.parametrize(
+    ("kind", "old", "first"),
+    [
+        ("dne", "center = (110, 10);", "center = (1, 2);"),
+        ("net", "position = (110 90);", "position = (1 2);"),
+        ("dsc", "position: (14000, 11000);", "position: (1, 2);"),
+        ("dsc", "position: (14000, 11000);", 'name: "Pipe"; name: "Hose";'),
+    ],
+)
+def test_the_first_of_a_repeated_position_or_name_is_named(kind, old, first):
+    opened = formats.read_text(edited(kind, old, f"{first} {old}"))
+    assert "given twice, the first is left out: Hose." in " ".join(opened.remarks)
+
+
+@pytest.mark.parametrize(
     ("kind", "old", "new", "message"),
     [
+        ("dsc", "default:", "default: 0.1, 0.9; default:", "gives “default” twice"),
         ("dne", "node Hose {", "node Hose { evidence = on; evidence = off;", "“evidence” is given twice"),
         ("dne", "node Hose {", 'node Hose { equation = "a"; equation = "b";', "“equation” is given twice"),
         ("dne", "node Hose {", 'node Hose { comment = "Long" units = "m";', "; is missing after “comment”"),

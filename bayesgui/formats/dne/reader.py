@@ -52,7 +52,8 @@ def read(text: str, into: Assembly) -> None:
             equations.read(block, sketch, _mark(block, into))
     _carry(root, net, notes, into)
     for block in (net, *net.blocks):
-        if _HELD_ONCE.intersection(block.repeated):
+        has_two_centres = any("center" in inner.repeated for inner in block.blocks)
+        if has_two_centres or _HELD_ONCE.intersection(block.repeated):
             into.losses.add(REPEATED, block.name)
 
 

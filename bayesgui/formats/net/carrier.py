@@ -159,7 +159,7 @@ class Carrier:
         self._into.carry(sketch.id, pieces.MISSING, "", Aspect.DEFINITION)
 
     def _form(self, block: Block, subject: str) -> Form:
-        if {"name", "id", "label", "hr_desc", "experience"}.intersection(block.repeated):
+        if {"name", "id", "label", "hr_desc", "experience", "position"}.intersection(block.repeated):
             self._into.losses.add(REPEATED, subject)
         return Form(block)
 

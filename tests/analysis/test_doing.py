@@ -58,6 +58,20 @@ def test_a_long_back_door_that_carries_the_difference_comes_before_a_short_idle_
     assert "also news about U, and so about Y" in found.text
 
 
+@pytest.mark.parametrize(
+    ("arcs", "evidence", "is_confounded"),
+    [
+        ("U>X U>V>Y", {}, True),
+        ("U>X U>Y V>X V>Y X>Y", {}, True),
+        ("Y>U>X", {}, False),
+        ("U>X U>C V>C V>Y", {"C": "s0"}, False),
+    ],
+)
+def test_only_a_common_cause_is_called_confounding(arcs, evidence, is_confounded):
+    found = Analyst(drawn(arcs)).seeing_versus_doing({"X": "s0"}, "Y", "s0", evidence)
+    assert "also news about" in found.text and ("That is confounding." in found.text) == is_confounded
+
+
 def test_what_cannot_be_seen_can_still_be_done():
     analyst = Analyst(example("computer-failure"))
     found = analyst.seeing_versus_doing({"Light": "works"}, "Computer", "fails", {"Electricity": "fails"})

@@ -32,6 +32,12 @@ class BackDoor(NamedTuple):
     text: str
     detail: str
 
+    @property
+    def runs_through_common_cause(self) -> bool:
+        """Whether its arcs lead from one node down to both of its ends."""
+        heads = {head for _, head in self.arcs}
+        return self.path[-1] in heads and len(heads) == len(self.arcs)
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -220,8 +226,12 @@ def _about_back_doors(
     names = listed(nodes[key].label for key in moved)
     target = nodes[subject.node].label
     if len(moved) > 1:
-        return f"Seeing is also news about {names}, which have open routes to {target} (back doors). {cuts}"
-    return f"Seeing is also news about {names}, and so about {target} (a back door). {cuts}"
+        news = f"Seeing is also news about {names}, which have open routes to {target} (back doors)."
+    else:
+        news = f"Seeing is also news about {names}, and so about {target} (a back door)."
+    if all(back_door.runs_through_common_cause for back_door in back_doors):
+        return f"{news} That is confounding. {cuts}"
+    return f"{news} {cuts}"
 
 
 def _back_door(nodes: Nodes, sides: Sides, gates: Gates, path: Path) -> BackDoor:

@@ -215,8 +215,11 @@ def from_logarithm(logarithm: float, figures: int = 4) -> str:
 
 
 def large_number(number: int) -> str:
-    """Write a whole number in full, or from a million million on with an exponent."""
-    return whole(number) if number < 10**12 else localised(f"{_WIDE_RANGE.create_decimal(number):.1e}")
+    """Write a whole number in full, or from a million million on with a power of ten."""
+    if number < 10**12:
+        return whole(number)
+    digits, power = f"{_WIDE_RANGE.create_decimal(number):.1e}".split("e")
+    return f"{localised(digits)}×{_power_of_ten(int(power))}"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

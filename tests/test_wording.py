@@ -39,7 +39,7 @@ def test_only_the_impossible_reads_0_and_only_the_certain_100(distribution, text
 def test_numbers_beyond_a_float():
     assert from_logarithm(math.log(0.118)) == "0.118"
     assert from_logarithm(math.log(2.5) - 4000 * math.log(10)) == "2.50e-4000"
-    assert large_number(10**5000 * 3) == "3.0e+5000"
+    assert large_number(10**5000 * 3) == "3.0×10⁵⁰⁰⁰" and large_number(10**13 - 1) == "1.0×10¹³"
 
 
 def test_an_ordinary_amount_is_written_out():

@@ -13,7 +13,9 @@ from bayesgui.widgets import dialogs
 def choose(parent: QWidget, document: Document, panel: SidePanel) -> None:
     """Ask for the other file, and show the comparison once it has been read."""
     near = document.path or document.source
-    path = dialogs.network_to_compare(parent, near.parent if near else document.folder)
+    folder = near.parent if near else document.folder
+    # After edits, the likeliest question is what they have changed in the file.
+    path = dialogs.network_to_compare(parent, near if near and document.modified else folder)
     if path is None:
         return
 

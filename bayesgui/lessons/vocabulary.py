@@ -76,6 +76,7 @@ SECTIONS = {
     "Finding by finding": "steps",
     "Linked causes": "links",
     "Differences": "differences",
+    "Answers in both": "version-outputs",
     "Over time": "over-time",
     "Most probable history": "likeliest-history",
     "Watching": "watching",

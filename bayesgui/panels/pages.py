@@ -70,6 +70,7 @@ from bayesgui.panels.selection.value import ValueSection
 from bayesgui.panels.table.section import OpenedTableSection, TableSection
 from bayesgui.panels.versions.differences import DifferencesSection
 from bayesgui.panels.versions.effects import VersionEffectsSection
+from bayesgui.panels.versions.outputs import VersionOutputsSection
 
 Pages = dict[Page, tuple[type[Section], ...]]
 
@@ -145,7 +146,7 @@ DATA: Pages = {
 }
 # The File menu opens these.
 FILE: Pages = {
-    Page.VERSIONS: (VersionEffectsSection, DifferencesSection),
+    Page.VERSIONS: (VersionEffectsSection, DifferencesSection, VersionOutputsSection),
     Page.HANDOVER: (HandoverSection, ReportPartsSection),
 }
 

@@ -38,10 +38,10 @@ def files_to_open(parent: QWidget, folder: Path) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def network_to_compare(parent: QWidget, folder: Path) -> Path | None:
-    """Ask for another version of the network. Return None if the user cancels."""
+def network_to_compare(parent: QWidget, start: Path) -> Path | None:
+    """Ask for another version, starting at a folder or a file. Return None if the user cancels."""
     filters = f"Networks ({_network_patterns()});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, "Compare with another version", str(folder), filters)
+    name, _ = QFileDialog.getOpenFileName(parent, "Compare with another version", str(start), filters)
     return Path(name) if name else None
 
 

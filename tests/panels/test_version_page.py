@@ -15,6 +15,7 @@ from bayesgui.model.timeline import at_step
 from bayesgui.panels.versions.bar import VersionBar
 from bayesgui.panels.versions.differences import DifferencesSection
 from bayesgui.panels.versions.effects import VersionEffectsSection
+from bayesgui.panels.versions.outputs import VersionOutputsSection
 from bayesgui.widgets.theme import theme
 from bayesgui.wording import percent_of
 from tests.support import time_models
@@ -71,10 +72,10 @@ def test_the_page_follows_findings_and_edits_and_changes_nothing(user, compare):
     evidence = user.network.evidence
     own, other = (percent_of(posterior(each, evidence, ids(yours, "Cost")), 0) for each in (yours, theirs))
     assert effects.headline.text() == f"Cost = s0 is {own} in yours and {other} in theirs."
-    assert texts(effects.outputs) == [["Cost = s0", own, other]]
+    assert texts(user.section(VersionOutputsSection).outputs) == [["Cost = s0", own, other]]
     user.observe("Delay", "s0")
     assert effects.remarks.text().startswith("Theirs cannot take Delay = s0 (it has no such node).")
-    assert texts(effects.outputs) == [["Cost = s0", own, other]]
+    assert texts(user.section(VersionOutputsSection).outputs) == [["Cost = s0", own, other]]
 
     user.click(user.cell(differences.list, 2))
     assert user.selected == {"Flood"}
@@ -87,6 +88,20 @@ def test_the_page_follows_findings_and_edits_and_changes_nothing(user, compare):
     assert user.tags()["Flood"] == "≠ parents" and "come out the same" in effects.headline.text()
     user.press("Ctrl+Z")
     assert user.tags()["Flood"] == "≠ numbers, parents"
+
+
+def test_my_own_edit_is_compared_with_the_opened_file_and_listed_in_view(user, tmp_path, monkeypatch):
+    bayesgui.save(site(), path := tmp_path / "site.bayesgui")
+    user.workspace.open(user.window, path)
+    user.window.resize(1280, 680)
+    user.settle()
+    user.document.apply("Type", lambda each: numbers.set_rows(each, ids(each, "Rock"), [0], [[0.9, 0.1]]))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda _parent, _title, start, _kinds: (start, ""))
+    user.command("Compare with another version")
+    listing = user.window.panel.section(DifferencesSection).list
+    assert texts(listing) == [["≠ Rock", "2 numbers differ"]]
+    assert listing.visibleRegion().boundingRect().height() == listing.height()
+    assert texts(user.section(VersionOutputsSection).shares)[0][0] == "Rock"
 
 
 def test_the_marks_stay_on_other_pages_and_in_pictures_until_it_is_stopped(user, compare, painted):
@@ -154,7 +169,8 @@ def test_hidden_beliefs_are_not_given_away(user, compare):
     effects, _ = compare(*both_sites())
     user.select("Cost")
     user.press("H")
-    assert "%" not in user.text_in(effects) and not effects.outputs.isVisible()
+    assert "%" not in user.text_in(effects)
+    assert not user.window.panel.section(VersionOutputsSection).isVisible()
 
 
 def test_the_export_and_a_file_that_is_no_network(user, compare, tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from bayesgui.handover.report import nodes, results
 from bayesgui.handover.report.blocks import Cell, Table, words
 from bayesgui.handover.report.svg import svg_figure
 from bayesgui.inference.named import evidence_from
-from bayesgui.model import Finding, FindingKind, Kind, Network, Node, Nodes
+from bayesgui.model import Finding, FindingKind, Kind, Look, Network, Node, Nodes
 from bayesgui.model import Table as Probabilities
 from bayesgui.model.edits import handing, kinds, structure
 from bayesgui.model.handover import ReportPart
@@ -135,6 +135,16 @@ def test_a_worksheet_asks_again_in_each_scenario(findings, count):
     assert f"{count - 1}. In the scenario “Seeing”, with Light = fails, what" in text
     assert f"{count}. In the scenario “Doing”, with do(Light = fails), what" in text
     assert "0.1 | 0.9" in text and "they are the answer" not in text
+
+
+def test_a_worksheet_names_no_source_but_owns_up_to_placeholders():
+    network = computer()
+    network = handing.hide_until_guessed(network, {ids(network, "Malfunction")})
+    assert "Source" not in text_of(plain_report(network))
+    network = structure.add_node(
+        network, Node("Fuse", definition=Probabilities.uniform([2], review=True)), Look()
+    )
+    assert re.findall(r"Source: \w+", text_of(plain_report(network))) == ["Source: none"]
 
 
 def test_a_curve_is_dashed_only_where_the_findings_have_moved_it_and_never_for_a_hidden_node():

@@ -108,7 +108,9 @@ def _stage(stage: Node, material: Material, most_rows: int) -> Iterator[Block]:
     definition = stage.definition
     judgements = judgements_of(stage, [nodes[key].label for key in stage.parents])
     caption = "" if isinstance(definition, Formula) else definition.caption
-    yield Paragraph(" ".join(filter(None, [source_of(stage, material), judgements, caption])), "muted")
+    # A student needs no source, but placeholders must not pass for the teacher's numbers.
+    source = "" if material.withheld and not definition.is_untouched else source_of(stage, material)
+    yield from paragraphs(" ".join(filter(None, [source, judgements, caption])), tone="muted")
     if not definition.is_untouched:
         doubts = (doubt.sentence for doubt in doubtful_numbers(stage, material.per_cent))
         yield from paragraphs(" ".join(doubts), tone="warning")

@@ -65,6 +65,7 @@ def _paint(sheets: Sheets, block: Block, following: Sequence[Block]) -> Iterator
         case AnswerLine(label, unit):
             sheets.top += 2 * _GAP
             yield from _paint_text(sheets, f"{label}: {_BLANK} {unit}", _TEXT_PIXELS, "", _INDENT)
+            sheets.top += 2 * _GAP  # Otherwise the line would seem to belong to the next question.
     sheets.top += _GAP
 
 

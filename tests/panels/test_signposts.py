@@ -2,8 +2,12 @@
 
 import pytest
 
+import bayesgui
 from bayesgui.panels.analyse.checks import ChecksSection
+from bayesgui.panels.analyse.diagnosis import FaultsSection
+from bayesgui.panels.handover.picker import SetPicker
 from bayesgui.panels.table.section import TableSection
+from bayesgui.resources import resource
 from tests.inference.test_limited_memory import diagram
 from tests.support.networks import drawn
 
@@ -29,3 +33,22 @@ def test_the_finder_knows_the_word_diagnose(user):
     user.open(drawn("A>B"))
     user.command("diagnose")
     assert user.window.panel.section(ChecksSection).isVisible()
+    assert "Diagnose" not in user.text_in(user.window.panel)
+
+
+def test_with_faults_diagnose_leads_to_their_ranking(user):
+    user.open(bayesgui.load(resource("examples", "17-car-trouble.bayesgui")))
+    user.menu("Analyse", "What to check next")
+    assert "choose Analyse → Diagnose" in user.text_in(user.window.panel)
+    user.command("diagnos")
+    assert user.window.panel.section(FaultsSection).list.isVisible()
+
+
+def test_the_command_for_a_worksheet_asks_what_to_guess_only_once(user):
+    user.open(drawn("Rain>Lawn"))
+    user.command("worksheet")
+    user.type("lawn\n")
+    user.press("Esc")
+    assert "It asks for Lawn." in user.text_in(user.window.panel)
+    user.menu("File", "Export", "Worksheet…")
+    assert not any(picker.isVisible() for picker in user.window.findChildren(SetPicker))

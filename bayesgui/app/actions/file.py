@@ -8,6 +8,7 @@ from bayesgui.app.action import (
     Standard,
     always,
     has_nodes,
+    with_numbers,
 )
 from bayesgui.formats import FORMATS, Format
 from bayesgui.panels.versions.bar import STOP
@@ -62,7 +63,13 @@ FILE = Menu(
                     "Live page and report…",
                     lambda w: w.handover_files.offer(),
                     enabled=has_nodes,
-                    keywords="html web browser pdf worksheet",
+                    keywords="html web browser pdf",
+                ),
+                Action(
+                    "Worksheet…",
+                    lambda w: w.handover_files.offer_worksheet(),
+                    enabled=with_numbers(has_nodes),
+                    keywords="handout exercise homework quiz students",
                 ),
                 None,
                 *(_export_network(file_format) for file_format in FORMATS if file_format.write),

@@ -9,9 +9,11 @@ from bayesgui.app.action import (
     editing,
     has_decisions,
     has_nodes,
+    with_numbers,
 )
 from bayesgui.document.editing import guessing
 from bayesgui.document.view_state import Aid, Page
+from bayesgui.panels.analyse.diagnosis import FaultsSection
 from bayesgui.panels.explain.doing import DoingSection, can_compare
 
 
@@ -45,6 +47,7 @@ SEEING_VERSUS_DOING = Action(
     DoingSection.title,
     lambda w: w.panel.reveal(DoingSection).picker.nodes.setFocus(),
     enabled=lambda w: can_compare(w.document),
+    keywords="confounding confounder intervention",
 )
 LESSONS = Menu("Lessons", listing=lambda w: listings.lessons(w.requests))
 EXPLAIN = Menu(
@@ -65,6 +68,12 @@ EXPLAIN = Menu(
 ANALYSE = Menu(
     "&Analyse",
     (
+        Action(
+            "Diagnose",
+            lambda w: w.panel.reveal(FaultsSection),
+            shown=with_numbers(lambda w: w.document.network.nodes.faults),
+            keywords="diagnosis diagnostics troubleshooting likeliest faults",
+        ),
         _open(Page.DECISIONS, shown=lambda w: w.document.network.nodes.is_diagram),
         _open(Page.ADVICE, shown=has_decisions, keywords="threshold flip two-way"),
         None,

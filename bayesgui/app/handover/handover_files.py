@@ -52,6 +52,12 @@ class HandoverFiles(QObject):
         self._panel.show_page(Page.HANDOVER)
         self._panel.take_focus()
 
+    def offer_worksheet(self) -> None:
+        """Open the page of choices, and ask which nodes are to be guessed unless some are."""
+        self.offer()
+        if not self._document.network.handover.guessed:
+            self._panel.section(HandoverSection).pick_guessed()
+
     def stop(self) -> None:
         """Give up the file that is being made, if any."""
         steps, self._steps = self._steps, None

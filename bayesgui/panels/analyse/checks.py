@@ -22,6 +22,7 @@ from bayesgui.panels.question import Posed, Question, Rows
 from bayesgui.widgets.basics import label, literal, transient_menu
 from bayesgui.widgets.grids.grid import ResultView
 from bayesgui.widgets.grids.grid_model import Cell
+from bayesgui.widgets.hints import Hinted, hinted_label
 from bayesgui.wording import figure, listed, localised, share
 
 _MOST_TAGGED = 3
@@ -30,6 +31,7 @@ _ABOUT_BITS = (
     "Bits are mutual information with the target, given the present evidence. "
     "The share is of all that is still uncertain about it."
 )
+_ABOUT_DIAGNOSIS = "This is about one target. For all the faults at once, choose Analyse → Diagnose."
 _ABOUT_SPREAD = (
     "The spread is the target's sd once the node is known, on average over what it could turn out to be. "
     "The share is how much smaller that is than now."
@@ -46,7 +48,8 @@ class ChecksSection(Question[Checks | Narrowing]):
         super().__init__(document)
         self.picker = NodePicker(document, "Target", follows_watch_list=True)
         self.view = ResultView("Checks", most_rows=12)
-        self.add_controls(self.picker)
+        self._to_diagnosis = hinted_label(Hinted(hint=_ABOUT_DIAGNOSIS))
+        self.add_controls(self.picker, self._to_diagnosis)
         self._note = label(kind="muted")
         self.add_results(self.view, self._note)
         self.picker.chosen.connect(self.follow)
@@ -54,6 +57,7 @@ class ChecksSection(Question[Checks | Narrowing]):
 
     def pose(self) -> Posed[Checks | Narrowing]:
         network = self.document.flattened
+        self._to_diagnosis.setVisible(len(self.document.network.nodes.faults) > 1)
         targets = possible_targets(network.nodes)
         if not targets:
             return None, "This needs a chance node."

@@ -18,18 +18,18 @@ class SetPicker(FloatingPicker):
     The chip has the `verb` that puts the node in, and once it is in, the `state` that it then has.
     """
 
-    prompt = "Type the name of a node"
-
     def __init__(
         self,
         document: Document,
         owner: QWidget,
+        prompt: str,
         verb: str,
         state: str,
         suits: Callable[[Node], bool],
         chosen: Callable[[], Set[Id]],
         choose: Callable[[Set[Id]], object],
     ) -> None:
+        self.prompt = prompt
         super().__init__(document, owner)
         self._verb = verb
         self._state = state

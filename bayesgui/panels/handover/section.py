@@ -34,7 +34,7 @@ _ABOUT_PAGE = "One file that answers clicks in any browser, offline, with a repo
 _ABOUT_READING = (
     "Whoever has the file can read all the numbers inside, also those that the page does not show."
 )
-_ABOUT_SCENARIOS = "To ask again with other findings, use Evidence → Save as scenario."
+_ABOUT_SCENARIOS = "For more questions, save each set of findings with Evidence → Save as scenario."
 _DIAGRAM, _FORM = range(2)
 _EVERY_NODE, _CHOSEN_NODES = range(2)
 
@@ -60,7 +60,7 @@ class HandoverSection(Section):
         self.hidden = label(kind="muted")
         self.pick_settable = link("Choose…", self._pick_settable, "Choose the nodes that the reader may set")
         self.pick_hidden = link(
-            "Choose…", self._pick_hidden, "Make a worksheet, on which the reader guesses first"
+            "Choose…", self.pick_guessed, "Make a worksheet, on which the reader guesses first"
         )
         self.limits = label()
         self.details = label(kind="muted")
@@ -137,7 +137,7 @@ class HandoverSection(Section):
         self._settable_line.setVisible(choices.settable is not None)
         self.settable.setText(self._names(self._settable() - choices.guessed) or "None is chosen.")
         guessed = self._names(choices.guessed)
-        show_text(self.hidden, f"{guessed}. {_ABOUT_SCENARIOS}" if guessed else "")
+        show_text(self.hidden, f"It asks for {guessed}. {_ABOUT_SCENARIOS}" if guessed else "")
         self._show_limits()
         self._enable_buttons()
 
@@ -224,16 +224,25 @@ class HandoverSection(Section):
     def _pick_settable(self) -> None:
         if "settable" not in self._pickers:
             self._pickers["settable"] = SetPicker(
-                self.document, self, "Allow", "Allowed", self._could_be_set, self._settable, self._let_set
+                self.document,
+                self,
+                "Type the name of a node that the reader may set",
+                "Allow",
+                "Allowed",
+                self._could_be_set,
+                self._settable,
+                self._let_set,
             )
         self._pickers["settable"].open_beside(self)
 
-    def _pick_hidden(self) -> None:
+    def pick_guessed(self) -> None:
+        """Ask which nodes a worksheet hides."""
         document = self.document
         if "hidden" not in self._pickers:
             self._pickers["hidden"] = SetPicker(
                 document,
                 self,
+                "Type the name of a node to guess",
                 "Hide",
                 "Hidden",
                 can_be_guessed,

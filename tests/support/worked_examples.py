@@ -257,7 +257,7 @@ def learning(user):
 
 
 def comparing(user):
-    theirs = user.folder / "theirs.bayesgui"
+    theirs = user.folder / "computer.bayesgui"
     open_example(user, "Computer failure")
     with choosing(theirs):
         user.menu("File", "Save as…")

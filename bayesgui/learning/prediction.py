@@ -29,8 +29,8 @@ from bayesgui.wording import unused_name
 _PLANNING_CELLS = 200_000
 
 NOT_FOR_SERIES = (
-    "Testing and predicting take each row as a separate case, and the steps of a time model are not. "
-    "To see what it predicts for one series, enter that series as evidence."
+    "Testing and predicting take each row as a separate case, so they do not suit a time model. "
+    "To forecast one series, paste its rows into the evidence grid, and click Forecast."
 )
 
 

@@ -67,3 +67,29 @@ def test_a_paste_that_is_wrong_or_impossible_enters_nothing(user):
 
     user.press("Ctrl+T")
     assert user.window.table_drawer.is_open and not grid.isVisible()
+
+
+def test_a_completed_state_is_entered_by_a_click_elsewhere(user):
+    grid = opened(user, umbrella())
+    for step, typed in enumerate(("yes", "n")):
+        user.click(user.cell(grid.view, 1, step))
+        user.type(typed)
+    user.click(user.cell(grid.view, 0, 4))
+    assert texts(grid.view)[1] == ["yes", "no", "", "", "", ""]
+
+
+def test_forecast_goes_past_the_findings_and_adds_steps_if_none_is_left(user):
+    grid = opened(user, umbrella())
+    user.click(user.cell(grid.view, 1, 0))
+    user.type("yes\nno\n")
+    user.click(user.cell(grid.view, 1, 0))
+    user.push("Forecast")
+    assert (user.document.in_view.step, user.network.nodes.timeline.steps) == (2, 6)
+    user.click(user.cell(grid.view, 1, 5))
+    user.type("yes\n")
+    before = user.network
+    user.push("Forecast")
+    assert (user.document.in_view.step, user.network.nodes.timeline.steps) == (6, 16)
+    assert user.network.evidence == before.evidence and "10 steps were added" in user.notice
+    user.press("Ctrl+Z")
+    assert user.network == before

@@ -1,5 +1,6 @@
 """The evidence grid with its heading and messages, kept in step with the document."""
 
+from functools import partial
 from operator import is_
 
 from PySide6.QtCore import QModelIndex, Signal
@@ -10,11 +11,15 @@ from bayesgui.document import Document
 from bayesgui.document.derived import Derived
 from bayesgui.inference import ImpossibleEvidence
 from bayesgui.model import Node
+from bayesgui.model.edits.time import set_timeline
+from bayesgui.model.finding_steps import steps_with_findings
 from bayesgui.panels.evidence_grid.pasting import PasteQuestion
 from bayesgui.panels.evidence_grid.view import EvidenceView
 from bayesgui.progress import Progress
 from bayesgui.widgets.basics import ElidedLabel, column, holding, label, link, row, show_text
-from bayesgui.wording import exact
+from bayesgui.wording import counted, exact
+
+_FORECAST_STEPS = 10
 
 
 class EvidenceGrid(QWidget):
@@ -39,7 +44,7 @@ class EvidenceGrid(QWidget):
             "Fill the empty cells, in brackets, with the states that fit best together"
         )
         paste = link("Paste", self._paste, "Paste findings from a spreadsheet")
-        forecast = link("Forecast", self.forecast_wanted.emit, "Plot the beliefs over all the steps")
+        forecast = link("Forecast", self._forecast, "Plot the beliefs, and go to the step after the findings")
         title = label("Evidence", "title", wrap=False)
         heading = row(title, self.hint, self.shows_history, paste, forecast, spacing=12)
         heading.setStretch(1, 1)
@@ -137,6 +142,26 @@ class EvidenceGrid(QWidget):
         if current.isValid() and not self._is_following:
             self.hint.setText(_hint(self.view.grid.nodes[current.row()]))
             self._document.show_step(current.column())
+
+    def _forecast(self) -> None:
+        """Go to the step after the last finding, and add steps if there is none."""
+        document = self._document
+        found = steps_with_findings(document.network)
+        if len(found):
+            following = int(found[-1]) + 1
+            if following < document.network.nodes.timeline.steps or self._add_steps():
+                document.show_step(max(following, document.in_view.step))
+        self.forecast_wanted.emit()
+
+    def _add_steps(self) -> bool:
+        """Lengthen the model and say so. Return False if it cannot be that long."""
+        document = self._document
+        timeline = document.network.nodes.timeline
+        if not document.apply("Add steps", partial(set_timeline, steps=timeline.steps + _FORECAST_STEPS)):
+            return False
+        last = timeline.step_in_words(timeline.steps - 1)
+        document.tell(f"The model ended at {last}, so {counted(_FORECAST_STEPS, 'step')} were added.")
+        return True
 
     def _paste(self) -> None:
         rows, steps = self.view.selected_block()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QLineEdit, QStyleOptionViewItem, QWidget
 
@@ -189,6 +189,9 @@ class _CompletingDelegate(CellDelegate):
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
             field.setCompleter(completer)
+            # Completing sets the field's text just after this signal, which marks it as never typed in.
+            mark_typed = partial(field.setModified, True)
+            completer.highlighted.connect(lambda _: QTimer.singleShot(0, field, mark_typed))
         return field
 
     def setEditorData(self, editor: QWidget, index: AnyIndex) -> None:

@@ -29,7 +29,9 @@ def computer():
 
 def test_only_the_chosen_parts_are_written_and_the_findings_always_are():
     text = text_of(plain_report(handing.report_on(computer(), [ReportPart.NODES])))
-    assert "for no findings" in text and "Nodes and their numbers" in text and "Results" not in text
+    assert (
+        "before anything is observed" in text and "Nodes and their numbers" in text and "Results" not in text
+    )
 
 
 def test_each_node_says_where_its_numbers_came_from_and_never_the_folder(tmp_path):
@@ -176,3 +178,24 @@ def test_a_decision_and_the_accuracy_are_told_in_whole_sentences():
         "A decision. Its options are go and stay." in text
         and "(the figure after ±) may be off by up to" in text
     )
+
+
+def test_the_results_open_with_the_advice_unless_the_decision_is_made():
+    network = bayesgui.load(resource("examples", "22-oil-wildcatter.bayesgui"))
+    assert "Results\nChoose Test = test. The best choice for Drill turns on" in text_of(plain_report(network))
+    text = text_of(plain_report(with_findings(network, {"Test": "no test"})))
+    assert "Results\nChoose Drill = drill. The best policy has an expected utility of 20 k$." in text
+
+
+def test_a_quantity_takes_a_row_for_each_answer():
+    network = written("X = Normal(100, 20)", "Y = X + Normal(0, 20)")
+    header = "Mean ± sd | 5% quantile | Median | 95% quantile"
+    text = text_of(plain_report(network))
+    assert f"Quantity | {header}\nX | 100 ± 20 | 67 | 100 | 133\n" in text and "Source" not in text
+    text = text_of(plain_report(with_findings(network, {"Y": 140})))
+    assert "X | Prior | 100 ± 20 | 67 | 100 | 133\n | With the findings | 120 ± 14 | 97 | 120 | 143\n" in text
+
+
+def test_a_single_value_beside_a_curve_is_given_its_chance():
+    text = text_of(plain_report(written("Delay = if(Uniform(0, 1) < 0.3, Uniform(2, 8), 0)")))
+    assert "The chance of exactly 0 is 70" in text

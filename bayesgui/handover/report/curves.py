@@ -1,5 +1,6 @@
 """A quantity's curve as a picture."""
 
+from collections.abc import Iterator
 from functools import partial
 from html import escape
 
@@ -10,10 +11,12 @@ from bayesgui.handover.report.typography import with_true_minus
 from bayesgui.inference.quantities import wording
 from bayesgui.inference.quantities.curve import Curve
 from bayesgui.model import Floats
+from bayesgui.model.ranges import Range
 
 _WIDTH = 320
 _HEIGHT = 80
 _BINS = 80
+_MOST_NAMED_SPIKES = 3
 _LEAST_VISIBLE_SHIFT = 0.015  # This is a share of the picture's width.
 
 
@@ -47,6 +50,16 @@ def curve_figure(curve: Curve, prior: Curve, description: str) -> Figure | None:
     root = f'xmlns="http://www.w3.org/2000/svg" viewBox="-4 -4 {width} {height}"'
     svg = f'<svg {root} fill="#626c80" font-family="sans-serif">{"".join(parts)}</svg>'
     return Figure(svg.encode(), "svg+xml", width, height, description)
+
+
+def spikes_in_words(curve: Curve, unit: str) -> Iterator[str]:
+    """Give the chance of each of a few single values, which their strokes beside a curve do not show."""
+    values, _ = curve.spikes
+    if curve.spread and len(values) <= _MOST_NAMED_SPIKES:
+        for value in values.tolist():
+            chance = wording.chance_in_words(curve, Range(value, value))
+            amount = f"{wording.known_value(value)} {unit}".strip()
+            yield f"The chance of exactly {amount} is {chance}."
 
 
 def _line(heights: Floats) -> str:

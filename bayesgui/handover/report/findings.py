@@ -27,7 +27,7 @@ def statement(material: Material) -> Iterator[Block]:
     yield Paragraph(
         f"The figures in this report are for {which}{of_scenario}:"
         if evidence
-        else "The figures in this report are for no findings: nothing has been observed.",
+        else "The figures in this report are from before anything is observed.",
         "strong",
     )
     if evidence:

@@ -7,7 +7,7 @@ from itertools import islice, product
 from bayesgui.errors import BayesError
 from bayesgui.formats.per_cent import per_cent_figure
 from bayesgui.handover.report.blocks import Block, Cell, Heading, Paragraph, Table, paragraphs, words
-from bayesgui.handover.report.curves import curve_figure, look_alike
+from bayesgui.handover.report.curves import curve_figure, look_alike, spikes_in_words
 from bayesgui.handover.report.material import Material
 from bayesgui.handover.report.sources import judgements_of, source_of
 from bayesgui.handover.report.steps import stage_heading
@@ -174,6 +174,7 @@ def _curve(copy: Node, material: Material) -> Iterator[Block]:
             if material.network.nodes[drawn_id(copy.id)].is_in_time
             else []
         )
+        remarks += spikes_in_words(posterior, copy.unit)
         if shows_prior:
             remarks.append("The dashed curve is the prior.")
         elif material.network.evidence:

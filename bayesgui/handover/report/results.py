@@ -1,20 +1,25 @@
 """Every node's belief, before and after the findings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, compress
 
-from bayesgui.handover.report.blocks import Block, Cell, Heading, Paragraph, Row, Table, words
+from bayesgui.analysis.questions.decisions.situations import advice_in_words
+from bayesgui.handover.report.blocks import Block, Cell, Heading, Paragraph, Row, Table, paragraphs, words
 from bayesgui.handover.report.material import Material
 from bayesgui.handover.report.steps import over_time
 from bayesgui.inference import Beliefs
+from bayesgui.inference.decisions.order import open_decisions
 from bayesgui.inference.decisions.strategy import LOCALLY_BEST
 from bayesgui.inference.quantities import wording
-from bayesgui.model import Kind, Node
+from bayesgui.model import Evidence, Kind, Node
 from bayesgui.model.numeric import mean_and_sd
 from bayesgui.model.ranges import Range
 from bayesgui.model.utility_words import with_total_unit, with_unit_of
-from bayesgui.wording import figure, margin_in_words, percentages, whole
+from bayesgui.wording import capitalised, figure, margin_in_words, percentages, whole
 
 _MOST_ROWS = 6000
+_MOST_ADVISED = 3
+_PRIOR, _POSTERIOR = "Prior", "With the findings"
 
 
 def results(material: Material) -> Iterator[Block]:
@@ -26,26 +31,32 @@ def results(material: Material) -> Iterator[Block]:
     watched = dict.fromkeys(watch.node for watch in network.watched)
     keys = [key for key in watched | dict.fromkeys(network.nodes) if key not in material.withheld]
     answers = [priors, posteriors] if network.evidence else [posteriors]
-    rows: list[Row] = []
+    # Quantities have a table of their own. The table that has the first node comes first.
+    tables: dict[bool, list[Row]] = {}
     listed_count = 0
     for key in keys:
-        own = _rows_of(material.copy_in_view(key), network.look(key).threshold, answers)
-        if len(rows) + len(own) > _MOST_ROWS:
+        node = material.copy_in_view(key)
+        own = _rows_of(node, network.look(key).threshold, answers)
+        if sum(map(len, tables.values())) + len(own) > _MOST_ROWS:
             break
-        rows += own
+        tables.setdefault(node.is_quantity, []).extend(own)
         listed_count += 1
     if not keys:
         return
     at_step = f" at {network.nodes.timeline.step_in_words(material.step)}" if network.nodes.has_time else ""
     yield Heading(f"Results{at_step}", 2)
-    sentences = [_accuracy(priors, posteriors)]
     if not material.withheld:
-        sentences += _about_policy(posteriors)
+        yield from paragraphs(" ".join(_about_policy(posteriors, network.evidence)), tone="strong")
+    sentences = [_accuracy(priors, posteriors)]
     if watched.keys() - material.withheld:
         sentences.append("The watched nodes come first.")
     yield Paragraph(" ".join(sentences))
-    columns = ["Prior", "With the findings"] if network.evidence else ["Belief"]
-    yield Table([words("Node"), words("State"), *map(Cell, columns)], rows)
+    columns = [_PRIOR, _POSTERIOR] if network.evidence else ["Belief"]
+    for has_quantities, rows in tables.items():
+        if has_quantities:
+            yield _quantity_table(rows)
+        else:
+            yield Table([words("Node"), words("State"), *map(Cell, columns)], rows)
     if listed_count < len(keys):
         yield Paragraph(f"These are the first {whole(listed_count)} of {whole(len(keys))} nodes.", "muted")
     yield from over_time([network.nodes[key] for key in keys], posteriors, network.nodes.timeline)
@@ -60,10 +71,12 @@ def _accuracy(priors: Beliefs, posteriors: Beliefs) -> str:
     return f"Approximate, within {margin_in_words(error)}." if error else "The figures are exact."
 
 
-def _about_policy(posteriors: Beliefs) -> Iterator[str]:
-    """Say what the best policy is worth, if there are utilities."""
-    if posteriors.expected_utility is not None:
+def _about_policy(posteriors: Beliefs, evidence: Evidence) -> Iterator[str]:
+    """Say what to choose at the first open decisions, and what that is worth, if there are utilities."""
+    if posteriors.strategy and posteriors.expected_utility is not None:
         nodes = posteriors.nodes
+        for key in open_decisions(nodes, evidence)[:_MOST_ADVISED]:
+            yield advice_in_words(nodes, nodes[key], posteriors.strategy.policies[key])
         utility = with_total_unit(nodes, figure(posteriors.expected_utility))
         policy = "The best policy found" if posteriors.locally_best else "The best policy"
         if nodes.risk_tolerance is None:
@@ -91,15 +104,21 @@ def _line(part: str, texts: Iterator[str]) -> Row:
 
 
 def _quantity_lines(node: Node, threshold: Range | None, answers: Sequence[Beliefs]) -> Iterator[Row]:
+    """Yield a line for each answer. A single value has no quantiles."""
     curves = [beliefs.hybrid.curves[node.id] for beliefs in answers if beliefs.hybrid]
-    has_spread = any(curve.spread for curve in curves)
-    yield _line("mean ± sd" if has_spread else "value", (wording.summary(one, node.unit) for one in curves))
-    if has_spread:
-        for name, share in wording.QUANTILES.items():
-            yield _line(name, (node.with_unit(wording.quantile(curve, share)) for curve in curves))
-    if threshold is not None:
-        chances = (wording.chance_in_words(curve, threshold) for curve in curves)
-        yield _line(node.with_unit(wording.range_in_words(threshold)), chances)
+    for name, curve in zip([_PRIOR, _POSTERIOR] if len(curves) > 1 else [""], curves, strict=True):
+        shares = wording.QUANTILES.values()
+        quantiles = (wording.quantile(curve, share) if curve.spread else "" for share in shares)
+        tail = wording.tail_in_words(curve, threshold) if threshold else ""
+        yield _line(name, chain([wording.summary(curve, node.unit)], quantiles, [tail]))
+
+
+def _quantity_table(rows: Sequence[Row]) -> Table:
+    """Return the table of these quantities, without the columns that none of them fills."""
+    figures = ["Mean ± sd", *map(capitalised, wording.QUANTILES), "Chance"]
+    header = [words("Quantity"), words("Belief"), *map(Cell, figures)]
+    filled = [any(cell.text for cell in column) for column in zip(*rows, strict=True)]
+    return Table(list(compress(header, filled)), [list(compress(row, filled)) for row in rows])
 
 
 def _utility_lines(node: Node, answers: Sequence[Beliefs]) -> Iterator[Row]:

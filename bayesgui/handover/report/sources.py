@@ -12,7 +12,7 @@ from bayesgui.wording import counted, figure, listed, whole
 
 
 def source_of(stage: Node, material: Material) -> str:
-    """Return a sentence or two on one stage's numbers. A file goes by its name alone."""
+    """Return what is known of one stage's numbers, if anything. A file goes by its name alone."""
     definition = stage.definition
     if definition.is_untouched:
         return "Source: none. The numbers are placeholders, which nobody has typed."
@@ -27,6 +27,9 @@ def source_of(stage: Node, material: Material) -> str:
     if cases_file and (definition.learnable or isinstance(definition, Formula)):
         ways.append(f"learned from “{cases_file}” without keeping counts")
     if len(ways) == 1:
+        # Where nothing was learned, this would be said of every node, and tell nothing.
+        if not cases_file:
+            return ""
         ways.append("imported")
     return f"Source: {', or '.join(ways) if len(ways) > 2 else ' or '.join(ways)}."
 

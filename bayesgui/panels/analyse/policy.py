@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bayesgui.analysis.questions.decisions.policy_totals import with_total_utilities
-from bayesgui.analysis.questions.decisions.situations import Situation, situations
+from bayesgui.analysis.questions.decisions.situations import Situation, advice_in_words, situations
 from bayesgui.analysis.what_if import WhatIf
 from bayesgui.document import Document
 from bayesgui.document.marks import NO_MARKS, Marks
@@ -28,8 +28,6 @@ from bayesgui.widgets.hints import Hinted, show_hinted
 from bayesgui.wording import amounts, listed, whole
 
 _MOST_ROWS = 2000
-# A policy with no more intervals of one quantity is said in full.
-_MOST_RULES = 3
 
 
 class _PolicyAnswer(NamedTuple):
@@ -149,26 +147,8 @@ def _summary(network: Network, answer: _PolicyAnswer) -> Hinted:
     how = "by the best strategy found" if answer.strategy.locally_best else "as well as it can be"
     if nodes.limited_memory and len(nodes.decisions) > 1:
         how += " under limited memory"
-    advice = _advice(nodes, decision, answer.policy)
+    advice = advice_in_words(nodes, decision, answer.policy)
     return Hinted(f"{advice} With every decision made {how}, the {worth_name(nodes)} is {utility}.")
-
-
-def _advice(nodes: Nodes, decision: Node, policy: Policy) -> str:
-    turns_on, always_best = policy.dependence()
-    if turns_on and policy.given == tuple(policy.cuts) == tuple(turns_on[:1]):
-        rules = [
-            f"{nodes[turns_on[0]].label} {row.seen[0]}: {' or '.join(decision.states[i] for i in row.best)}."
-            for row in situations(nodes, policy)
-        ]
-        if len(rules) <= _MOST_RULES:
-            return " ".join(rules)
-    if turns_on:
-        names = listed(nodes[key].label for key in turns_on)
-        return f"The best choice for {decision.label} turns on {names}."
-    if len(always_best) == len(decision.states) > 1:
-        return f"No option of {decision.label} is better than another."
-    options = " or ".join(decision.states[option] for option in always_best)
-    return f"Choose {decision.label} = {options}."
 
 
 def _reading_notes(nodes: Nodes, decision: Node, policy: Policy) -> list[str]:

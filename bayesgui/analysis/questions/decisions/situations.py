@@ -11,6 +11,10 @@ from bayesgui.inference.decisions.strategy import Cuts, Policy, PolicyRow
 from bayesgui.inference.quantities.wording import known_value
 from bayesgui.model import Id, Node, Nodes
 from bayesgui.model.numeric import Span
+from bayesgui.wording import listed
+
+# A policy with no more intervals of one quantity is said in full.
+_MOST_RULES = 3
 
 
 class Situation(NamedTuple):
@@ -35,6 +39,25 @@ def situations(nodes: Nodes, policy: Policy) -> Iterator[Situation]:
             span = spans[rows[0].states[-1]][0], spans[rows[-1].states[-1]][1]
             seen = [*_names(nodes, policy, states), _interval(nodes[last], policy.cuts[last], span)]
             yield Situation(seen, best, _mean_utilities(policy, rows))
+
+
+def advice_in_words(nodes: Nodes, decision: Node, policy: Policy) -> str:
+    """Say which option to choose, or what the choice turns on."""
+    turns_on, always_best = policy.dependence()
+    if turns_on and policy.given == tuple(policy.cuts) == tuple(turns_on[:1]):
+        rules = [
+            f"{nodes[turns_on[0]].label} {row.seen[0]}: {' or '.join(decision.states[i] for i in row.best)}."
+            for row in situations(nodes, policy)
+        ]
+        if len(rules) <= _MOST_RULES:
+            return " ".join(rules)
+    if turns_on:
+        names = listed(nodes[key].label for key in turns_on)
+        return f"The best choice for {decision.label} turns on {names}."
+    if len(always_best) == len(decision.states) > 1:
+        return f"No option of {decision.label} is better than another."
+    options = " or ".join(decision.states[option] for option in always_best)
+    return f"Choose {decision.label} = {options}."
 
 
 def _names(nodes: Nodes, policy: Policy, states: tuple[int, ...]) -> list[str]:

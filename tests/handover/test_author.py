@@ -15,7 +15,7 @@ import bayesgui
 from bayesgui.cli import main
 from bayesgui.document.view_state import Page
 from bayesgui.inference.named import evidence_from
-from bayesgui.model.edits import handing, scenarios
+from bayesgui.model.edits import appearance, handing, scenarios
 from bayesgui.model.handover import USUAL_PARTS, ReportPart
 from bayesgui.model.watching import Watch
 from bayesgui.panels import pages
@@ -274,7 +274,7 @@ def test_convert_honours_the_saved_choices_and_options_replace_them(qapp, tmp_pa
 def test_a_pdf_is_the_picture_unless_the_report_is_asked_for(qapp, tmp_path):
     for options in ([], ["--report"]):
         assert main(["convert", str(COMPUTER), str(tmp_path / "a.pdf"), *options]) == 0
-        assert ("Source: typed" in "".join(pdf_pages(tmp_path / "a.pdf"))) == bool(options)
+        assert ("Nodes and their numbers" in "".join(pdf_pages(tmp_path / "a.pdf"))) == bool(options)
 
 
 @pytest.mark.parametrize(
@@ -304,3 +304,27 @@ def test_a_script_is_warned_of_what_the_page_lacks(qapp, tmp_path):
     assert "Parents: Electricity" in text and "Factorisation" in text and "%" not in text
     with pytest.raises(bayesgui.BayesError, match="must end in"):
         bayesgui.hand_over(graph, tmp_path / "a.bif")
+
+
+@needs_poppler
+@pytest.mark.parametrize(("description", "page"), [("", 0), ("A line.\n" * 20, 1)])
+def test_a_wide_diagram_shares_the_first_page_with_a_short_opening(qapp, tmp_path, description, page):
+    network = replace(bayesgui.load(COMPUTER), description=description)
+    network = appearance.place(network, {ids(network, "Light"): (1300, 0)})
+    bayesgui.hand_over(network, tmp_path / "a.pdf", parts=["diagram", "results"])
+    sheets = pdf_pages(tmp_path / "a.pdf")
+    assert "Malfunction" in sheets[page] and "Results" in sheets[page + 1]
+
+
+def test_arranging_keeps_the_live_part_and_the_page_has_the_new_places(computer, save):
+    computer.command("Export: Live page")
+    section = computer.section(HandoverSection)
+    live, path = section.live, save()
+    before = path.read_text("utf-8")
+    path.unlink()
+    computer.document.apply(
+        "Move", lambda network: appearance.place(network, {ids(network, "Light"): (900, 40)})
+    )
+    computer.settle()
+    assert live is not None and section.live is live
+    assert save().read_text("utf-8").partition("<article")[0] != before.partition("<article")[0]

@@ -115,10 +115,10 @@ class HandoverSection(Section):
     def request(self) -> None:
         network = self.document.network
         choices = network.handover
-        # Ticking a part of the report changes nothing in the live part.
-        rest = network.looks, network.groups, network.notes
-        inputs = network.nodes, network.evidence, network.scenarios, network.watched, *rest
-        subject = choices.settable, choices.guessed, choices.shows_diagram
+        # Ticking a part of the report changes nothing in the live part, and nor does moving a card.
+        inputs = network.nodes, self.document.names, network.evidence, network.scenarios, network.watched
+        looks = [(look.colour, look.compact, look.threshold) for look in map(network.look, network.nodes)]
+        subject = choices.settable, choices.guessed, choices.shows_diagram, looks
         self._live.ask(subject, inputs, partial(prepare, network), unhurried=True)
 
     def inputs(self) -> tuple[object, ...]:

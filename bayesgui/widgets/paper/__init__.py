@@ -30,11 +30,14 @@ _BLANK = "_" * 24
 _HEADING_ROOM = 50
 # A heading stays on one page with so many of the blocks after it, if they are short.
 _MOST_KEPT_TOGETHER = 6
+# An opening of no more lines, each of so many letters, shares its page with a wide diagram.
+_MOST_OPENING_LINES = 9
+_LETTERS_IN_A_LINE = 130
 
 
 def as_pdf(blocks: Sequence[Block], title: str) -> Generator[None, None, bytes]:
     """Return the file's contents. This paints on the GUI thread, and yields often to let the window go on."""
-    sheets = Sheets(title)
+    sheets = Sheets(title, _opens_with_wide_figure(blocks))
     try:
         for place, block in enumerate(blocks):
             yield from _paint(sheets, block, blocks[place + 1 : place + 1 + _MOST_KEPT_TOGETHER])
@@ -42,6 +45,16 @@ def as_pdf(blocks: Sequence[Block], title: str) -> Generator[None, None, bytes]:
     finally:
         data = sheets.finish()
     return data
+
+
+def _opens_with_wide_figure(blocks: Sequence[Block]) -> bool:
+    """Return True if only a few lines come before a wide figure, and would be alone on an upright page."""
+    line_count = 0
+    for block in blocks:
+        if not isinstance(block, Heading | Paragraph):
+            return isinstance(block, Figure) and block.wants_wide_page and line_count <= _MOST_OPENING_LINES
+        line_count += sum(len(line) // _LETTERS_IN_A_LINE + 1 for line in block.text.splitlines())
+    return False
 
 
 def _paint(sheets: Sheets, block: Block, following: Sequence[Block]) -> Iterator[None]:
@@ -76,6 +89,8 @@ def _pixels(paragraph: Paragraph) -> int:
 def _make_room_for_heading(sheets: Sheets, heading: Heading, following: Sequence[Block]) -> None:
     """Turn the page unless the heading fits on it with the start of what it heads."""
     is_wide = bool(following) and isinstance(following[0], Figure) and following[0].wants_wide_page
+    if sheets.awaits_figure:
+        return
     if is_wide or sheets.is_wide:
         sheets.turn(is_wide)
         return
@@ -119,7 +134,8 @@ def _paint_text(sheets: Sheets, text: str, pixels: int, tone: Tone, left: float 
 
 def _size_of(sheets: Sheets, figure: Figure) -> QSizeF:
     size = QSizeF(figure.width, figure.height)
-    room = QSizeF(sheets.width, sheets.height - _HEADING_ROOM)
+    taken = sheets.top + _GAP if sheets.awaits_figure else _HEADING_ROOM
+    room = QSizeF(sheets.width, sheets.height - taken)
     return size.scaled(size.boundedTo(room), Qt.AspectRatioMode.KeepAspectRatio)
 
 
@@ -133,6 +149,7 @@ def _paint_figure(sheets: Sheets, figure: Figure) -> None:
     else:
         QSvgRenderer(figure.data).render(sheets.painter, box)
     sheets.top += size.height()
+    sheets.awaits_figure = False
 
 
 def _typeset(sheets: Sheets, markup: str) -> QTextDocument:

@@ -62,7 +62,7 @@ class Lines:
 class Sheets:
     """The pages so far. `top` is where the next thing goes. The painter's origin is inside the margins."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, is_wide: bool) -> None:
         self._title = title
         self._buffer = open_buffer()
         self._writer = QPdfWriter(self._buffer)
@@ -72,10 +72,11 @@ class Sheets:
         is_american = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         self._writer.setPageSize(QPageSize.PageSizeId.Letter if is_american else QPageSize.PageSizeId.A4)
         self._writer.setPageMargins(QMarginsF())
+        self._orient(is_wide)
         self.painter = QPainter(self._writer)
         self.painter.translate(_MARGIN, _MARGIN)
-        self.is_wide = False
         self.top = 0.0
+        self.awaits_figure = is_wide  # A wide first page holds the opening lines, and then a figure.
         self._number = 1
 
     @property
@@ -96,10 +97,8 @@ class Sheets:
     def turn(self, is_wide: bool = False) -> None:
         """Begin a new page, which lies on its side if `is_wide`."""
         self._paint_footer()
-        orientation = QPageLayout.Orientation.Landscape if is_wide else QPageLayout.Orientation.Portrait
-        self._writer.setPageOrientation(orientation)
+        self._orient(is_wide)
         self._writer.newPage()
-        self.is_wide = is_wide
         self.top = 0.0
         self._number += 1
 
@@ -108,6 +107,11 @@ class Sheets:
         self._paint_footer()
         self.painter.end()
         return bytes(self._buffer.data().data())
+
+    def _orient(self, is_wide: bool) -> None:
+        orientation = QPageLayout.Orientation.Landscape if is_wide else QPageLayout.Orientation.Portrait
+        self._writer.setPageOrientation(orientation)
+        self.is_wide = is_wide
 
     def _paint_footer(self) -> None:
         font = paper_font(_FOOTER_PIXELS)

@@ -5,12 +5,13 @@ const BAND_HUES = ["accent", "orange", "green", "purple", "danger"];
 const BAND_STRENGTHS = [55, 85, 30];
 
 /**
- * The last of several states is grey, like the ground of a bar.
+ * The last of several states is grey. The second of two is as faint as the ground of a bar.
  * @param {number} state
  * @param {number} count
  */
 function bandColour(state, count) {
-  if (state && state === count - 1) return "var(--line)";
+  if (state === 1 && count === 2) return "var(--line)";
+  if (state && state === count - 1) return `color-mix(in srgb, var(--muted) ${BAND_STRENGTHS[0]}%, var(--surface))`;
   const strength = BAND_STRENGTHS[Math.floor(state / BAND_HUES.length) % BAND_STRENGTHS.length];
   return `color-mix(in srgb, var(--${BAND_HUES[state % BAND_HUES.length]}) ${strength}%, var(--surface))`;
 }

@@ -45,15 +45,18 @@ def thinned(values: Floats, columns: float, merge: np.ufunc = np.add) -> Floats:
 
 
 def state_colours(count: int) -> list[QColor]:
-    """Return the colour of each state's band. The last of several is grey, like the ground of a bar."""
+    """Return the colour of each state's band. The last of several is grey."""
     colours = theme()
     hues = (colours.accent, colours.orange, colours.green, colours.purple, colours.danger)
     bands = []
     for state in range(count):
         turn, hue = divmod(state, len(hues))
         bands.append(mix(hues[hue], colours.surface, _BAND_SHARES[turn % len(_BAND_SHARES)]))
-    if count > 1:
+    if count == 2:
         bands[-1] = QColor(colours.line)
+    elif count > 2:
+        # It is not just the lack of the first state, so it must stand out from the page.
+        bands[-1] = mix(colours.muted, colours.surface, _BAND_SHARES[0])
     return bands
 
 

@@ -115,7 +115,7 @@ def _things_to_check(groups: list[_Spellings]) -> Iterator[str]:
         yield f"{quoted(min(groups[rows.index(1)]))} comes only once, and may be a slip"
     # Nobody needs to be told that 1 and 1.0 are the same.
     if any(len({re.sub(r"[.,]0+$", "", text) for text in group}) > 1 for group in groups):
-        yield "Has values that are spelled in several ways, such as in capitals, and read as one"
+        yield "Spellings such as “yes” and “Yes” are read as one value"
 
 
 def _node(name: str, states: tuple[str, ...]) -> Node:

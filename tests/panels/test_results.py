@@ -94,6 +94,10 @@ def test_only_a_large_network_shows_effects_unasked(user, arrows, is_shown):
     user.click(user.cell(user.section(TableSection).view, 0, 0))
     user.type("0.99\n")
     assert user.window.findChild(EffectsSection).isVisible() == is_shown
+    user.menu("Analyse", "Sensitivity")
+    assert not user.window.findChild(EffectsSection).isVisible()
+    user.press("Ctrl+Z")
+    assert user.window.findChild(EffectsSection).isVisible() == is_shown
 
 
 def test_the_effects_of_an_edit_leave_out_the_node_and_its_mere_copies(user):

@@ -128,9 +128,10 @@ class RiskSection(Question[_RiskAnswer]):
             chance = Cell(chance_below_in_words(profile, value), profile.chance_below(value))
             lines.append([Cell(name, left=True), chance, Cell(worst), Cell(amount(profile.shown_mean))])
         below = figure(value, 13).replace("-", "−", 1) if value < 0 else figure(value, 13)
-        self.view.fill(
-            [Cell("Choice", left=True), Cell(f"Below {below}"), Cell("Worst"), Cell("Mean")], lines
-        )
+        headings = [Cell("Choice", left=True), Cell(f"Below {below}"), Cell("Worst"), Cell("Mean")]
+        if all(profile.worst is None for _, profile in self._series):
+            headings, *lines = ([name, chance, mean] for name, chance, _, mean in (headings, *lines))
+        self.view.fill(headings, lines)
 
 
 def _series_of(network: Network, answer: _RiskAnswer) -> list[Series]:

@@ -14,7 +14,8 @@ from bayesgui.widgets.basics import ElidedLabel, column, link, row, styled
 
 # In a network with no more nodes than this, every card is in view and shows the effect itself.
 _SEEN_AT_A_GLANCE = 12
-_PAGES_WITH_TABLES = (Page.SELECTION, Page.SENSITIVITY, Page.DECISIONS, Page.LEARN_TABLES)
+_PAGES_FOR_EDITING = (Page.SELECTION, Page.LEARN_TABLES)
+_ANALYSES_WITH_TABLES = (Page.SENSITIVITY, Page.DECISIONS)
 
 
 class EffectsSection(Listing):
@@ -86,7 +87,9 @@ class PanelWithFooter(QFrame):
 
     def __init__(self, document: Document, panel: SidePanel) -> None:
         super().__init__()
+        self._document = document
         self._panel = panel
+        self._nodes_at_turn = document.network.nodes
         self.effects = EffectsSection(document)
         self._footer = _Footer(self.effects)
         self.setLayout(column(panel, self._footer, spacing=0))
@@ -95,12 +98,19 @@ class PanelWithFooter(QFrame):
         self.effects.page_wanted.connect(panel.show_page)
         self.effects.set_open(True)
         self._footer.grown.connect(self._keep_focus_in_view, Qt.ConnectionType.QueuedConnection)
-        panel.page_turned.connect(self._follow)
+        panel.page_turned.connect(self._follow_page)
         document.changed.connect(self._follow)
         self._follow()
 
+    def _follow_page(self) -> None:
+        self._nodes_at_turn = self._document.network.nodes
+        self._follow()
+
     def _follow(self) -> None:
-        self.effects.on_page = self._panel.page in _PAGES_WITH_TABLES
+        network, page = self._document.network, self._panel.page
+        # An analysis gives up no room to an edit from before it was opened.
+        has_news = bool(network.watched) or network.nodes is not self._nodes_at_turn
+        self.effects.on_page = page in _PAGES_FOR_EDITING or (page in _ANALYSES_WITH_TABLES and has_news)
         self.effects.follow()
         self._footer.setVisible(not self.effects.isHidden())
 

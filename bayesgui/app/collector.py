@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
+from bayesgui.app.heap import give_back_free_memory
+
 # A search of young objects takes about a tenth of the time in which a busy worker made them.
 _TICK_MS = 50
 # The program is at rest if it uses less than this share of a core, for this many ticks.
@@ -37,6 +39,8 @@ class Collector(QObject):
         is_quiet = self._processor_time - before < _RESTING_SHARE * _TICK_MS / 1000
         self._quiet_ticks = self._quiet_ticks + 1 if is_quiet else 0
         collect_what_is_due(is_resting=self._quiet_ticks >= _RESTING_TICKS)
+        if self._quiet_ticks == _RESTING_TICKS:
+            give_back_free_memory()
 
 
 def collect_what_is_due(is_resting: bool = False) -> None:

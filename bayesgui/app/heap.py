@@ -1,4 +1,4 @@
-"""Keeps the memory that one worker has freed within reach of the others."""
+"""Keeps the editor from holding memory that its workers have freed. Only Linux needs this."""
 
 import ctypes
 import sys
@@ -9,8 +9,14 @@ _M_ARENA_MAX = -8  # This is the option's number in glibc's malloc.h.
 def share_one_heap() -> None:
     """Make all threads allocate from the same heap. Call it before any thread starts.
 
-    On Linux each thread otherwise gets its own, which stays as large as its largest job made it. With a
-    worker for each analysis, a model with quantities would hold gigabytes that nothing uses.
+    Otherwise each gets its own, which stays as large as its largest job made it. With a worker for each
+    analysis, a model with quantities would hold gigabytes that nothing uses.
     """
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back_free_memory() -> None:
+    """Return the heap's gaps to the system. By itself, the heap only shrinks from its end."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -50,6 +50,16 @@ def test_young_garbage_goes_while_the_program_is_busy(tick):
     assert not any(circle() for circle in circles)
 
 
+def test_free_memory_is_given_back_once_in_each_rest(tick, monkeypatch):
+    calls = []
+    monkeypatch.setattr(collector, "give_back_free_memory", lambda: calls.append(None))
+    for rests in range(2):
+        tick(100, seconds=0.05)
+        assert len(calls) == rests
+        tick(200, seconds=0)
+    assert len(calls) == 2
+
+
 def test_old_garbage_waits_for_a_rest_unless_it_is_long_overdue(tick):
     circle = old_garbage(searches=20)
     tick(100, seconds=0.05)

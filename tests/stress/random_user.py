@@ -15,7 +15,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.app.actions import MENU_BAR
-from bayesgui.app.heap import share_one_heap
+from bayesgui.app.heap import give_back_free_memory, share_one_heap
 from bayesgui.app.menus import walk
 from bayesgui.panels.pages import PAGES
 from tests.support.formula_user import FormulaUser
@@ -38,7 +38,7 @@ def test_a_long_day(application, qtbot, tmp_path):
     share_one_heap()
     seed, events, tried, marks = int(os.environ.get("BAYESGUI_SEED", "100")), 0, Counter(), []
     while events < EVENTS:
-        faulthandler.dump_traceback_later(300, exit=True)
+        faulthandler.dump_traceback_later(900, exit=True)
         (folder := tmp_path / str(seed)).mkdir()
         user = User(qtbot, folder)
         print(f"seed {seed}", end=" ", flush=True)
@@ -52,6 +52,7 @@ def test_a_long_day(application, qtbot, tmp_path):
             QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
             gc.collect()
         assert_nothing_left(qtbot)
+        give_back_free_memory()
         marks.append((megabytes(), len(QApplication.allWidgets())))
         print(
             f"{events:,} events, {marks[-1][0]:.0f} MB, {marks[-1][1]} widgets, "

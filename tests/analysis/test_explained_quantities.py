@@ -368,3 +368,14 @@ def test_routes_through_a_risk_that_multiplies_a_draw_carry_its_whole_cost():
     step = explain_last_change(*tools(network), {}, found(network, Ground="poor"), total).step
     # The chance of a slip rises from 0.22 to 0.7, and it costs 20 on average, and 475 more with short piles.
     assert [route.change for route in step.routes] == pytest.approx([0.48 * 0.9 * 475, 0.48 * 20], rel=0.03)
+
+
+@pytest.mark.parametrize("cost", ["Uniform(1, 3) * Slip", "Uniform(1, 3) * Slip + Uniform(0, 1) * Slip"])
+@pytest.mark.parametrize("idle", ["if(Ground = poor, Fee, Fee)", "Fee * 0 * (Ground = poor)"])
+def test_an_arc_that_makes_no_difference_to_a_formula_carries_nothing(cost, idle):
+    network = with_table(Network(), "Ground", ["good", "poor"], [0.8, 0.2])
+    network = with_table(network, "Slip", ["yes", "no"], [[0.1, 0.9], [0.7, 0.3]], ["Ground"])
+    network = written("Fee = Gamma(2, 1)", f"Cost = {cost} + {idle}", network=network)
+    step = explain_last_change(*tools(network), {}, found(network, Ground="poor"), ids(network, "Cost")).step
+    mean_cost = 2.5 if "+" in cost else 2
+    assert [route.change for route in step.routes] == pytest.approx([0.48 * mean_cost, 0], rel=0.03)

@@ -104,6 +104,9 @@ class GridCarrier(Carrier):
         child = hop.collider
         if child is None:
             child = hop.end if self._descents(hop.start, hop.end) else hop.start
+        if not all(self._descents(end, child) for end in (hop.start, hop.end) if end != child):
+            # The arc is drawn, but makes no difference to the child's formula.
+            return Transition(np.zeros((self._size(hop.start), self._size(hop.end))), 0.0)
         members = self._steps_of(child)
         inputs = [parent for key in members for parent in self._plain.nodes[key].parents]
         if len(set(inputs)) < len(inputs):

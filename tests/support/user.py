@@ -47,15 +47,25 @@ class User:
 
     def settle(self):
         QApplication.processEvents()
-        while self.patient and any(window.document.jobs.pending for window in self.workspace.windows):
+        while self._waits_for_jobs():
             self.qtbot.wait(1)
         while self.patient and any(each.panel._scroll_timer.isActive() for each in self.workspace.windows):
             self.qtbot.wait(5)
         for _ in range(4):  # nested layouts settle one level a pass
             QApplication.processEvents()
         # What has just come into view may have started work of its own.
-        if self.patient and any(window.document.jobs.pending for window in self.workspace.windows):
+        if self._waits_for_jobs():
             self.settle()
+
+    def _waits_for_jobs(self):
+        canvas = self.canvas
+        if (
+            canvas.gesture
+            and canvas.pointer
+            and not canvas.viewport().rect().contains(canvas.pointer.toPoint(), True)
+        ):
+            return False  # A drag past the edge goes on editing by itself, so its jobs never end.
+        return self.patient and any(window.document.jobs.pending for window in self.workspace.windows)
 
     # What the user sees
 

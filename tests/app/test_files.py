@@ -107,7 +107,7 @@ import sys, pathlib
 from PySide6.QtWidgets import QApplication
 from bayesgui.app.settings import Settings
 from bayesgui.app.workspace import Workspace
-from bayesgui.document import commands
+from bayesgui.document.editing import commands
 application, folder = QApplication([]), pathlib.Path(sys.argv[1])
 workspace = Workspace(Settings(folder / "settings.json"), folder / "drafts")
 workspace.new(window := workspace.start())

@@ -252,7 +252,7 @@ def test_choices_and_findings_work_as_they_do_on_the_unrolled_nodes(evidence, li
 
 def test_an_outcome_cannot_be_seen_before_its_decision_is_made():
     engine = Engine(screening(3, np.random.default_rng(0)).network)
-    with pytest.raises(TooEarly, match="choose that first"):
+    with pytest.raises(TooEarly, match="decisions Test and Treat, so choose those first"):
         engine.infer(evidence_from(engine.nodes, {"Health_1": "ill"}, {}))
 
 

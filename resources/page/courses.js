@@ -11,7 +11,8 @@ const BAND_STRENGTHS = [55, 85, 30];
  */
 function bandColour(state, count) {
   if (state === 1 && count === 2) return "var(--line)";
-  if (state && state === count - 1) return `color-mix(in srgb, var(--muted) ${BAND_STRENGTHS[0]}%, var(--surface))`;
+  if (state && state === count - 1)
+    return `color-mix(in srgb, var(--muted) ${BAND_STRENGTHS[0]}%, var(--surface))`;
   const strength = BAND_STRENGTHS[Math.floor(state / BAND_HUES.length) % BAND_STRENGTHS.length];
   return `color-mix(in srgb, var(--${BAND_HUES[state % BAND_HUES.length]}) ${strength}%, var(--surface))`;
 }

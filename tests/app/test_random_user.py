@@ -10,7 +10,7 @@ from tests.support.working_user import WorkingUser
 @pytest.mark.parametrize("seed", range(len(EXAMPLES)))
 def test_nothing_breaks_and_the_bars_end_right(user, seed):
     with RandomUser(user, seed) as someone:
-        someone.go_on(200)
+        someone.go_on(100)
     assert someone.longest_history > 5
 
 

@@ -11,7 +11,7 @@ from bayesgui import Analyst, BayesError, Engine
 from bayesgui.model import Network
 from bayesgui.model.edits import diagnosis, quantities
 from bayesgui.model.node import DiagnosisRole
-from tests.support.hybrid_diagrams import TALENT, hiring
+from tests.support.hybrid_diagrams import TALENT, hiring, with_decision, with_utility
 from tests.support.networks import ids
 from tests.support.quantities import with_table, written
 
@@ -168,3 +168,11 @@ def test_a_rare_event_is_analysed_on_grids_that_reach_its_tail():
     assert analyst.drivers("Fails", "yes")["Load"] == near(
         (squared - chance**2) / chance / (1 - chance), 0.02
     )
+
+
+def test_what_a_policy_sees_and_ignores_drives_nothing():
+    network = with_table(written("Demand = Gamma(4, 2)"), "Omen", ["good", "bad"], [0.3, 0.7])
+    network = with_decision(network, "Size", ["small", "large"], sees=["Omen"])
+    network = written("Sales = if(Size = large, 2, 1) * Demand", network=network)
+    drivers = Analyst(with_utility(network, "Profit", "Sales")).drivers("Sales")
+    assert drivers == pytest.approx({"Demand": 1}, abs=0.005)

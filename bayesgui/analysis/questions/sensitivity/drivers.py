@@ -27,6 +27,8 @@ def drivers_on_twins(
     nodes: Nodes, evidence: Evidence, plain: tuple[Twin, Twin], target: Id, state: int | None
 ) -> dict[Id, float]:
     causes = acting_dag(nodes, evidence).ancestors([target]) - {target, *known_states(evidence)}
+    # The twins lack whatever a decision sees but its policy ignores.
+    causes &= plain[0].frozen.nodes.keys()
     sources = [key for key in nodes.chances if key in causes and _has_own_doubt(nodes[key])]
     return {key: share for key, share in shares_of_variance(plain, target, state, sources).items() if share}
 

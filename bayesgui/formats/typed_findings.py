@@ -97,7 +97,7 @@ def _without_unit(text: str, unit: str) -> str:
 
 def _numbers(parts: list[str], text: str, unit: str) -> list[float]:
     parts = [_without_unit(part, unit) for part in parts]
-    if not all(re.fullmatch(r"[^a-df-zA-DF-Z<>=]*\d[^a-df-zA-DF-Z<>=]*", part) for part in parts):
+    if not all(re.fullmatch(r"[^\da-df-zA-DF-Z<>=]*\d[^a-df-zA-DF-Z<>=]*", part) for part in parts):
         raise _not_understood(text, unit)
     notation = notation_of(parts, local_notation()) if len(parts) > 1 else None
     return [parse_real(part, notation=notation) for part in parts]

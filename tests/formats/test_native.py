@@ -115,3 +115,9 @@ def test_the_placeholder_rows_of_a_table_that_is_kept_with_a_formula_stay_marked
     network = network.with_nodes(replace(high, definition=replace(high.definition, stored=stored)))
     reopened = native.read(native.write(network, None), None)
     assert reopened.nodes.named("High").table.review_rows.tolist() == [1]
+
+
+def test_half_a_character_in_a_table_is_refused():
+    node = '{"name": "Coin", "states": ["heads", "tails"], "table": [[0.4, "\\ud800"]]}'
+    with pytest.raises(BayesError, match="must have 1 × 2 numbers"):
+        native.read(f'{{"format": "bayesgui", "version": 3, "nodes": [{node}]}}')

@@ -58,7 +58,7 @@ class NodeContext:
         for start in range(0, row_count, _ROWS_AT_A_TIME):
             try:
                 some = msgspec.convert(rows[start : start + _ROWS_AT_A_TIME], list[list[float]])
-            except msgspec.ValidationError:
+            except (msgspec.ValidationError, UnicodeEncodeError):
                 raise misfit from None
             if set(map(len, some)) != {state_count}:
                 raise misfit

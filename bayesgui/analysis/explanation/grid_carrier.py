@@ -104,7 +104,8 @@ class GridCarrier(Carrier):
         child = hop.collider
         if child is None:
             child = hop.end if self._descents(hop.start, hop.end) else hop.start
-        if not all(self._descents(end, child) for end in (hop.start, hop.end) if end != child):
+        descents = [self._descents(end, child) for end in (hop.start, hop.end) if end != child]
+        if not all(descents):
             # The arc is drawn, but makes no difference to the child's formula.
             return Transition(np.zeros((self._size(hop.start), self._size(hop.end))), 0.0)
         members = self._steps_of(child)
@@ -112,7 +113,8 @@ class GridCarrier(Carrier):
         if len(set(inputs)) < len(inputs):
             # The steps share an input, so they are not independent, and must be taken together.
             return steps.through_all(members, hop)
-        matrix = reduce(np.matmul, (steps.transition(part).matrix for part in self._way(hop, child)))
+        way = _way(hop, [paths[0] for paths in descents])
+        matrix = reduce(np.matmul, (steps.transition(part).matrix for part in way))
         return Transition(matrix, gain_of(matrix))
 
     def _steps_of(self, key: Id) -> list[Id]:
@@ -125,13 +127,6 @@ class GridCarrier(Carrier):
             members += [key for key in hidden if key not in members]
         return members
 
-    def _way(self, hop: Hop, child: Id) -> tuple[Hop, ...]:
-        """Return the one chain of hops through a child's hidden steps that a hop stands for."""
-        descents = [self._descents(end, child)[0] for end in (hop.start, hop.end) if end != child]
-        if hop.collider is not None:
-            return _across(*descents)
-        return _hops_along(descents[0] if child == hop.end else descents[0][::-1])
-
     def _descents(self, parent: Id, child: Id) -> list[Path]:
         """Return the directed paths from a parent to a child that pass only hidden steps."""
         descents: list[Path] = []
@@ -141,6 +136,14 @@ class GridCarrier(Carrier):
             elif above not in self.movement.after.nodes:
                 descents += [(*descent, child) for descent in self._descents(parent, above)]
         return descents
+
+
+def _way(hop: Hop, descents: list[Path]) -> tuple[Hop, ...]:
+    """Return the chain of hops that a hop stands for, given the descent from each end that is a parent."""
+    if hop.collider is not None:
+        return _across(*descents)
+    (descent,) = descents
+    return _hops_along(descent if descent[0] == hop.start else descent[::-1])
 
 
 def _hops_along(path: Iterable[Id]) -> tuple[Hop, ...]:
